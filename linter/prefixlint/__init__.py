@@ -1,0 +1,1 @@
+"""A static linter and prompt-structure analyzer for LLM prompt caching."""

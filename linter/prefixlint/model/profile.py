@@ -1,0 +1,53 @@
+"""What is known about how one model caches."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+DEFAULT_MINIMUM = 1024
+
+
+class Vendor(Enum):
+    OPENAI = "OpenAI"
+    ANTHROPIC = "Anthropic"
+
+
+class Caching(Enum):
+    PREFIX = "the longest common prefix"
+    BREAKPOINTS = "prefixes written at implicit and explicit breakpoints"
+    MARKERS = "prefixes written at markers"
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """Prices are multiples of the price of an uncached input token."""
+
+    name: str
+    vendor: Vendor
+    version: tuple[int, int]
+    caching: Caching
+    minimum: int | None
+    read_price: float
+    write_prices: Mapping[str, float]  # By ttl, with the default first.
+    step: int = 1
+    instructions_last: bool = False
+    retentions: frozenset[str] = frozenset()  # The retention values that it is listed for.
+    refused_retentions: frozenset[str] = frozenset()
+    provisioned: bool = False
+    assumed: bool = False
+
+    @property
+    def default_ttl(self) -> str:
+        return next(iter(self.write_prices))
+
+    @property
+    def write_price(self) -> float:
+        return self.write_prices[self.default_ttl]
+
+
+class Deployment(NamedTuple):
+    model: str
+    provisioned: bool = False

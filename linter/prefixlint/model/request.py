@@ -1,0 +1,52 @@
+"""One request to a model, in the shape of its API, whichever reader found it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import Condition, Edited, Fields
+
+
+class Api(Enum):
+    CHAT = "chat"
+    RESPONSES = "responses"
+    COMPACT = "compact"
+    ANTHROPIC = "anthropic"
+
+
+class Site(Enum):
+    """How much of the request is in sight."""
+
+    CALL = "call"
+    MESSAGES = "messages"
+    TEMPLATE = "template"
+
+
+class Route(Enum):
+    """Who receives the body as it is written."""
+
+    VENDOR = "vendor"
+    AZURE = "azure"
+    GATEWAY = "gateway"  # LiteLLM or a custom base URL, which may translate what it gets.
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    """Message and template sites have the Chat shape, and `place` is where they were last seen."""
+
+    api: Api
+    body: Fields
+    place: Place
+    site: Site = Site.CALL
+    route: Route = Route.VENDOR
+    recorded: bool = False  # Read from JSON: one sample of traffic, not the code that makes it.
+    whole: bool = True  # False where a framework or unseen code may add markers or content.
+    model_guarded: bool = False  # Reached through a test of the model that could not be decided.
+    fallback: bool = False  # Sent only after an error.
+    sending: str = ""  # Shared by the paths of one evaluation of one call.
+    switches: Mapping[str, Condition] = field(default_factory=dict)  # Fields picked per call.
+    restated: Edited | None = None  # The newest turn is stored in another form than it is sent.
+    filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.

@@ -1,0 +1,257 @@
+"""Partly known values. Readers build them and nothing changes them afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+from typing import NamedTuple, TypeAlias
+
+from prefixlint.model.source import Place
+
+
+class Lifetime(IntEnum):
+    """How long a value stays the same. A value made of others takes the highest."""
+
+    CONSTANT = 0
+    PROCESS = 1
+    UNKNOWN = 2  # Never evidence, of change or of size.
+    DAY = 3
+    SESSION = 4
+    CALL = 5
+
+
+class Cause(Enum):
+    """Why a value is not known. The text names it in findings."""
+
+    OPAQUE = "a value"
+    SETTING = "a setting"
+    CLOCK = "a timestamp"
+    DATE = "a date"
+    UUID = "a new uuid"
+    RANDOM = "a random value"
+    COUNTER = "a count"
+    INPUT = "input"
+    PARAMETER = "an argument"
+    IDENTITY = "a per-user value"
+    LOOKUP = "fetched data"
+    LOOP_ITEM = "a loop's item"
+    REPLY = "a model's reply"
+    HISTORY = "the history"
+    PLACEHOLDER = "a placeholder"
+    OBSERVED = "text that differs between requests"
+
+
+GENERATED = frozenset({Cause.CLOCK, Cause.UUID, Cause.RANDOM})
+
+
+class Disorder(Enum):
+    SET = "a set"
+    SHUFFLE = "a shuffle"
+    FILE_SYSTEM = "the file system"
+    COMPLETION = "completion order"
+    RANKING = "a per-call ranking"
+
+
+class Edit(Enum):
+    SLIDES = "slides"
+    REWRITTEN = "rewritten"
+    RESTATED = "restated"
+
+
+class Unordered(NamedTuple):
+    kind: Disorder
+    born: Place
+    iterated: Place | None = None
+    of_strings: bool = False  # Known to be safe to sort.
+
+
+class Edited(NamedTuple):
+    kind: Edit
+    place: Place
+
+
+class Sensitive(NamedTuple):
+    """A flow from a field whose name says that it is personal or secret."""
+
+    kind: str
+    place: Place
+
+
+class Value:
+    __slots__ = ()
+    place: Place
+
+
+class Traits(NamedTuple):
+    """The rare facts about an unknown value."""
+
+    unordered: Unordered | None = None
+    edited: Edited | None = None
+    personal: Sensitive | None = None
+    secret: Sensitive | None = None
+    thread: str | None = None  # Names a list that outlives the call and grows.
+    filtered: Place | None = None  # Members are picked anew on each call, here.
+    about_model: bool = False
+
+
+NO_TRAITS = Traits()
+
+
+@dataclass(slots=True, eq=False)
+class Unknown(Value):
+    """`place` is where the value is born, and `name` what the code last called it."""
+
+    place: Place
+    lifetime: Lifetime = Lifetime.UNKNOWN
+    cause: Cause = Cause.OPAQUE
+    name: str = ""
+    traits: Traits = NO_TRAITS
+    key: int = 0  # Equal keys mean the same value.
+    tick: int = 0  # Orders births within one evaluation.
+    inputs: frozenset[str] = frozenset()  # The entry's parameters that it depends on.
+
+
+@dataclass(slots=True, eq=False)
+class Const(Value):
+    value: bool | int | float | None
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Literal:
+    text: str
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Hole:
+    """An unknown value inside text. A fixture shows one `sample` of it."""
+
+    value: Unknown
+    place: Place
+    name: str = ""
+    filled: Place | None = None
+    sample: str | None = None
+    kept: bool = False  # Stored in the history, so that later requests repeat it.
+
+
+@dataclass(slots=True, eq=False)
+class Condition:
+    """A test that could not be decided. `equals` is set for `subject == constant`."""
+
+    subject: Unknown
+    place: Place
+    equals: str | None = None
+
+    @property
+    def key(self) -> tuple[int, str | None]:
+        return self.subject.key, self.equals
+
+
+@dataclass(slots=True, eq=False)
+class Choice(Value):
+    """One of two values. A request holds none: each path gives a request of its own."""
+
+    condition: Condition
+    then: Value
+    otherwise: Value
+    place: Place
+
+
+Part: TypeAlias = Literal | Hole | Choice
+
+
+@dataclass(slots=True, eq=False)
+class Text(Value):
+    parts: tuple[Part, ...]
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Run(Value):
+    """Any number of members of a collection. `items` show what they look like."""
+
+    source: Unknown
+    items: tuple[Value, ...]
+    place: Place
+    exact: bool = False  # `items` are all the members, and only their order is open.
+
+
+@dataclass(slots=True, eq=False)
+class Items(Value):
+    items: tuple[Value, ...]
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Fields(Value):
+    """A mapping. `keys` has the place of each key, and `rest` stands for entries not seen."""
+
+    entries: dict[str, Value]
+    keys: dict[str, Place]
+    place: Place
+    rest: Run | None = None
+
+    def get(self, key: str) -> Value | None:
+        """The entry, where a null means absent, as it does for every vendor."""
+        value = self.entries.get(key)
+        return None if isinstance(value, Const) and value.value is None else value
+
+
+def text_of(text: str, place: Place) -> Text:
+    return Text((Literal(text, place),), place)
+
+
+def string(value: Value | None) -> str | None:
+    """The text, when all of it is known."""
+    if not isinstance(value, Text):
+        return None
+    known = []
+    for part in value.parts:
+        if isinstance(part, Literal):
+            known.append(part.text)
+        elif isinstance(part, Hole) and part.sample is not None:
+            known.append(part.sample)
+        else:
+            return None
+    return "".join(known)
+
+
+def field(value: Value | None, *path: str) -> Value | None:
+    for key in path:
+        value = value.get(key) if isinstance(value, Fields) else None
+    return value
+
+
+def holes(value: Value | None) -> Iterator[Hole]:
+    """Every unknown in a value without choices, in order."""
+    match value:
+        case Unknown():
+            yield Hole(value, value.place, value.name)
+        case Text():
+            yield from (part for part in value.parts if isinstance(part, Hole))
+        case Run() | Items():
+            if isinstance(value, Run):
+                yield Hole(value.source, value.place, value.source.name)
+            for item in value.items:
+                yield from holes(item)
+        case Fields():
+            for entry in (*value.entries.values(), value.rest):
+                yield from holes(entry)
+
+
+def plain(value: Value | None) -> object:
+    """The value as JSON data, with `...` for whatever is unknown."""
+    match value:
+        case None:
+            return None
+        case Const():
+            return value.value
+        case Text() if (known := string(value)) is not None:
+            return known
+        case Items():
+            return [plain(item) for item in value.items]
+        case Fields():
+            return {key: plain(entry) for key, entry in value.entries.items()}
+    return ...

@@ -1,0 +1,1 @@
+"""How each vendor renders and caches a request, as dated data."""

@@ -1,0 +1,1 @@
+"""The Python reader: an evaluator over partly known values."""

@@ -1,0 +1,1 @@
+"""File formats: from bytes to trees and values with positions."""

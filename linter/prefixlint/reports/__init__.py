@@ -1,0 +1,1 @@
+"""Findings as people and CI systems read them."""
