@@ -1,0 +1,100 @@
+"""Where a request writes to the cache and where it looks for earlier writes.
+
+A boundary is an index into the layout's segments: the number of them that lie ahead of it.
+"""
+
+from typing import NamedTuple
+
+from prefixlint.model.layout import Holder, Layout, Marker, Zone
+from prefixlint.model.profile import Caching
+from prefixlint.model.values import field, string
+from prefixlint.providers.parameters import OPTIONS
+
+WRITE_SLOTS = 4
+FIRST_MARKERS_READ = 2
+LATEST_MARKERS_READ = 50
+MESSAGE_ENDS_READ = 20
+LOOKBACK_BLOCKS = 20
+
+
+class Write(NamedTuple):
+    end: int
+    ttl: str | None
+    marker: Marker | None  # None for an implicit breakpoint.
+
+
+def opening_end(layout: Layout) -> int | None:
+    """The end of the system text that opens the request, `instructions` included."""
+    end = None
+    for index, segment in enumerate(layout.segments, 1):
+        if segment.block.is_system and segment.block.cacheable:
+            end = index
+        elif segment.block.zone not in (Zone.TOOLS, Zone.SCHEMA):
+            break
+    return end
+
+
+def eligible_ends(layout: Layout) -> list[int]:
+    """The ends of the opening system text, of user messages and of runs of tool results."""
+    opening = opening_end(layout)
+    ends = [opening] if opening else []
+    blocks = [segment.block for segment in layout.segments]
+    for end, (block, following) in enumerate(zip(blocks, [*blocks[1:], None], strict=False), 1):
+        if block.role == "tool":
+            eligible = following is None or following.role != "tool"
+        else:
+            from_user = block.role == "user" or (block.zone is Zone.HISTORY and not block.role)
+            eligible = from_user and (following is None or following.turn != block.turn)
+        if eligible:
+            ends.append(end)
+    return ends
+
+
+def marker_slots(layout: Layout) -> int:
+    """How many markers one request can write. An implicit breakpoint takes a slot."""
+    implicit = layout.caching is Caching.BREAKPOINTS and not layout.explicit
+    return WRITE_SLOTS - implicit
+
+
+def effective_markers(layout: Layout) -> list[Marker]:
+    """The breakpoints, less a top-level marker that lands on a block which already has one."""
+    if layout.model and layout.model.provisioned:
+        return []
+    marked = {marker.end for marker in layout.breakpoints if marker.holder is not Holder.ROOT}
+    return [m for m in layout.breakpoints if m.holder is not Holder.ROOT or m.end not in marked]
+
+
+def writes(layout: Layout) -> list[Write]:
+    """The prefixes that a model with breakpoints or markers stores, shortest first."""
+    markers = effective_markers(layout)[-marker_slots(layout) :]
+    points = {marker.end: Write(marker.end, marker.ttl, marker) for marker in markers}
+    if layout.caching is Caching.BREAKPOINTS and not layout.explicit:
+        ttl = string(field(layout.request.body, OPTIONS, "ttl")) or "30m"
+        # Recordings show that the opening system text is read back, although the guide says not.
+        for end in (opening_end(layout), *eligible_ends(layout)[-1:]):
+            if end:
+                points.setdefault(end, Write(end, ttl, None))
+    return [points[end] for end in sorted(points)]
+
+
+def lookups(layout: Layout) -> list[int]:
+    """The prefixes that a model with breakpoints or markers looks for, shortest first."""
+    marked = [marker.end for marker in effective_markers(layout)]
+    if layout.caching is Caching.MARKERS:
+        ends = block_ends(layout)
+        behind = [[end for end in ends if end <= marker][-LOOKBACK_BLOCKS:] for marker in marked]
+        return sorted({end for window in behind for end in window})
+    points = {*marked[:FIRST_MARKERS_READ], *marked[-LATEST_MARKERS_READ:]}
+    if not layout.explicit:
+        points.update(eligible_ends(layout)[-MESSAGE_ENDS_READ - 1 :])
+        points.update(filter(None, [opening_end(layout)]))
+    return sorted(points)
+
+
+def block_ends(layout: Layout) -> list[int]:
+    segments = layout.segments
+    return [
+        end
+        for end, segment in enumerate(segments, 1)
+        if end == len(segments) or segments[end].block is not segment.block
+    ]

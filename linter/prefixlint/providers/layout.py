@@ -1,0 +1,190 @@
+"""Lays a request out in the order that its model renders it."""
+
+from prefixlint.model.layout import Block, Holder, JsonPath, Layout, Marker, Segment, Tool, Zone
+from prefixlint.model.profile import Profile
+from prefixlint.model.request import Api, Request
+from prefixlint.model.values import (
+    Cause,
+    Fields,
+    Hole,
+    Items,
+    Lifetime,
+    Run,
+    Unknown,
+    Value,
+    field,
+    plain,
+    string,
+)
+from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS, judge
+from prefixlint.providers.parameters import OPTIONS
+from prefixlint.providers.rendering import data_segments, media_segment, text_segments, tool_name
+from prefixlint.providers.settings import OUTPUT_SCHEMA, chosen
+
+_MEDIA = frozenset(
+    {"image", "image_url", "input_image", "file", "input_file", "input_audio", "document"}
+    | {"input_video_reference", "redacted_thinking", "reasoning", "compaction", "item_reference"}
+)
+
+
+def lay_out(request: Request, model: Profile | None) -> Layout:
+    return _Builder(request, model).build()
+
+
+def _members(value: Value | None) -> tuple[Value, ...]:
+    if isinstance(value, Items):
+        return value.items
+    return (value,) if value else ()
+
+
+class _Builder:
+    def __init__(self, request: Request, model: Profile | None) -> None:
+        self.request = request
+        self.layout = Layout(request, model, [], [], [])
+        self.segments = self.layout.segments
+
+    def build(self) -> Layout:
+        body, model = self.request.body, self.layout.model
+        responses = self.request.api in (Api.RESPONSES, Api.COMPACT)
+        instructions_last = responses and model is not None and model.instructions_last
+        self._tools(body.get("tools") or body.get("functions"))
+        schema = chosen(body, OUTPUT_SCHEMA)
+        if schema and string(field(schema.value, "type")) != "text":
+            block = Block(Zone.SCHEMA, schema.value, schema.path)
+            self.segments += data_segments(block, schema.value)
+        if not instructions_last:
+            self._instructions("instructions" if responses else "system", cacheable=True)
+        if earlier := body.get("previous_response_id") or body.get("conversation"):
+            stored = Unknown(earlier.place, Lifetime.SESSION, Cause.HISTORY)
+            self._unseen(Run(stored, (), earlier.place), ("input",), -1)
+        self._messages("input" if responses else "messages")
+        if instructions_last:
+            self._instructions("instructions", cacheable=False)
+        self._mark(body, Holder.ROOT)
+        return self.layout
+
+    def _tools(self, tools: Value | None) -> None:
+        for index, tool in enumerate(_members(tools)):
+            self.layout.tools.append(Tool(tool_name(tool), tool))
+            if plain(field(tool, "defer_loading")) is not True:
+                self.segments += data_segments(Block(Zone.TOOLS, tool, ("tools", index)), tool)
+            for shown in tool.items if isinstance(tool, Run) else (tool,):
+                self._mark(shown, Holder.TOOL)
+                self._mark(field(shown, "function"), Holder.TOOL)
+
+    def _instructions(self, key: str, cacheable: bool) -> None:
+        if value := self.request.body.get(key):
+            holder = Holder.INSTRUCTIONS if key == "instructions" else Holder.BLOCK
+            head = Block(Zone.INSTRUCTIONS, value, (key,), "system", cacheable=cacheable)
+            self._content(head, value, holder)
+
+    def _messages(self, key: str) -> None:
+        value = self.request.body.get(key)
+        for turn, message in enumerate(_members(value)):
+            path: JsonPath = (key, turn) if isinstance(value, Items) else (key,)
+            if isinstance(message, Unknown):
+                self._unseen(Run(message, (), message.place), path, turn)
+            elif isinstance(message, Run):
+                self._unseen(message, path, turn)
+            elif isinstance(message, Fields):
+                self._message(message, path, turn)
+            else:
+                block = Block(Zone.MESSAGE, message, path, "user", turn=turn)
+                self._content(block, message, Holder.BLOCK)
+
+    def _unseen(self, run: Run, path: JsonPath, turn: int) -> None:
+        zone = Zone.HISTORY if run.source.cause is Cause.HISTORY else Zone.UNSEEN
+        hole = Hole(run.source, run.place, run.source.name)
+        self.segments.append(Segment(Block(zone, run, path, turn=turn), "", run.place, hole))
+        # The sample turns may be sent any number of times, so only their markers count.
+        end, marked = len(self.segments), len(self.layout.markers)
+        for sample in run.items:
+            if isinstance(sample, Fields):
+                self._message(sample, path, turn)
+        del self.segments[end:]
+        for marker in self.layout.markers[marked:]:
+            marker.end = end
+
+    def _message(self, message: Fields, path: JsonPath, turn: int) -> None:
+        kind = string(message.get("type")) or ""
+        if "role" in message.entries and kind in ("", "message"):
+            role = string(message.get("role")) or ""
+            if content := message.get("content"):
+                head = Block(Zone.MESSAGE, content, (*path, "content"), role, turn=turn)
+                self._content(head, content, Holder.BLOCK)
+            if calls := message.get("tool_calls"):
+                block = Block(Zone.MESSAGE, calls, (*path, "tool_calls"), role, turn=turn)
+                self.segments += data_segments(block, calls)
+            self._mark(message, Holder.MESSAGE, role)
+        elif kind.endswith("_output") and (output := message.get("output")):
+            head = Block(Zone.MESSAGE, output, (*path, "output"), "tool", kind, turn)
+            self._content(head, output, Holder.NESTED)
+            self._mark(message, Holder.ITEM, "tool")
+        else:
+            block = Block(Zone.MESSAGE, message, path, "assistant", kind, turn)
+            self._block(block, Holder.ITEM)
+            for inner in (*_members(message.get("summary")), *_members(message.get("content"))):
+                self._mark(inner, Holder.ITEM, "assistant")
+            for tool in _members(message.get("tools")):
+                self._mark(tool, Holder.TOOL)
+
+    def _content(self, head: Block, content: Value, holder: Holder) -> None:
+        for index, value in enumerate(_members(content)):
+            path = (*head.path, index) if isinstance(content, Items) else head.path
+            shown = value.items if isinstance(value, Run) else (value,)
+            if isinstance(value, Run):
+                block = Block(head.zone, value, path, head.role, "", head.turn, head.cacheable)
+                hole = Hole(value.source, value.place, value.source.name)
+                self.segments.append(Segment(block, "", value.place, hole))
+            for member in shown:
+                kind = string(field(member, "type")) or ""
+                role = "tool" if kind == "tool_result" else head.role
+                block = Block(head.zone, member, path, role, kind, head.turn, head.cacheable)
+                self._block(block, holder)
+
+    def _block(self, block: Block, holder: Holder) -> None:
+        value = block.value
+        text = field(value, "text")
+        if string(field(value, "source", "type")) == "text":
+            text = field(value, "source", "data")
+        inner = field(value, "content")
+        if text or not isinstance(value, Fields):
+            self.segments += text_segments(block, text or value)
+        elif block.type in _MEDIA:
+            self.segments.append(media_segment(block, value))
+        elif inner and (block.type == "tool_result" or holder is Holder.INSTRUCTIONS):
+            head = Block(
+                block.zone,
+                inner,
+                (*block.path, "content"),
+                block.role,
+                "",
+                block.turn,
+                block.cacheable,
+            )
+            self._content(head, inner, Holder.NESTED if block.type == "tool_result" else holder)
+        else:
+            self.segments += data_segments(block, value)
+        self._mark(value, holder, block.role)
+
+    def _mark(self, on: Value | None, holder: Holder, role: str = "") -> None:
+        if not isinstance(on, Fields):
+            return
+        for key in MARKER_KEYS:
+            if value := on.get(key):
+                verdict = judge(self.request, key, holder, on, role)
+                place, end = on.keys.get(key, value.place), len(self.segments)
+                marker = Marker(
+                    key, value, place, holder, on, role, end, verdict, self._ttl(key, value)
+                )
+                self.layout.markers.append(marker)
+
+    def _ttl(self, key: str, marker: Value) -> str | None:
+        if not isinstance(marker, Fields) or marker.rest:
+            return None
+        if ttl := marker.get("ttl"):
+            return string(ttl)
+        if key != BREAKPOINT:
+            return "5m"
+        shared = field(self.request.body, OPTIONS, "ttl")
+        return string(shared) if shared else "30m"

@@ -1,0 +1,133 @@
+"""The shapes of cache parameters. Checked on 2026-12-29, and held against the SDKs' types."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from prefixlint.model.request import Api
+from prefixlint.model.source import Place
+from prefixlint.model.values import Fields, Literal, Text, Value, field, plain
+from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
+
+Schema = Mapping[str, Any]
+
+KEY = "prompt_cache_key"
+OPTIONS = "prompt_cache_options"
+RETENTION = "prompt_cache_retention"
+CACHE_PARAMETERS = (KEY, OPTIONS, RETENTION)
+MAX_KEY_LENGTH = 64
+
+_MODE = {"enum": ["implicit", "explicit"]}
+_SHORT_OPTIONS = {
+    "type": "object",
+    "properties": {"mode": _MODE, "ttl": {"enum": ["30m"]}},
+    "additionalProperties": False,
+}
+_RESPONSES_OPTIONS = {
+    **_SHORT_OPTIONS,
+    "properties": {
+        "mode": _MODE,
+        "ttl": {"enum": ["30m", "12h"]},
+        "prewarm": {"type": "boolean"},
+        "comparison_response_id": {"type": "string"},
+    },
+}
+_SHARED: Mapping[str, Schema] = {
+    KEY: {"type": "string", "maxLength": MAX_KEY_LENGTH},
+    RETENTION: {"enum": ["in_memory", "24h"]},
+    BREAKPOINT: {
+        "type": "object",
+        "properties": {"mode": {"enum": ["explicit"]}, "ttl": {"enum": ["30m", "12h"]}},
+        "required": ["mode"],
+    },
+    CACHE_CONTROL: {
+        "type": "object",
+        "properties": {"type": {"enum": ["ephemeral"]}, "ttl": {"enum": ["5m", "1h"]}},
+        "required": ["type"],
+    },
+}
+
+
+def schema_of(api: Api, name: str) -> Schema:
+    if name == OPTIONS:
+        return _RESPONSES_OPTIONS if api is Api.RESPONSES else _SHORT_OPTIONS
+    return _SHARED[name]
+
+
+class Violation(NamedTuple):
+    name: str  # Dotted, as in `prompt_cache_options.ttl`.
+    problem: str
+    place: Place
+
+
+def violations(api: Api, name: str, value: Value, place: Place) -> Iterator[Violation]:
+    """What the API refuses in the known part of a parameter, whose key is at `place`."""
+    data = _known_part(value)
+    if data is ...:
+        return
+    for key, keyword, problem in _validate(api, name, json.dumps(data)):
+        if (
+            isinstance(value, Fields)
+            and keyword == "required"
+            and (value.rest or any(plain(entry) is ... for entry in value.entries.values()))
+        ):
+            continue
+        if key and isinstance(value, Fields):
+            yield Violation(f"{name}.{key}", problem, value.keys.get(key, place))
+        else:
+            yield Violation(name, problem, place)
+
+
+def _known_part(value: Value | None) -> object:
+    match value:
+        case Fields():
+            known = {key: _known_part(field(value, key)) for key in value.entries}
+            return {key: data for key, data in known.items() if data not in (None, ...)}
+        case Text() if plain(value) is ...:
+            # The literal parts alone may already make a key too long.
+            fixed = "".join(part.text for part in value.parts if isinstance(part, Literal))
+            return fixed if len(fixed) > MAX_KEY_LENGTH else ...
+    data = plain(value)
+    return [] if isinstance(data, list) else data
+
+
+@lru_cache(maxsize=512)
+def _validate(api: Api, name: str, document: str) -> list[tuple[str, str, str]]:
+    schema, data = schema_of(api, name), json.loads(document)
+    if _plainly_valid(schema, data):
+        return []
+    from jsonschema import Draft202012Validator  # Slow to import, and rarely needed.
+
+    found = []
+    for error in Draft202012Validator(schema).iter_errors(data):
+        keyword = str(error.validator)
+        if keyword == "additionalProperties":
+            strays = [key for key in data if key not in schema["properties"]]
+            found += [(key, keyword, "is not a key that this API takes") for key in strays]
+        else:
+            key = str(error.path[0]) if error.path else ""
+            found.append((key, keyword, _describe(keyword, error.validator_value, error.instance)))
+    return found
+
+
+def _plainly_valid(schema: Schema, data: object) -> bool:
+    """Spares the usual spellings the import of the validator."""
+    if isinstance(data, dict) and "properties" in schema:
+        return all(key in data for key in schema.get("required", ())) and all(
+            _plainly_valid(schema["properties"].get(key, {}), entry) for key, entry in data.items()
+        )
+    return isinstance(data, str) and (
+        data in schema.get("enum", ()) or len(data) <= schema.get("maxLength", -1)
+    )
+
+
+def _describe(keyword: str, wanted: Any, got: Any) -> str:
+    match keyword:
+        case "enum":
+            return f"must be {' or '.join(map(json.dumps, wanted))}, not {json.dumps(got)[:40]}"
+        case "required":
+            return f"needs `{wanted[0]}`"
+        case "maxLength":
+            return f"has at least {len(got)} characters, and the limit is {wanted}"
+    return f"must be {'an' if wanted == 'object' else 'a'} {wanted}"

@@ -1,0 +1,119 @@
+"""Turns the value of one block into segments of text."""
+
+import json
+import zlib
+from collections.abc import Iterator
+
+from prefixlint.model.layout import Block, Segment
+from prefixlint.model.values import (
+    Cause,
+    Fields,
+    Hole,
+    Items,
+    Lifetime,
+    Literal,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    holes,
+    plain,
+    string,
+)
+from prefixlint.providers.markers import MARKER_KEYS
+
+# Keys that the model never sees, or that recorders rewrite.
+_UNRENDERED = frozenset({*MARKER_KEYS, "id", "status", "annotations", "logprobs", "phase"})
+
+
+def text_segments(block: Block, value: Value) -> list[Segment]:
+    if not isinstance(value, Text):
+        return data_segments(block, value)
+    return [
+        Segment(block, part.text, part.place)
+        if isinstance(part, Literal)
+        else Segment(block, part.sample or "", part.place, part)
+        for part in value.parts
+        if isinstance(part, Literal | Hole)
+    ]
+
+
+def data_segments(block: Block, value: Value) -> list[Segment]:
+    """A tool, a schema or a tool call as compact JSON, with its unknowns left open."""
+    segments: list[Segment] = []
+    pending: list[str] = []
+    for piece in (*_pieces(value, top=True), None):
+        if isinstance(piece, str):
+            pending.append(piece)
+            continue
+        if pending:
+            segments.append(Segment(block, "".join(pending), value.place))
+            pending = []
+        if piece:
+            segments.append(Segment(block, piece.sample or "", piece.place, piece))
+    return segments
+
+
+def media_segment(block: Block, value: Value) -> Segment:
+    """An image, a file or audio. Its size is not in sight, and a digest stands for its content."""
+    digest = zlib.crc32(
+        "".join(p for p in _pieces(value, top=True) if isinstance(p, str)).encode(errors="replace")
+    )
+    fixed = Hole(Unknown(value.place, Lifetime.CONSTANT, Cause.OPAQUE, block.type), value.place)
+    hole = max([fixed, *holes(value)], key=lambda hole: hole.value.lifetime)
+    return Segment(block, f"[{block.type} {digest:08x}]", hole.place, hole)
+
+
+def canonical(value: Value | None) -> str | None:
+    """A spelling that is equal for equal values, or None if part of the value is unknown."""
+    pieces = [
+        piece if isinstance(piece, str) else piece.sample
+        for piece in (_pieces(value, top=True) if value else ["null"])
+    ]
+    return None if None in pieces else "".join(filter(None, pieces))
+
+
+def _pieces(value: Value, top: bool = False) -> Iterator[str | Hole]:
+    match value:
+        case Text():
+            yield '"'
+            for part in value.parts:
+                if isinstance(part, Literal | Hole):
+                    yield part.text if isinstance(part, Literal) else part
+            yield '"'
+        case Fields():
+            yield "{"
+            keys = sorted(value.entries.keys() - _UNRENDERED if top else value.entries)
+            for index, key in enumerate(keys):
+                yield f'{"," if index else ""}"{key}":'
+                yield from _pieces(value.entries[key])
+            if value.rest:
+                yield from _pieces(value.rest)
+            yield "}"
+        case Items():
+            yield "["
+            for index, item in enumerate(value.items):
+                yield "," if index else ""
+                yield from _pieces(item)
+            yield "]"
+        case Run():
+            yield Hole(value.source, value.place, value.source.name)
+            for item in value.items:
+                yield from _pieces(item, top)
+        case Unknown():
+            yield Hole(value, value.place, value.name)
+        case _:
+            data = plain(value)
+            yield "" if data is ... else json.dumps(data)
+
+
+def tool_name(tool: Value) -> str | None:
+    if not isinstance(tool, Fields):
+        return None
+    kind = string(tool.get("type"))
+    inner = tool.get(kind or "function")
+    named = inner if isinstance(inner, Fields) else tool
+    for key in ("name", "server_label"):
+        if key in named.entries:
+            return string(named.get(key))
+    return None if kind in ("function", "custom") else kind

@@ -1,0 +1,57 @@
+"""Request settings that the cache depends on, by the names in OpenAI's diagnostics."""
+
+from typing import NamedTuple
+
+from prefixlint.model.layout import Layout
+from prefixlint.model.request import Api
+from prefixlint.model.source import Place
+from prefixlint.model.values import Fields, Value, field
+
+
+class Setting(NamedTuple):
+    label: str
+    reason: str
+    paths: tuple[tuple[str, ...], ...]
+    routing: bool = False  # It picks the cache, so it may differ between threads.
+    anthropic_only: bool = False
+
+
+OUTPUT_SCHEMA = Setting(
+    "output schema",
+    "text_format_changed",
+    (("response_format",), ("text", "format"), ("text_format",), ("output_config", "format")),
+)
+SETTINGS = (
+    Setting("model", "model_changed", (("model",),), routing=True),
+    Setting("cache key", "prompt_cache_key_changed", (("prompt_cache_key",),), routing=True),
+    Setting("service tier", "service_tier_changed", (("service_tier",),)),
+    OUTPUT_SCHEMA,
+    Setting(
+        "reasoning effort",
+        "reasoning_effort_changed",
+        (("reasoning_effort",), ("reasoning", "effort")),
+    ),
+    Setting("verbosity", "verbosity_changed", (("verbosity",), ("text", "verbosity"))),
+    Setting("`parallel_tool_calls`", "tools_changed", (("parallel_tool_calls",),)),
+    Setting("thinking setting", "input_changed", (("thinking",),), anthropic_only=True),
+    Setting("`tool_choice`", "input_changed", (("tool_choice",),), anthropic_only=True),
+)
+
+
+class Chosen(NamedTuple):
+    value: Value
+    place: Place  # Of its key.
+    path: tuple[str, ...]
+
+
+def settings_of(layout: Layout) -> list[Setting]:
+    anthropic = layout.request.api is Api.ANTHROPIC
+    return [setting for setting in SETTINGS if anthropic or not setting.anthropic_only]
+
+
+def chosen(body: Fields, setting: Setting) -> Chosen | None:
+    for path in setting.paths:
+        holder = field(body, *path[:-1])
+        if isinstance(holder, Fields) and (value := holder.get(path[-1])):
+            return Chosen(value, holder.keys.get(path[-1], value.place), path)
+    return None

@@ -1,0 +1,89 @@
+"""Finds the requests in JSON: a body, an array, JSON Lines, Batch lines or a wrapped body."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from prefixlint.model.request import Request, Route
+from prefixlint.model.source import Source, UnreadableError
+from prefixlint.model.values import Fields
+from prefixlint.providers.catalog import is_other_vendor, profile_of
+from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, route_of_url
+from prefixlint.readers.syntax.json_places import JsonPlace
+from prefixlint.readers.syntax.json_values import documents, to_value
+
+_WRAPPERS = ("body", "request", "params", "requests")
+_MAX_WRAPPING = 5
+
+
+class Record(NamedTuple):
+    """A request, with the outermost object around it, which may hold its time and usage."""
+
+    request: Request
+    envelope: Mapping[str, object]
+
+
+def read_fixture(source: Source) -> Iterator[Record | UnreadableError]:
+    for document in documents(source):
+        if isinstance(document, UnreadableError):
+            yield document
+            continue
+        try:
+            yield from _records(document.data, document.place, None, "", 0)
+        except UnreadableError as error:
+            yield error
+
+
+def _records(
+    data: object, place: JsonPlace, envelope: Mapping[str, object] | None, url: str, depth: int
+) -> Iterator[Record]:
+    if depth > _MAX_WRAPPING:
+        return
+    if isinstance(data, list):
+        for index, item in enumerate(data):
+            yield from _records(item, JsonPlace(place, index), None, url, depth + 1)
+    elif isinstance(data, dict):
+        url = next((data[key] for key in ("url", "uri") if isinstance(data.get(key), str)), url)
+        if _is_request(data, url):
+            body = to_value(data, place)
+            assert isinstance(body, Fields)
+            yield Record(_request(body, url), envelope or data)
+            return
+        for key in _WRAPPERS:
+            if key in data:
+                yield from _records(
+                    data[key], JsonPlace(place, key), envelope or data, url, depth + 1
+                )
+
+
+def _request(body: Fields, url: str) -> Request:
+    api = api_of_url(url) or api_of_body(body)
+    route = route_of_url(url)
+    if route is Route.VENDOR:
+        route = route_of_model(body, api)
+    return Request(api, body, body.place, route=route, recorded=True)
+
+
+def _is_request(data: dict[str, object], url: str) -> bool:
+    model = data.get("model")
+    if "object" in data or "choices" in data or url.endswith(("/embeddings", "/moderations")):
+        return False
+    cached = any(key.startswith("prompt_cache_") for key in data)
+    content = data.get("messages", data.get("input"))
+    if content is None:
+        continued = any(key in data for key in ("instructions", "previous_response_id"))
+        stored = isinstance(data.get("prompt"), dict) and (cached or isinstance(model, str))
+        return stored or (isinstance(model, str) and (cached or continued) and _is_model(model))
+    if isinstance(content, list) and any(_is_turn(item) for item in content):
+        return isinstance(model, str) or cached or api_of_url(url) is not None
+    if "messages" in data and content != []:
+        return False
+    hinted = cached or "instructions" in data or "tools" in data or api_of_url(url) is not None
+    return cached or (isinstance(model, str) and (hinted or _is_model(model)))
+
+
+def _is_turn(item: object) -> bool:
+    return isinstance(item, dict) and ("role" in item or "call_id" in item)
+
+
+def _is_model(name: str) -> bool:
+    return "embed" not in name and (profile_of(name) is not None or is_other_vendor(name))

@@ -1,0 +1,86 @@
+"""JSON and JSON Lines as values with places."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prefixlint.model.source import Quoted, Source, Span, UnreadableError
+from prefixlint.model.values import Const, Fields, Items, Value, text_of
+from prefixlint.readers.syntax.json_places import JsonKeyPlace, JsonPlace
+
+MAX_DEPTH = 200
+LINE_SUFFIXES = frozenset({".jsonl", ".ndjson"})
+
+_DECODER = json.JSONDecoder()
+_NEXT_VALUE = re.compile(r"[^\s\ufeff]")  # Joined files carry a BOM in the middle.
+
+
+class Document(NamedTuple):
+    """One top-level value of a file."""
+
+    data: object
+    place: JsonPlace
+
+
+def documents(source: Source) -> Iterator[Document | UnreadableError]:
+    """Each top-level value. After a broken line of JSON Lines, reading goes on with the next."""
+    text, position = source.text, 0
+    by_line = source.path.suffix.lower() in LINE_SUFFIXES
+    while found := _NEXT_VALUE.search(text, position):
+        start = found.start()
+        line_end = text.find("\n", start)
+        line_end = len(text) if line_end < 0 else line_end
+        # A line is read alone, unless it only opens a value that is spread over several.
+        alone = by_line and text[start:line_end].strip() not in ("{", "[")
+        chunk, origin = (text[start:line_end], start) if alone else (text, 0)
+        try:
+            data, end = _DECODER.raw_decode(chunk, start - origin)
+        except (ValueError, RecursionError) as error:
+            yield _unreadable(error, source, origin, start)
+            if not alone:
+                return
+            position = line_end
+        else:
+            position = origin + end
+            yield Document(data, JsonPlace(Span(source, start, position)))
+
+
+def _unreadable(error: Exception, source: Source, origin: int, start: int) -> UnreadableError:
+    if isinstance(error, json.JSONDecodeError):
+        start = origin + error.pos
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        cause = f"invalid JSON: {problem[0].lower()}{problem[1:]}"
+    elif isinstance(error, RecursionError):
+        cause = f"JSON nested more than {MAX_DEPTH} levels deep"
+    else:
+        cause = "invalid JSON: a number is too long"
+    return UnreadableError(cause, Span(source, start, min(start + 1, len(source.text))))
+
+
+def to_value(data: object, place: JsonPlace, depth: int = 0) -> Value:
+    if isinstance(data, str):
+        return text_of(data, Quoted(place, data))
+    if depth > MAX_DEPTH:
+        raise UnreadableError(f"JSON nested more than {MAX_DEPTH} levels deep", place.span())
+    if isinstance(data, dict):
+        fields = Fields({}, {}, place)
+        for key, entry in data.items():
+            inner = JsonPlace(place, key)
+            fields.entries[key] = to_value(entry, inner, depth + 1)
+            fields.keys[key] = JsonKeyPlace(inner)
+        return fields
+    if isinstance(data, list):
+        items = (to_value(item, JsonPlace(place, i), depth + 1) for i, item in enumerate(data))
+        return Items(tuple(items), place)
+    assert data is None or isinstance(data, bool | int | float)
+    return Const(data, place)
+
+
+def read_json(source: Source) -> Value:
+    """The first value of a data file."""
+    for document in documents(source):
+        if isinstance(document, UnreadableError):
+            raise document
+        return to_value(*document)
+    raise UnreadableError("invalid JSON: the file is empty", Span(source, 0, 0))
