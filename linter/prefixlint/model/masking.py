@@ -1,0 +1,98 @@
+"""Hides personal values and secrets in whatever a report repeats. In doubt, it hides."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from prefixlint.model.personal import (
+    Found,
+    find_in_any_encoding,
+    find_plainly_written,
+    name_words,
+    personal_field,
+    vocabulary,
+)
+from prefixlint.model.secrets import find_possible_secrets, secret_field
+
+_DOUBTFUL = "something private"
+# Forms too doubtful to report. Each has one group, the part to hide.
+_DOUBTFUL_SHAPES = (
+    r"(?<![\w.%+-])([\w.%+-]++@(?!v?\d+\.\d|v\d)(?:[\w-]{1,63}+\.){1,6}[A-Za-z]{2,24})",
+    r"(?<!\d)(\d{3}\.\d{3}\.\d{3}-\d\d|\d{3}-\d\d-\d{4}|\d{3}-\d{3}-\d{4})(?!\d)",
+    r"(?<![\w-])((?:\d{4}-){3}\d{4})(?![\w-])",
+    r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)",  # A JSON web token.
+    r"\b(?:Bearer|Basic) (?=[\w.~+/=-]{0,64}\d)([\w.~+/=-]{12,})",
+)
+_LONG_WORD = r"[A-Za-z0-9+/]{40,}+={0,2}"
+_NAME = r"(?<![\w.-])(?P<name>[\w.-]++)"
+_QUOTED = (
+    r"""(?P<prefix>[bfruBFRU]{0,2})(?P<quote>"{3}|'{3}|["'])"""
+    r"(?P<value>(?:\\.|(?!(?P=quote)).)*+)"
+)
+_ASSIGNMENTS = (
+    _NAME + r"""["']?\]?(?:: ?[\w.\[\] |]{1,40}?)?[ \t]*+(?:[=!:]?=|:)[ \t]*+"""
+    r"(?:Secret\w{1,8}\()?" + _QUOTED,
+    r"""(?:get|getenv|setdefault)\(["'](?P<name>[\w.-]++)["'], ?(?:default=)?""" + _QUOTED,
+)
+# Without quotes, as in a prompt, a URL or YAML. The lookahead lets a value hold the next name.
+_BARE_ASSIGNMENT = _NAME + r"[:=] ?(?=(?P<value>[^\s\"',;&()\[\]{}]{4,256}+)(?![\"'(\[]))"
+_VAGUE_SECRETS = vocabulary("authorization credential credentials pass pwd secret token")
+
+
+def mask(text: str, private: Iterable[str] = ()) -> str:
+    """The text with `*` for each character of a private value. Line ends stay.
+
+    Mask a text before cutting it short: half of a value may not be recognised.
+    """
+    # A report may show one line of a value that has several.
+    listed = {line.strip() for value in private for line in value.splitlines()} - {""}
+
+    def find(view: str) -> Iterator[Found]:
+        yield from find_plainly_written(view)
+        yield from find_possible_secrets(view)
+        for start, end in (*_listed(view, listed), *_doubtful(view), *_assigned(view)):
+            yield Found(_DOUBTFUL, start, end)
+
+    pieces, at = [], 0
+    for start, end in sorted(found[1:] for found in find_in_any_encoding(text, find)):
+        if end > at:
+            start = max(start, at)
+            pieces += text[at:start], re.sub(r"[^\n]", "*", text[start:end])
+            at = end
+    return "".join(pieces) + text[at:]
+
+
+def _listed(text: str, values: Iterable[str]) -> Iterator[tuple[int, int]]:
+    for value in values:
+        yield from (found.span() for found in re.finditer(re.escape(value), text, re.IGNORECASE))
+
+
+def _doubtful(text: str) -> Iterator[tuple[int, int]]:
+    for pattern in _DOUBTFUL_SHAPES:
+        yield from (found.span(1) for found in re.finditer(pattern, text))
+    for word in re.finditer(_LONG_WORD, text):
+        # One line of a private key changes case every few letters. Digests and paths do not.
+        if len(re.findall(r"[a-z][A-Z]|[A-Z]\d", word[0])) * 8 >= len(word[0]):
+            yield word.span()
+
+
+def _assigned(text: str) -> Iterator[tuple[int, int]]:
+    """The literals that are given to a private name."""
+    for pattern in _ASSIGNMENTS:
+        for found in re.finditer(pattern, text):
+            if _holds_private(found["name"], found["value"]):
+                start = found.start("value")
+                for piece in re.finditer(r"\{[^{}\s]*\}|([^{]+|\{)", found["value"]):
+                    if piece[1]:  # A template's holes are code.
+                        yield start + piece.start(), start + piece.end()
+    for found in re.finditer(_BARE_ASSIGNMENT, text):
+        is_code = re.fullmatch(r"[A-Za-z_.]+\d?:?|\$\w+|\d{4}-\d\d-\d\d.*", found["value"])
+        if not is_code and _holds_private(found["name"], found["value"]):
+            yield found.span("value")
+
+
+def _holds_private(name: str, value: str) -> bool:
+    if len(name) > 200:  # No name is this long, and the caches would keep it.
+        return False
+    if personal_field(name) or secret_field(name):
+        return True
+    return len(value) >= 6 and not _VAGUE_SECRETS.isdisjoint(name_words(name)[-1:])

@@ -1,0 +1,127 @@
+"""Recognises credentials, by their form in text and by the name of the field that holds them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from prefixlint.model.personal import NOT_THE_VALUE, Found, apart, name_words, vocabulary
+
+API_KEY = "an API key"
+TOKEN = "an access token"
+PASSWORD = "a password"
+PRIVATE_KEY = "a private key"
+SECRET = "a secret"
+
+_FIELDS = {
+    ending: kind
+    for kind, endings in {
+        API_KEY: "apikey accesskey secretkey masterkey subscriptionkey rolekey chaveapi",
+        TOKEN: """accesstoken refreshtoken authtoken apitoken bearertoken oauthtoken bottoken
+            githubtoken ghtoken gitlabtoken slacktoken hftoken telegramtoken discordtoken
+            secrettoken tokenacesso""",
+        PASSWORD: "password passwd passphrase pgpassword dbpass smtppass senha senhabanco",
+        PRIVATE_KEY: "privatekey signingkey encryptionkey chaveprivada",
+        SECRET: """clientsecret apisecret appsecret jwtsecret webhooksecret signingsecret
+            sessionsecret chavesecreta""",
+    }.items()
+    for ending in endings.split()
+}
+_NOT_SECRET = NOT_THE_VALUE | vocabulary(
+    "change esqueci forgot invalid missing public publishable redefinir reset"
+)
+
+
+@lru_cache(maxsize=65536)
+def secret_field(dotted_name: str) -> str | None:
+    """The kind of credential that a variable, attribute or key of this name holds."""
+    words = name_words(dotted_name)
+    own = name_words(dotted_name.rpartition(".")[2])
+    for length in (2, 1):
+        if kind := _FIELDS.get("".join(words[-length:])):
+            return kind if _NOT_SECRET.isdisjoint(own[:-length]) else None
+    return None
+
+
+# The kind, the fixed opening, the rest of the opening, the random part and its least length.
+_KEY_FORMATS = (
+    (API_KEY, "sk-", r"(?:(?:proj|svcacct|admin|or-v1|ant-[a-z]{3,5}\d\d)-)?", r"[\w-]", 32),
+    (API_KEY, "sk_live_", "", r"\w", 24),
+    (API_KEY, "rk_live_", "", r"\w", 24),
+    (API_KEY, "AIza", "", r"[\w-]", 35),
+    (API_KEY, "AKIA", "", r"[A-Z2-7]", 16),
+    (API_KEY, "gsk_", "", r"\w", 48),
+    (API_KEY, "xai-", "", r"\w", 60),
+    (API_KEY, "pplx-", "", r"\w", 40),
+    (API_KEY, "SG.", "", r"[\w.-]", 66),
+    (TOKEN, "gh", "[opsur]_", r"\w", 36),
+    (TOKEN, "github_pat_", "", r"\w", 60),
+    (TOKEN, "glpat-", "", r"[\w-]", 20),
+    (TOKEN, "hf_", "", r"[A-Za-z0-9]", 34),
+    (TOKEN, "npm_", "", r"[A-Za-z0-9]", 36),
+    (TOKEN, "pypi-", "", r"[\w-]", 80),
+    (TOKEN, "xox", r"[abprs]-(?:\d{1,15}-){0,3}", r"[\w-]", 24),
+)
+_SHORTEST_SAMPLE = 8
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr]|[A-Z][\w-]{1,20}: [\w,-]++)*+"
+    r"(?P<random>(?:[A-Za-z0-9+/=]{16,}+(?:\s|\\[nr])*+)++)"
+    r"(?:[A-Za-z0-9+/=]*+(?:\s|\\[nr])*+-----END [A-Z ]{1,40}-----)?"
+)
+_URL_PASSWORD = r"://[^\s:/@]{0,128}+:(?P<random>[^\s/@]{1,256}+)@(?P<host>[\w.-]*)"
+_SAMPLE_WORDS = (
+    r"(?i)example|exemplo|sample|placeholder|redacted|changeme|dummy|fake|your|xxxx|abcde|12345"
+)
+
+
+@cache
+def _key_patterns(with_samples: bool) -> list[tuple[str, re.Pattern[str]]]:
+    """One pattern a vendor: `re` finds a fixed opening far faster than one of several."""
+    patterns = []
+    for kind, opening, variant, letter, length in _KEY_FORMATS:
+        fixed = re.escape(opening)
+        least = _SHORTEST_SAMPLE if with_samples else length
+        pattern = rf"{fixed}(?<![A-Za-z0-9]{fixed}){variant}(?P<random>{letter}{{{least},}})"
+        patterns.append((kind, re.compile(pattern, re.ASCII)))
+    return patterns
+
+
+def find_secrets(text: str) -> list[Found]:
+    """The literal credentials that are plainly real. Samples and placeholders are left out."""
+    return apart(_find(text, with_samples=False))
+
+
+def find_possible_secrets(text: str) -> Iterator[Found]:
+    """Also whatever only has the form of a credential."""
+    return _find(text, with_samples=True)
+
+
+def _find(text: str, with_samples: bool) -> Iterator[Found]:
+    for kind, pattern in _key_patterns(with_samples):
+        for key in pattern.finditer(text):
+            is_identifier = "_" in key[0] and re.fullmatch(r"[a-z_]+\d{0,3}", key[0])
+            if not is_identifier and (with_samples or _is_random(key["random"])):
+                yield Found(kind, *key.span())
+    for block in re.finditer(_PRIVATE_KEY, text):
+        body = block["random"]
+        if with_samples or (len(body) >= 60 and _is_random(body[:128])):
+            yield Found(PRIVATE_KEY, *block.span())
+    for url in re.finditer(_URL_PASSWORD, text):
+        is_placeholder = re.match(r"[{<\[]|\$[{(A-Z]|%[s(]", url["random"])
+        if not is_placeholder and (with_samples or _is_real_login(url["random"], url["host"])):
+            yield Found(PASSWORD, *url.span("random"))
+
+
+def _is_random(body: str) -> bool:
+    if re.search(_SAMPLE_WORDS, body) or len(set(body)) < 10:
+        return False
+    # Words keep to one class of character for several letters; a random key keeps changing class.
+    stretches = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", body))
+    return stretches * 3 >= len(body)
+
+
+def _is_real_login(password: str, host: str) -> bool:
+    if re.search(_SAMPLE_WORDS, password) or re.search(r"(?i)passw|senha|secret|test", password):
+        return False
+    is_sample_host = re.search(r"localhost|^127\.|example|exemplo|^host(?:name)?$|^$", host)
+    is_mixed = re.search(r"\d", password) and re.search(r"[A-Za-z]", password)
+    return len(password) >= 8 and bool(is_mixed) and not is_sample_host

@@ -1,0 +1,138 @@
+"""Turns a Jupyter notebook into one Python source."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from prefixlint.model.source import CellLine, Source, Span, UnreadableError
+from prefixlint.readers.syntax.bridge.scanning import line_end
+
+# Cell magics that run their body as Python in the notebook's own namespace.
+_PYTHON_CELL_MAGICS = frozenset({"capture", "debug", "prun", "time", "timeit"})
+# IPython lets these be written without `%`.
+_BARE_MAGICS = "cat|cd|conda|cp|env|load_ext|ls|matplotlib|mkdir|mv|pip|pwd|rm|run|uv"
+
+_CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+%%(\w*)")
+_ARGUMENTS = r"(?:.*\\\n)*+.*"
+_COMMAND = re.compile(
+    rf"""(?P<indent>[ \t]*+)(?:
+        (?P<target>[\w.,()\[\]"'* \t]++=[ \t]*+)(?:!|%(?=[^\W\d])){_ARGUMENTS}
+      | [%!?]{_ARGUMENTS}
+      | [\w.*\[\]]++(?:\(\))?\?\??[ \t]*$
+      | (?:{_BARE_MAGICS})[ \t]++(?!(?:if|in|is|or|and|not)\b)(?:[\w~$]|[-./]++[\w/]|\.\.)
+        {_ARGUMENTS}
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_TIMED = re.compile(r"([ \t]*+)%time[ \t]++(?=\w)")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_SEPARATORS = re.compile(r"[\s,:]*")
+
+
+def notebook_source(raw: Source) -> Source:
+    """The code cells, joined. Each line of a cell stays one line."""
+    cells, language = _load(raw)
+    if not language.lower().startswith(("python", "ipython")):
+        return Source(raw.path, "")
+    code: list[str] = []
+    cell_lines: list[CellLine] = []
+    cells_start = _members(raw.text, raw.text.index("{"))["cells"]
+    for index, cell_start in _members(raw.text, cells_start).items():
+        number, cell = int(index) + 1, cells[int(index)]
+        if not isinstance(cell, dict):
+            raise _unreadable(raw, f"cell {number} is not an object", cell_start)
+        if cell.get("cell_type") != "code" or not cell.get("source"):
+            continue
+        text, file_lines = _cell_text(raw, cell["source"], _members(raw.text, cell_start)["source"])
+        code.append(_as_python(text))
+        cell_lines += (CellLine(number, *lines) for lines in enumerate(file_lines, 1))
+    return Source(raw.path, "\n".join(code), tuple(cell_lines))
+
+
+def _load(raw: Source) -> tuple[list[object], str]:
+    try:
+        notebook = json.loads(raw.text)
+    except json.JSONDecodeError as error:
+        raise _unreadable(raw, f"invalid JSON: {error.msg}", error.pos) from error
+    except RecursionError as error:
+        raise _unreadable(raw, "the JSON is nested too deeply", 0) from error
+    except ValueError as error:
+        raise _unreadable(raw, "a number in the JSON is too long", 0) from error
+    match notebook:
+        case {"cells": list(cells), "metadata": {"kernelspec": {"language": str(language)}}}:
+            return cells, language
+        case {"cells": list(cells), "metadata": {"language_info": {"name": str(language)}}}:
+            return cells, language
+        case {"cells": list(cells)}:
+            return cells, "python"
+    raise _unreadable(raw, "it has no list of cells, as a notebook in format 4 does", 0)
+
+
+def _unreadable(raw: Source, cause: str, offset: int) -> UnreadableError:
+    return UnreadableError(cause, Span(raw, offset, offset))
+
+
+def _members(text: str, start: int) -> dict[str | int, int]:
+    """Where each value starts in the valid JSON array or object at `start`."""
+    starts: dict[str | int, int] = {}
+    decode = json.JSONDecoder().raw_decode
+    at = _past_separators(text, start + 1)
+    while text[at] not in "]}":
+        key: str | int = len(starts)
+        if text[start] == "{":
+            key, at = decode(text, at)
+            at = _past_separators(text, at)
+        starts[key] = at
+        at = _past_separators(text, decode(text, at)[1])
+    return starts
+
+
+def _past_separators(text: str, at: int) -> int:
+    found = _SEPARATORS.match(text, at)
+    return found.end() if found else at
+
+
+def _cell_text(raw: Source, written: object, start: int) -> tuple[str, list[int]]:
+    """A cell's text, and the line of the file on which each of its lines begins."""
+    if isinstance(written, str):
+        pieces, starts = [written], [start]
+    elif isinstance(written, list) and all(isinstance(piece, str) for piece in written):
+        pieces, starts = written, list(_members(raw.text, start).values())
+    else:
+        raise _unreadable(raw, "a cell's source is neither text nor a list of lines", start)
+    text = "".join(pieces)
+    piece_ends = list(accumulate(map(len, pieces[:-1])))
+    line_starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text))]
+    file_lines = [raw.position(starts[bisect_right(piece_ends, at)]).line for at in line_starts]
+    return _LINE_BREAK.sub("\n", text), file_lines
+
+
+def _as_python(cell: str) -> str:
+    magic = _CELL_MAGIC.match(cell)
+    if magic and magic[1] not in _PYTHON_CELL_MAGICS:
+        return "\n" * cell.count("\n")
+    return "".join(_logical_lines(cell))
+
+
+def _logical_lines(cell: str) -> Iterator[str]:
+    """Only a statement can be a command: a prompt's line may well end in `?` or start with `%`."""
+    at = 0
+    margin = None  # IPython takes the first line's indentation off a whole cell.
+    while at < len(cell):
+        if timed := _TIMED.match(cell, at):
+            end = line_end(cell, timed.end())
+            # Keeps the statement in its columns.
+            line = timed[1] + "0;".ljust(len(timed[0]) - len(timed[1])) + cell[timed.end() : end]
+        elif command := _COMMAND.match(cell, at):
+            end = command.end() + 1
+            harmless = command["target"] + "get_ipython()" if command["target"] else "pass"
+            line = command["indent"] + harmless + "\n" * cell.count("\n", at, end)
+        else:
+            end = line_end(cell, at)
+            line = cell[at:end]
+        if margin is None and line.strip():
+            margin = line[: len(line) - len(line.lstrip(" \t"))]
+        yield line.removeprefix(margin or "")
+        at = end
