@@ -34,6 +34,7 @@ class Profile:
     write_prices: Mapping[str, float]  # By ttl, with the default first.
     step: int = 1
     instructions_last: bool = False
+    updates_effort: bool = False  # It takes `configuration_update` items.
     retentions: frozenset[str] = frozenset()  # The retention values that it is listed for.
     refused_retentions: frozenset[str] = frozenset()
     provisioned: bool = False

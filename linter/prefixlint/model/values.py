@@ -93,6 +93,7 @@ class Traits(NamedTuple):
     thread: str | None = None  # Names a list that outlives the call and grows.
     filtered: Place | None = None  # Members are picked anew on each call, here.
     about_model: bool = False
+    kept: bool = False  # Stored in the history, so that later requests repeat it.
 
 
 NO_TRAITS = Traits()
@@ -110,6 +111,10 @@ class Unknown(Value):
     key: int = 0  # Equal keys mean the same value.
     tick: int = 0  # Orders births within one evaluation.
     inputs: frozenset[str] = frozenset()  # The entry's parameters that it depends on.
+    used: Place | None = None  # The expression that puts it in a list, a mapping or a call.
+
+    def as_hole(self) -> Hole:
+        return Hole(self, self.used or self.place, self.name)
 
 
 @dataclass(slots=True, eq=False)
@@ -133,7 +138,6 @@ class Hole:
     name: str = ""
     filled: Place | None = None
     sample: str | None = None
-    kept: bool = False  # Stored in the history, so that later requests repeat it.
 
 
 @dataclass(slots=True, eq=False)
@@ -228,7 +232,7 @@ def holes(value: Value | None) -> Iterator[Hole]:
     """Every unknown in a value without choices, in order."""
     match value:
         case Unknown():
-            yield Hole(value, value.place, value.name)
+            yield value.as_hole()
         case Text():
             yield from (part for part in value.parts if isinstance(part, Hole))
         case Run() | Items():

@@ -83,7 +83,7 @@ class _Builder:
         for turn, message in enumerate(_members(value)):
             path: JsonPath = (key, turn) if isinstance(value, Items) else (key,)
             if isinstance(message, Unknown):
-                self._unseen(Run(message, (), message.place), path, turn)
+                self._unseen(Run(message, (), message.used or message.place), path, turn)
             elif isinstance(message, Run):
                 self._unseen(message, path, turn)
             elif isinstance(message, Fields):

@@ -31,6 +31,8 @@ _GPT_5_6 = replace(
     refused_retentions=frozenset({"in_memory"}),
 )
 
+_GPT_6 = replace(_GPT_5_6, version=(6, 0), updates_effort=True)
+
 # A model follows the last family at or below its version, so a newer one follows the newest.
 FAMILIES = (
     _EARLY,
@@ -45,7 +47,8 @@ FAMILIES = (
         refused_retentions=frozenset({"in_memory"}),
     ),
     _GPT_5_6,
-    replace(_GPT_5_6, version=(6, 2), read_price=0.05, instructions_last=True),
+    _GPT_6,
+    replace(_GPT_6, version=(6, 2), read_price=0.05, instructions_last=True),
 )
 READ_PRICES = {"6.1-sol": 0.05, "6.1-terra": 0.05}
 LISTED_FOR_24H = frozenset(

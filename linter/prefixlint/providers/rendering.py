@@ -101,7 +101,7 @@ def _pieces(value: Value, top: bool = False) -> Iterator[str | Hole]:
             for item in value.items:
                 yield from _pieces(item, top)
         case Unknown():
-            yield Hole(value, value.place, value.name)
+            yield value.as_hole()
         case _:
             data = plain(value)
             yield "" if data is ... else json.dumps(data)

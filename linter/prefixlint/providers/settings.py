@@ -5,7 +5,7 @@ from typing import NamedTuple
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Api
 from prefixlint.model.source import Place
-from prefixlint.model.values import Fields, Value, field
+from prefixlint.model.values import Fields, Value, field, string
 
 
 class Setting(NamedTuple):
@@ -55,3 +55,18 @@ def chosen(body: Fields, setting: Setting) -> Chosen | None:
         if isinstance(holder, Fields) and (value := holder.get(path[-1])):
             return Chosen(value, holder.keys.get(path[-1], value.place), path)
     return None
+
+
+def image_details(layout: Layout) -> dict[str, tuple[str | None, Place]]:
+    """The `detail` of each image whose address is known."""
+    details = {}
+    for segment in layout.segments:
+        image = field(segment.block.value, "image_url")
+        holder = image if isinstance(image, Fields) else segment.block.value
+        address = string(
+            field(holder, "url") or field(holder, "image_url") or field(holder, "file_id")
+        )
+        if address and isinstance(holder, Fields):
+            place = holder.keys.get("detail", holder.place)
+            details[address] = string(holder.get("detail")) or "auto", place
+    return details

@@ -1,0 +1,71 @@
+"""The `prefixlint` command."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from prefixlint.project.config import ConfigError
+from prefixlint.reports.display import printable
+
+COMMANDS = ("check", "rule", "map", "replay", "server")
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+class _LazyGroup(click.Group):
+    """Each command is the `command` of the module with its name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"prefixlint.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes once more on the way out, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_BROKEN_PIPE)
+        except Exception as error:
+            if os.environ.get("PREFIXLINT_DEBUG"):
+                raise
+            click.echo(f"prefixlint: {printable(_describe(error))}", err=True)
+            ctx.exit(2)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, ConfigError | OSError):
+        return str(error)
+    # The exception's own text is left out, because it may quote a private value.
+    return f"internal error ({type(error).__name__}); PREFIXLINT_DEBUG=1 shows where"
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="prefixlint", prog_name="prefixlint")
+def cli() -> None:
+    """Find what breaks LLM prompt caching, in Python code and JSON requests."""
+
+
+def main() -> None:
+    # A run builds millions of objects and frees few, so frequent collections only cost time.
+    gc.set_threshold(500_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        cli()
+    finally:
+        gc.freeze()

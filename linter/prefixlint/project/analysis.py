@@ -1,0 +1,84 @@
+"""Checks the files of one project. It keeps its work, so that a second check is quick."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from prefixlint.model.finding import Finding
+from prefixlint.model.profile import Deployment
+from prefixlint.model.request import Request
+from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
+from prefixlint.model.source import Source, UnreadableError
+from prefixlint.project import judging
+from prefixlint.project.config import Config
+from prefixlint.project.coverage import coverage_of
+from prefixlint.project.fingerprints import assign_fingerprints
+from prefixlint.project.report import Report
+from prefixlint.project.suppressions import Suppressions
+from prefixlint.providers.catalog import Catalog
+from prefixlint.readers.files import Files
+from prefixlint.readers.fixtures import read_fixture
+from prefixlint.readers.python.reader import PythonReader
+from prefixlint.readers.screening import Kind, is_relevant, kind_of
+
+
+def catalog_of(config: Config) -> Catalog:
+    deployments = {name: Deployment(*entry) for name, entry in config.deployments.items()}
+    return Catalog(deployments, config.model)
+
+
+class Analysis:
+    def __init__(self, files: Files, config: Config, rules: Sequence[Rule]) -> None:
+        self._files = files
+        self._config = config
+        self._rules = rules
+        self._python = PythonReader(files, config.hints)
+
+    def forget(self, path: Path) -> None:
+        self._python.forget(path)
+
+    def check(self, named: Collection[Path], whole: bool, jobs: int) -> Report:
+        read = [*self._fixtures(named), *self._python.read(named, whole, jobs)]
+        requests = [item for item in read if isinstance(item, Request)]
+        groups = judging.groups_of(requests, catalog_of(self._config))
+        enabled = [rule for rule in self._rules if self._config.enables(rule.name)]
+        found = list(judging.apply_rules(enabled, groups))
+        if UNREADABLE_FILE not in self._config.ignore:
+            found += [
+                judging.unreadable(item) for item in read if isinstance(item, UnreadableError)
+            ]
+        suppressions = Suppressions(self._config)
+        findings = judging.distinct(found, suppressions)
+        if whole and self._config.enables(UNUSED_SUPPRESSION):
+            findings += judging.distinct(self._unused(suppressions), suppressions)
+        findings.sort(key=judging.position_of)
+        assign_fingerprints(findings, self._files.root)
+        layouts = [layout for group in groups for layout in group.layouts]
+        if not whole:
+            wanted = set(named)
+            findings = [finding for finding in findings if finding.paths & wanted]
+            layouts = [layout for layout in layouts if judging.paths_of(layout) & wanted]
+        return Report(findings, (), layouts, coverage_of(layouts))
+
+    def _fixtures(self, named: Collection[Path]) -> Iterator[Request | UnreadableError]:
+        folders = {path.parent for path in named if kind_of(path) is Kind.JSON}
+        for path in self._files.listing if folders else ():
+            if kind_of(path) is not Kind.JSON or path.parent not in folders:
+                continue
+            try:
+                if is_relevant(Kind.JSON, self._files.data(path)):
+                    for item in read_fixture(self._files.source(path)):
+                        yield item if isinstance(item, UnreadableError) else item.request
+            except UnreadableError as error:
+                yield error
+
+    def _unused(self, suppressions: Suppressions) -> Iterator[Finding]:
+        sources: list[Source] = []
+        for path in self._files.listing:
+            with suppress(UnreadableError):  # It is reported where the file matters.
+                if kind_of(path) is Kind.PYTHON and b"prefixlint:" in self._files.data(path):
+                    sources.append(self._python.source(path))
+        idle = {rule.name for rule in self._rules if not self._config.enables(rule.name)}
+        for suppression in suppressions.unused(sources, self._config.folder == self._files.root):
+            if suppression.rule not in idle and not (idle and suppression.rule is None):
+                yield judging.unused(suppression)

@@ -1,0 +1,66 @@
+"""Finds a project's root and its files."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from prefixlint.project.config import CONFIG_FILES, Config, ConfigError
+from prefixlint.readers.screening import kind_of
+
+ROOT_MARKS = (*CONFIG_FILES, ".git")
+_THIRD_PARTY = ("node_modules", "site-packages", "__pycache__")
+
+
+def absolute(path: Path) -> Path:
+    """Links are kept as they are, so that findings show the path that the user knows."""
+    return Path(os.path.normpath(Path.cwd() / path))
+
+
+def is_root(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in ROOT_MARKS)
+
+
+def matcher(patterns: Sequence[str], folder: Path) -> Callable[[Path], bool]:
+    """Tests files against patterns in .gitignore's syntax, relative to `folder`."""
+    if not patterns:
+        return lambda _: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines(patterns)
+    except ValueError as error:
+        raise ConfigError(f"bad path pattern: {error}") from error
+    return lambda path: path.is_relative_to(folder) and spec.match_file(path.relative_to(folder))
+
+
+def walk(folder: Path, config: Config, nested: list[Path] | None = None) -> Iterator[Path]:
+    """The files that we can read under a folder. Projects inside it go to `nested` instead."""
+    import rignore
+
+    excluded = matcher(config.exclude, config.folder)
+
+    def leave_out(path: Path) -> bool:
+        if kind_of(path) and path.is_file():
+            return excluded(path)
+        if path == folder:
+            return False
+        if not path.is_dir() or path.name in _THIRD_PARTY or (path / "pyvenv.cfg").exists():
+            return True
+        if not is_root(path):
+            return False
+        if nested is not None and not excluded(path / "_"):
+            nested.append(path)
+        return True
+
+    in_repository = any((above / ".git").exists() for above in (folder, *folder.parents))
+    entries = rignore.walk(
+        folder,
+        require_git=in_repository,
+        read_parents_ignores=in_repository or not is_root(folder),
+        read_global_git_ignore=False,
+        should_exclude_entry=leave_out,
+    )
+    try:
+        yield from (path for path in entries if kind_of(path) and not path.is_dir())
+    except OSError as error:
+        raise ConfigError(f"cannot list {folder}: {error}") from error

@@ -1,0 +1,106 @@
+"""Runs the rules over requests, and gives one finding for each cause."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.group import Group
+from prefixlint.model.layout import Layout
+from prefixlint.model.request import Request, Site
+from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
+from prefixlint.model.source import UnreadableError
+from prefixlint.project.suppressions import Suppression, Suppressions
+from prefixlint.providers.catalog import Catalog
+from prefixlint.providers.layout import lay_out
+from prefixlint.providers.siblings import relate
+
+
+def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
+    """All requests made by code are one group, and so are the fixtures of each folder."""
+    layouts: defaultdict[Path | None, list[Layout]] = defaultdict(list)
+    for request in requests:
+        folder = request.place.source.path.parent if request.recorded else None
+        layouts[folder].append(lay_out(request, catalog.model_of(request)))
+    return [relate(siblings) for siblings in layouts.values()]
+
+
+def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Finding]:
+    for rule in rules:
+        for group in groups:
+            if rule.check_group:
+                yield from (_own(finding, rule) for finding in rule.check_group(group))
+            for layout in group.layouts if rule.check else ():
+                assert rule.check is not None
+                for finding in rule.check(layout):
+                    finding.layout = layout
+                    yield _own(finding, rule)
+
+
+def _own(finding: Finding, rule: Rule) -> Finding:
+    finding.rule = rule.name
+    finding.paths = paths_of(finding.layout) | paths_of(finding.peer)
+    finding.paths.add(finding.span.source.path)
+    finding.paths.update(related.span.source.path for related in finding.related)
+    return finding
+
+
+def paths_of(layout: Layout | None) -> set[Path]:
+    places = (layout.request.place, *layout.request.filled) if layout else ()
+    return {place.source.path for place in places}
+
+
+def unreadable(error: UnreadableError) -> Finding:
+    return Finding(
+        Severity.ERROR,
+        f"this was not checked: {error.cause}",
+        error.span,
+        "correct the file, or list it under `exclude` in the configuration",
+        rule=UNREADABLE_FILE,
+        paths={error.span.source.path},
+    )
+
+
+def unused(suppression: Suppression) -> Finding:
+    what = f"of `{suppression.rule}` " if suppression.rule else ""
+    return Finding(
+        Severity.NOTE,
+        f"this suppression {what}silences no finding, and would hide a future one",
+        suppression.span,
+        "remove it, or correct the rule's name",
+        rule=UNUSED_SUPPRESSION,
+        cause=f"{suppression.span.key}{suppression.rule}",
+        paths={suppression.span.source.path},
+    )
+
+
+def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Finding]:
+    """The best-informed finding of each cause that is not suppressed."""
+    by_cause: defaultdict[Hashable, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_cause[finding.rule, finding.cause or finding.span.key].append(finding)
+    kept = []
+    for same in by_cause.values():
+        if [finding for finding in same if suppressions.covers(finding)]:
+            continue
+        best = min(same, key=_rank)
+        best.paths = best.paths.union(*(finding.paths for finding in same))
+        kept.append(best)
+    return kept
+
+
+def _rank(finding: Finding) -> tuple[object, ...]:
+    layout = finding.layout
+    return (
+        -finding.severity,
+        layout is None or layout.model is None,
+        list(Site).index(layout.request.site) if layout else 0,
+        position_of(finding),
+        -(finding.stranded_tokens or 0),
+        [related.span.key for related in finding.related],
+        finding.message,
+    )
+
+
+def position_of(finding: Finding) -> tuple[str, int, str]:
+    return finding.span.source.path.as_posix(), finding.span.start, finding.rule

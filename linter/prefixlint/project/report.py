@@ -1,0 +1,28 @@
+"""The outcome of a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from prefixlint.model.finding import Finding
+    from prefixlint.model.layout import Layout
+    from prefixlint.model.source import Span
+
+
+class Coverage(NamedTuple):
+    """What is understood of one place that sends requests."""
+
+    span: Span
+    knows_prompt: bool
+    knows_model: bool
+    model_name: str | None = None  # A name that is written there and means nothing to us.
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding] = ()  # By path and position.
+    checked: Sequence[Path] = ()  # The files that were asked for, relevant or not.
+    layouts: Sequence[Layout] = ()  # Their requests: one for each path through the code.
+    coverage: Sequence[Coverage] = ()

@@ -1,0 +1,107 @@
+"""Finds each request's nearest sibling, and learns from the two what varies in a fixture."""
+
+from collections.abc import Iterator, Sequence
+
+from prefixlint.model.group import Difference, Group, Pair, model_name
+from prefixlint.model.layout import Layout, Segment, Zone
+from prefixlint.model.values import Cause, Traits
+from prefixlint.providers.comparison import compare
+from prefixlint.providers.samples import Change, labelled_changes, mark_changes
+from prefixlint.providers.transcript import Gap, Transcript
+
+SHARED_TOKENS = 256  # Less than this in common may be chance.
+_CANDIDATES = 4
+
+Changes = dict[Segment, list[Change]]
+
+
+def relate(layouts: Sequence[Layout]) -> Group:
+    pairs = []
+    observed: dict[Layout, Changes] = {}
+    for earlier, later, anchor in _partners([Transcript(layout) for layout in layouts]):
+        pair, gaps = compare(earlier, later, anchor)
+        pairs.append(pair)
+        if later.layout.request.recorded and (varying := _varying(pair, gaps)):
+            observed.setdefault(earlier.layout, _changes(earlier, [g.earlier for g in varying]))
+            observed[later.layout] = _changes(later, [gap.later for gap in varying])
+    threaded = {side for pair in pairs if pair.continues for side in (pair.earlier, pair.later)}
+    for layout in layouts:
+        if layout.request.recorded:
+            mark_changes(layout, _merged(labelled_changes(layout), observed.get(layout, {})))
+        if layout in threaded:
+            _mark_history(layout)
+    return Group(layouts, pairs)
+
+
+def _partners(transcripts: list[Transcript]) -> Iterator[tuple[Transcript, Transcript, str]]:
+    """An index of sampled sentences keeps this linear in the number of requests."""
+    latest: dict[tuple[str | None, int], int] = {}
+    anchors: list[frozenset[int]] = []
+    for index, transcript in enumerate(transcripts):
+        own = transcript.anchors()
+        anchors.append(frozenset(own))
+        scopes = (model_name(transcript.layout), "any model")
+        for scope in scopes:
+            owners = dict.fromkeys(latest[scope, a] for a in reversed(own) if (scope, a) in latest)
+            others = [i for i in owners if not _same_sending(transcripts[i], transcript)]
+            if others:
+                best = max(others[:_CANDIDATES], key=lambda i: (len(anchors[i] & anchors[-1]), i))
+                longest = max(transcript.segments, key=lambda segment: len(segment.text)).text
+                yield transcripts[best], transcript, _name_of(longest, transcripts[best])
+                break
+        latest.update({(scope, anchor): index for scope in scopes for anchor in own})
+
+
+def _name_of(longest: str, partner: Transcript) -> str:
+    """A piece of the shared text, which is the same for every pair that shares it."""
+    ends = (longest[-80:], longest[:80])
+    return next((end for end in ends if any(end in s.text for s in partner.segments)), "")
+
+
+def _same_sending(one: Transcript, other: Transcript) -> bool:
+    sending = one.layout.request.sending
+    return bool(sending) and sending == other.layout.request.sending
+
+
+def _varying(pair: Pair, gaps: list[Gap]) -> list[Gap]:
+    divergence = pair.divergence
+    if divergence is None or divergence.kind is not Difference.VALUE or not pair.same_model:
+        return []
+    if pair.continues:
+        return gaps[:1]
+    return gaps if pair.shared_before + divergence.shared_after >= SHARED_TOKENS else []
+
+
+def _changes(transcript: Transcript, stretches: list[slice]) -> Changes:
+    changes: Changes = {}
+    for start, segment in zip(transcript.starts, transcript.segments, strict=True):
+        for stretch in stretches:
+            first, last = (
+                max(stretch.start - start, 0),
+                min(stretch.stop - start, len(segment.text)),
+            )
+            if first < last:
+                changes.setdefault(segment, []).append(Change(first, last))
+    return changes
+
+
+def _merged(labelled: Changes, observed: Changes) -> Changes:
+    """A label says what a value is, so it wins over a bare difference at the same place."""
+    for segment, seen in observed.items():
+        named = labelled.get(segment, [])
+        apart = [c for c in seen if not any(_explains(label, c) for label in named)]
+        labelled[segment] = [*named, *apart]
+    return labelled
+
+
+def _explains(label: Change, change: Change) -> bool:
+    overlaps = label.start < change.end and change.start < label.end
+    return overlaps and label.cause is not Cause.PLACEHOLDER and change.end <= label.end + 2
+
+
+def _mark_history(layout: Layout) -> None:
+    for segment in layout.segments:
+        if segment.block.zone is Zone.MESSAGE and not segment.block.is_system:
+            segment.block.zone = Zone.HISTORY
+            if segment.hole:
+                segment.hole.value.traits = Traits(kept=True)

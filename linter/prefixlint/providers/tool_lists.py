@@ -1,0 +1,17 @@
+"""Questions about a request's tool list as a whole."""
+
+from prefixlint.model.layout import Layout
+from prefixlint.model.values import Hole, Run, Unknown, Value, field, holes, plain
+
+
+def open_lists(layout: Layout) -> list[Hole]:
+    """The stretches of the list whose members are not spelled out."""
+    return [next(holes(t.value)) for t in layout.tools if isinstance(t.value, Run | Unknown)]
+
+
+def rendered_tools(layout: Layout) -> dict[str | None, Value]:
+    """The tools that are part of the prefix, by name; None stands for those without a known one."""
+    loaded = (
+        tool for tool in layout.tools if plain(field(tool.value, "defer_loading")) is not True
+    )
+    return {tool.name: tool.value for tool in loaded}

@@ -1,0 +1,107 @@
+"""Findings for a terminal: in full, or one to a line."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from click import style
+
+from prefixlint.reports.display import Mask, counted, locate, printable
+
+if TYPE_CHECKING:
+    from prefixlint.model.finding import Finding
+    from prefixlint.project.report import Coverage, Report
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_EXCERPT_WIDTH = 100
+_LEAD = 30
+_MASKED_AROUND = 2000
+
+
+def full_text(report: Report) -> Iterator[str]:
+    mask = Mask(report.findings)
+    for finding in report.findings:
+        location = locate(finding.span)
+        gutter = " " * len(str(location.line))
+        yield _headline(finding, mask)
+        yield f"{gutter}--> {location}"
+        if finding.span.source.text:
+            line, carets = _excerpt(finding, mask)
+            label = f"{carets} {printable(mask(finding.label))}".rstrip()
+            yield f"{gutter} |"
+            yield f"{location.line} | {line}"
+            yield f"{gutter} | {style(label, fg=_COLOURS[str(finding.severity)])}"
+            yield f"{gutter} |"
+        if finding.related:
+            places = (f"{mask(r.label)} at {locate(r.span).short()}" for r in finding.related)
+            yield f"{gutter} = {printable(', '.join(places))}"
+        yield f"{gutter} = {style('help', bold=True)}: {printable(mask(finding.help))}"
+        yield ""
+    yield summary(report)
+
+
+def concise_text(report: Report) -> Iterator[str]:
+    mask = Mask(report.findings)
+    for finding in report.findings:
+        yield f"{locate(finding.span)}: {_headline(finding, mask)}"
+    yield summary(report)
+
+
+def summary(report: Report) -> str:
+    levels = Counter(finding.severity for finding in report.findings)
+    found = ", ".join(counted(levels[level], str(level)) for level in sorted(levels, reverse=True))
+    sites = report.coverage
+    gaps = {
+        "prompt": sum(not site.knows_prompt for site in sites),
+        "model": sum(not site.knows_model for site in sites),
+    }
+    unknown = ", ".join(f"{what} unknown in {count:,}" for what, count in gaps.items() if count)
+    scope = f"{counted(len(sites), 'request')} in {counted(len(report.checked), 'file')}"
+    return f"{found or 'No findings'}. Checked {scope}{f' ({unknown})' if unknown else ''}."
+
+
+def not_understood(report: Report) -> Iterator[str]:
+    mask = Mask(report.findings)
+    for site in report.coverage:
+        for gap in gaps_of(site):
+            yield f"{locate(site.span)}: {printable(mask(gap))}"
+
+
+def gaps_of(site: Coverage) -> Iterator[str]:
+    if not site.knows_prompt:
+        yield "prompt unknown: list the function that is handed the prompt under `calls`"
+    if site.model_name and not site.knows_model:
+        yield f"model unknown: say under `deployments` which model `{site.model_name}` is"
+    elif not site.knows_model:
+        yield "model unknown: set `model`, or pass --model"
+
+
+def _headline(finding: Finding, mask: Mask) -> str:
+    level = str(finding.severity)
+    name = style(f"{level}[{finding.rule}]", fg=_COLOURS[level], bold=True)
+    return f"{name}: {printable(mask(finding.message))}"
+
+
+def _excerpt(finding: Finding, mask: Mask) -> tuple[str, str]:
+    """The span's first line, clipped around it, and the carets to go underneath."""
+    span = finding.span
+    line = span.source.line(span.first.line)
+    start = span.first.column - 1
+    end = min(start + span.end - span.start, len(line))
+    left = max(start - _LEAD, 0) if end > _EXCERPT_WIDTH else 0
+    right = left + _EXCERPT_WIDTH
+    # Masking comes before clipping, which could leave half of a value to go unrecognised.
+    margin = min(left, _MASKED_AROUND)
+    shown = printable(mask(line[left - margin : right + _MASKED_AROUND])[margin:][:_EXCERPT_WIDTH])
+    opening = "…" if left else ""
+    indent = _columns(opening + shown[: start - left])
+    carets = "^" * max(_columns(shown[start - left : end - left]), 1)
+    return f"{opening}{shown}{'…' if right < len(line) else ''}", " " * indent + carets
+
+
+def _columns(text: str) -> int:
+    from unicodedata import combining, east_asian_width
+
+    return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)

@@ -1,0 +1,78 @@
+"""A marker follows per-call content that no later request repeats.
+
+## What it finds
+
+A breakpoint after a value that is new on every call and is not stored in the history. Markers on
+turns that stay in a history are right.
+
+## Why it costs
+
+The marked prefix is written at 1.25 times the price or more on every call, and never read.
+
+## Bad
+
+```python
+from prompts import HANDBOOK
+
+def ask(question):
+    blocks = [{"type": "input_text", "text": HANDBOOK}, {"type": "input_text", "text": question}]
+    blocks[-1]["prompt_cache_breakpoint"] = {"mode": "explicit"}
+    return client.responses.create(model="gpt-5.6-sol", input=[{"role": "user", "content": blocks}])
+```
+
+## Good
+
+```python
+from prompts import HANDBOOK
+
+def ask(question):
+    blocks = [{"type": "input_text", "text": HANDBOOK}, {"type": "input_text", "text": question}]
+    blocks[0]["prompt_cache_breakpoint"] = {"mode": "explicit"}
+    return client.responses.create(model="gpt-5.6-sol", input=[{"role": "user", "content": blocks}])
+```
+
+## Limits
+
+A marked argument with more per-call text after it is taken for a document that is asked about more
+than once. When the value strands stable text or the history, variable-before-stable reports it,
+since moving the marker would not help. A fixture may be the first turn of a conversation, so it is
+reported only when no earlier marker is read back.
+
+## Source
+
+- <https://developers.openai.com/api/docs/guides/prompt-caching>
+- <https://platform.claude.com/docs/en/build-with-claude/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.layout import Layout, stable_tokens
+from prefixlint.model.profile import Caching
+from prefixlint.model.request import Site
+from prefixlint.providers.reuse import wasted_marker
+from prefixlint_rules.wording import longest_text, same_in_fixtures, subject, trail
+
+LEVEL = Severity.WARNING
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    wasted = wasted_marker(layout)
+    if not wasted or layout.caching is Caching.PREFIX or layout.request.site is not Site.CALL:
+        return
+    marker, index = wasted
+    hole = layout.segments[index].hole
+    assert hole is not None
+    target = (
+        "the last turn that stays in the history" if layout.has_history else "the last stable block"
+    )
+    yield Finding(
+        LEVEL,
+        f"this marker follows {subject(hole)}, which no later request repeats, so every call pays "
+        "for a cache write that is never read",
+        marker.place.span(),
+        f"mark {target} instead",
+        related=trail(layout, born=hole.place),
+        stranded_tokens=stable_tokens(layout.segments[:index]),
+        cause=same_in_fixtures(layout, longest_text(layout)),
+    )

@@ -1,0 +1,104 @@
+"""A marker sits on something that does not take one.
+
+## What it finds
+
+| API | Takes a marker | Does not |
+|---|---|---|
+| Responses | `input_text`, `input_image`, `input_file`, also in a tool's output; audio and video from the user | messages, items, tools, the request, `refusal`, blocks of an assistant message, Chat's block types |
+| Chat | `text`; `image_url`, `input_audio` and `file` from the user | messages, tools, the request, `refusal`, Responses' block types |
+| Anthropic | the request, tools, most blocks | messages, `thinking`, `redacted_thinking`, empty text, deferred tools, blocks inside a `tool_result` |
+
+On `output_text` it is a warning, because reports disagree on whether it works.
+
+## Why it costs
+
+The API refuses the request, or the marker caches nothing.
+
+## Bad
+
+```python
+from prompts import HANDBOOK
+
+def ask(question):
+    head = {"role": "developer", "content": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    turns = [head, {"role": "user", "content": question}]
+    return client.responses.create(model="gpt-5.6-sol", input=turns)
+```
+
+## Good
+
+```python
+from prompts import HANDBOOK
+
+def ask(question):
+    block = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    turns = [{"role": "developer", "content": [block]}, {"role": "user", "content": question}]
+    return client.responses.create(model="gpt-5.6-sol", input=turns)
+```
+
+## Limits
+
+Block types that this release does not know are not judged. Nor are requests through LiteLLM or
+another gateway, which move markers to where they belong.
+
+## Source
+
+- <https://developers.openai.com/api/docs/guides/prompt-caching>
+- <https://platform.claude.com/docs/en/build-with-claude/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.layout import Holder, Layout, Marker, Verdict
+from prefixlint.model.profile import Caching
+from prefixlint.model.request import Api
+from prefixlint.model.values import field, string
+from prefixlint_rules.wording import trail
+
+LEVEL = Severity.ERROR
+_TEXT_TYPES = {Api.CHAT: "text", Api.ANTHROPIC: "text"}
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    if layout.certain_model and layout.caching is Caching.PREFIX:
+        return  # No place takes one there, which is unsupported-cache-option's finding.
+    for marker in layout.markers:
+        if marker.holder is Holder.INSTRUCTIONS:
+            continue
+        if marker.verdict is Verdict.REFUSED:
+            severity, outcome = LEVEL, "does not take one, so the request fails or caches nothing"
+        elif marker.verdict is Verdict.DISPUTED:
+            severity, outcome = Severity.WARNING, "is not documented to take one and may ignore it"
+        else:
+            continue
+        yield Finding(
+            severity,
+            f"`{marker.key}` is on {_holder(marker)}, which {outcome}",
+            marker.place.span(),
+            _advice(layout.request.api, marker),
+            related=trail(layout),
+        )
+
+
+def _holder(marker: Marker) -> str:
+    kind = string(field(marker.on, "type"))
+    if marker.holder is Holder.BLOCK and string(field(marker.on, "text")) == "":
+        return "an empty text block"
+    if marker.holder is Holder.BLOCK and kind:
+        return f"a block of type `{kind}`" + (f" from the {marker.role}" if marker.role else "")
+    return marker.holder.value
+
+
+def _advice(api: Api, marker: Marker) -> str:
+    text_type = _TEXT_TYPES.get(api, "input_text")
+    match marker.holder:
+        case Holder.MESSAGE:
+            return "move it onto the last block of the message's `content`"
+        case Holder.TOOL | Holder.ROOT if api is not Api.ANTHROPIC:
+            return f"put it on the last stable `{text_type}` block, which covers the tools as well"
+        case Holder.NESTED if api is Api.ANTHROPIC:
+            return "move it onto the `tool_result` block itself"
+        case Holder.TOOL:
+            return "move it onto the last tool that is not deferred"
+    return f"move it to the nearest `{text_type}` block of a system, developer or user message"

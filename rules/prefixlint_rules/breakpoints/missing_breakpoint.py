@@ -1,0 +1,182 @@
+"""Cacheable content is covered by no breakpoint.
+
+## What it finds
+
+From GPT-5.6 on: at least 256 stable tokens past the last boundary that is read back, in the same
+message as per-call text or in turns ahead of it in a one-shot request. With fewer, as when only
+the opening system text is stable, it is a note.
+
+At Anthropic, and in OpenAI's explicit mode: a cacheable prefix or a growing history past the last
+marker.
+
+## Why it costs
+
+These models reuse only a prefix that an earlier request wrote at a breakpoint. Stable text ahead
+of the question in one message is written at 1.25 times the price on every call and never read.
+
+## Bad
+
+```python
+from prompts import HANDBOOK
+
+def grade(essay):
+    return client.responses.create(model="gpt-5.6-sol", input=f"{HANDBOOK} {essay}")
+```
+
+## Good
+
+```python
+from prompts import HANDBOOK
+
+def grade(essay):
+    blocks = [
+        {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}},
+        {"type": "input_text", "text": essay},
+    ]
+    return client.responses.create(model="gpt-5.6-sol", input=[{"role": "user", "content": blocks}])
+```
+
+## Limits
+
+It speaks only when the whole request is in sight, since unseen code may add a marker. A fixture
+needs a sibling or a placeholder to show which part is per-call.
+
+## Source
+
+- <https://developers.openai.com/api/docs/guides/prompt-caching>
+- <https://platform.claude.com/docs/en/build-with-claude/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
+from prefixlint.model.profile import Caching
+from prefixlint.model.source import Place
+from prefixlint.providers.boundaries import effective_markers, opening_end
+from prefixlint.providers.reuse import (
+    WORTH_REPORTING,
+    changes,
+    read_back_end,
+    shared_end,
+    shows_every_marker,
+    stranded_after,
+    wasted_marker,
+)
+from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
+
+LEVEL = Severity.WARNING
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    model = layout.certain_model
+    if not model or model.caching is Caching.PREFIX or model.provisioned:
+        return
+    misplaced = len(layout.breakpoints) < len(layout.markers) or wasted_marker(layout)
+    if misplaced or layout.prewarms or not shows_every_marker(layout):
+        return
+    if model.caching is Caching.MARKERS:
+        yield from _only_markers_cache(layout, "cache_control")
+    elif not layout.explicit:
+        yield from _implicit(layout)
+    elif layout.markers:
+        yield from _only_markers_cache(layout, "prompt_cache_breakpoint")
+
+
+def _implicit(layout: Layout) -> Iterator[Finding]:
+    end = shared_end(layout)
+    if end == len(layout.segments) or not changes(layout.segments[end]) or layout.has_history:
+        return
+    if stable_tokens(layout.segments[:end]) < layout.minimum:
+        return
+    varying = layout.segments[end]
+    uncovered = _uncovered(layout, end)
+    if uncovered >= WORTH_REPORTING and stranded_after(layout, end) < WORTH_REPORTING:
+        split = end > 0 and layout.segments[end - 1].block is varying.block
+        yield _finding(
+            layout,
+            LEVEL,
+            varying.place,
+            f"no breakpoint ends the {about(uncovered)} stable tokens ahead of this, so they are "
+            "written at a surcharge on every call and never read",
+            ("split the text here into two blocks, and put" if split else "put")
+            + " `prompt_cache_breakpoint` on the last stable block",
+            uncovered,
+        )
+    elif uncovered < WORTH_REPORTING and not layout.markers:
+        yield _finding(
+            layout,
+            Severity.NOTE,
+            varying.place,
+            "the opening text is read back, but this per-call tail is written at a surcharge on "
+            "every call and never read",
+            'mark the last stable block, and set `prompt_cache_options` to {"mode": "explicit"}',
+            0,
+        )
+
+
+def _only_markers_cache(layout: Layout, key: str) -> Iterator[Finding]:
+    marked = max((marker.end for marker in effective_markers(layout)), default=0)
+    if history := _unmarked_history(layout, marked):
+        yield _finding(
+            layout,
+            LEVEL,
+            history.place if layout.request.recorded else _messages_key(layout),
+            "no marker follows the history, so all earlier turns are billed in full on every call",
+            f"put `{key}` on the last block of the newest turn"
+            + (", or at the top level of the request" if key == "cache_control" else ""),
+            stable_tokens(layout.segments[marked:]),
+        )
+        return
+    end = shared_end(layout)
+    if end == len(layout.segments):  # Nothing shows whether the turns are sent again.
+        end = opening_end(layout) or sum(s.block.zone is Zone.TOOLS for s in layout.segments)
+    uncovered = stable_tokens(layout.segments[marked:end])
+    if uncovered >= WORTH_REPORTING and stable_tokens(layout.segments[:end]) >= layout.minimum:
+        block, body = layout.segments[end - 1].block, layout.request.body
+        yield _finding(
+            layout,
+            LEVEL,
+            body.keys.get(str(block.path[0]), layout.request.place),
+            f"no marker covers {about(uncovered)} stable tokens, and nothing else is cached here, "
+            "so they are billed in full on every call",
+            f"end the stable text with a block of its own, and put `{key}` on it",
+            uncovered,
+        )
+
+
+def _uncovered(layout: Layout, end: int) -> int:
+    covered = read_back_end(layout, end)
+    if stable_tokens(layout.segments[:covered]) < layout.minimum and all(
+        segment.sized for segment in layout.segments[:covered]
+    ):
+        covered = 0
+    return stable_tokens(layout.segments[covered:end])
+
+
+def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
+    turns = [s for s in layout.segments[marked:] if s.block.zone is Zone.HISTORY]
+    if layout.request.recorded:
+        reaches = stable_tokens(layout.segments) >= layout.minimum
+        return turns[0] if reaches and stable_tokens(turns[:-1]) >= WORTH_REPORTING else None
+    return turns[0] if turns else None
+
+
+def _messages_key(layout: Layout) -> Place:
+    keys = layout.request.body.keys
+    return keys.get("messages") or keys.get("input") or layout.request.place
+
+
+def _finding(
+    layout: Layout, severity: Severity, place: Place, message: str, advice: str, tokens: int
+) -> Finding:
+    cause = same_in_fixtures(layout, longest_text(layout))
+    return Finding(
+        severity,
+        message,
+        place.span(),
+        advice,
+        related=trail(layout),
+        stranded_tokens=tokens,
+        cause=cause,
+    )

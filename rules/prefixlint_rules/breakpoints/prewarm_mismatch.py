@@ -1,0 +1,128 @@
+"""A prewarm prepares a cache entry that the live requests do not look for.
+
+## What it finds
+
+A request with `prewarm` (or, at Anthropic, `max_tokens=0`) whose model, tools, key, settings or
+prefix differs from every other request that shares its text.
+
+## Why it costs
+
+The prewarm pays the write price for nothing, and the first live request still misses.
+
+## Bad
+
+```python
+from prompts import HANDBOOK
+
+HEAD = {"role": "developer", "content": HANDBOOK}
+
+def warm():
+    client.responses.create(model="gpt-6.1-sol", input=[HEAD], prompt_cache_options={"prewarm": True})
+
+def ask(question):
+    turns = [HEAD, {"role": "user", "content": question}]
+    return client.responses.create(model="gpt-6.1-sol", input=turns, prompt_cache_key="desk")
+```
+
+## Good
+
+```python
+from prompts import HANDBOOK
+
+HEAD = {"role": "developer", "content": HANDBOOK}
+SHARED = {"model": "gpt-6.1-sol", "prompt_cache_key": "desk"}
+
+def warm():
+    client.responses.create(**SHARED, input=[HEAD], prompt_cache_options={"prewarm": True})
+
+def ask(question):
+    return client.responses.create(**SHARED, input=[HEAD, {"role": "user", "content": question}])
+```
+
+## Limits
+
+A prewarm that shares no text with any request in sight is not reported.
+
+## Source
+
+- <https://developers.openai.com/api/docs/guides/prompt-caching>
+- <https://platform.claude.com/docs/en/build-with-claude/prompt-caching>
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.group import Group
+from prefixlint.model.layout import Layout
+from prefixlint.model.request import Site
+from prefixlint.model.source import Place
+from prefixlint.providers.boundaries import opening_end
+from prefixlint.providers.comparison import compare
+from prefixlint.providers.rendering import canonical
+from prefixlint.providers.settings import chosen, settings_of
+from prefixlint.providers.transcript import UNKNOWN, Transcript
+from prefixlint_rules.wording import quoted, sent, trail
+
+LEVEL = Severity.WARNING
+_MAX_COMPARED = 50
+
+
+def check_group(group: Group) -> Iterator[Finding]:
+    warmers = [Transcript(layout) for layout in group.layouts if layout.prewarms]
+    live: defaultdict[int, list[Transcript]] = defaultdict(list)
+    for layout in group.layouts if warmers else ():
+        if not layout.prewarms and layout.request.site is Site.CALL:
+            transcript = Transcript(layout)
+            for anchor in transcript.anchors():
+                live[anchor].append(transcript)
+    for warm in warmers:
+        meant_for = list({peer: None for a in warm.anchors() for peer in live[a][:_MAX_COMPARED]})
+        mismatches = [_mismatch(warm, peer) for peer in meant_for]
+        if meant_for and all(mismatches) and (first := mismatches[0]):
+            what, place = first
+            yield Finding(
+                LEVEL,
+                f"this prewarm differs from the live requests in {what}, so what it writes is "
+                "never read",
+                place.span(),
+                "build the prewarm and the live request from the same model, tools, key and prefix",
+                related=(sent(meant_for[0].layout, "a live request"), *trail(warm.layout)),
+                layout=warm.layout,
+                peer=meant_for[0].layout,
+            )
+
+
+def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place] | None:
+    own, other = warm.layout.request, live.layout.request
+    if not own.body.rest and not other.body.rest:
+        for setting in settings_of(warm.layout):
+            here, there = chosen(own.body, setting), chosen(other.body, setting)
+            spellings = [canonical(given.value if given else None) for given in (here, there)]
+            if (here is None) != (there is None) or (
+                None not in spellings and len(set(spellings)) > 1
+            ):
+                return f"its {setting.label}", here.place if here else own.place
+        if _tools(warm.layout) != _tools(live.layout):
+            return "its tools", own.body.keys.get("tools", own.place)
+    pair, gaps = compare(live, warm, "")
+    slip = pair.divergence
+    if not slip or UNKNOWN in slip.earlier.text + slip.later.text:
+        return None
+    marked = [marker.end for marker in warm.layout.breakpoints]
+    prefix = warm.layout.segments[: min(marked, default=opening_end(warm.layout) or 0)]
+    length = max(
+        (
+            start + len(s.text)
+            for start, s in zip(warm.starts, warm.segments, strict=True)
+            if s in prefix
+        ),
+        default=0,
+    )
+    if gaps[0].later.start >= length:
+        return None
+    return f"having {quoted(slip.later.text)} for {quoted(slip.earlier.text)}", slip.later.place
+
+
+def _tools(layout: Layout) -> list[str | None]:
+    return [canonical(tool.value) or tool.name for tool in layout.tools]

@@ -1,0 +1,1 @@
+"""Rules on cache parameters and the models that take them."""

@@ -1,0 +1,1 @@
+"""Rules on the order and the steadiness of what is sent."""

@@ -1,0 +1,108 @@
+"""Earlier turns of a conversation change between one request and the next.
+
+## What it finds
+
+A window that slides on every turn, an earlier turn that is edited or removed, and a turn that is
+sent in one form and stored in another.
+
+## Why it costs
+
+A conversation is cheap only while each request extends the one before. Once an early turn changes,
+everything after it is billed in full, and a window that slides does this on every call.
+
+## Bad
+
+```python
+class Chat:
+    def __init__(self):
+        self.turns = []
+
+    def ask(self, question):
+        self.turns.append({"role": "user", "content": question})
+        return client.responses.create(model="gpt-5.4", input=self.turns[-40:])
+```
+
+## Good
+
+```python
+class Chat:
+    def __init__(self):
+        self.turns = []
+
+    def ask(self, question):
+        self.turns.append({"role": "user", "content": question})
+        if len(self.turns) > 80:
+            self.turns = self.turns[-40:]
+        return client.responses.create(model="gpt-5.4", input=self.turns)
+```
+
+## Limits
+
+Trimming in blocks is right. Moved markers, and a string sent as one block, change nothing. A
+window of fewer than six messages is taken for the context of a one-off question, which has no
+history to reuse. A history that passes through a file or a database is followed only by its name.
+
+## Source
+
+<https://developers.openai.com/api/docs/guides/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Related, Severity
+from prefixlint.model.group import Difference, Group, Pair
+from prefixlint.model.layout import Layout, Zone
+from prefixlint.model.values import Edit, Edited
+from prefixlint.providers.comparison import turns_of
+from prefixlint_rules.wording import quoted, same_in_fixtures, trail
+
+LEVEL = Severity.WARNING
+_TEXTS = {
+    Edit.SLIDES: (
+        "once the window is full, the oldest turn is dropped on every call, so the whole history "
+        "misses the cache each time",
+        "trim in blocks: let the history grow to twice its size, then cut it back in one step",
+    ),
+    Edit.REWRITTEN: (
+        "an earlier turn is changed after it was sent, so the history misses the cache from there",
+        "leave sent turns as they are, or edit many of them at once and rarely",
+    ),
+    Edit.RESTATED: (
+        "the newest turn is sent in one form and later in another, so the next request does not "
+        "extend this one and its cache entry is not read",
+        "store the turn exactly as it is sent, or send the extra text as a separate last message",
+    ),
+}
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    histories = (s.hole for s in layout.segments if s.hole and s.block.zone is Zone.HISTORY)
+    for edit in (*(hole.value.traits.edited for hole in histories), layout.request.restated):
+        if edit:
+            yield _finding(edit, trail(layout))
+
+
+def check_group(group: Group) -> Iterator[Finding]:
+    for pair in group.pairs:
+        if pair.divergence and pair.same_model and (kind := _edit_between(pair)):
+            was, now = pair.divergence.earlier, pair.divergence.later
+            related = (Related(was.place.span(), f"earlier sent as {quoted(was.text)}"),)
+            finding = _finding(Edited(kind, now.place), related)
+            finding.layout, finding.peer = pair.later, pair.earlier
+            finding.cause = same_in_fixtures(pair.later, f"{kind}{pair.anchor}")
+            yield finding
+
+
+def _edit_between(pair: Pair) -> Edit | None:
+    assert pair.divergence is not None
+    before, after = turns_of(pair.earlier), turns_of(pair.later)
+    if pair.divergence.kind is Difference.DROPPED_TURNS:
+        return Edit.SLIDES if len(after) >= len(before) - 1 else None
+    if pair.divergence.kind is Difference.EDITED_TURN and len(after) > len(before):
+        return Edit.RESTATED if after[: len(before) - 1] == before[:-1] else Edit.REWRITTEN
+    return None
+
+
+def _finding(edit: Edited, related: tuple[Related, ...]) -> Finding:
+    message, advice = _TEXTS[edit.kind]
+    return Finding(LEVEL, message, edit.place.span(), advice, related=related)

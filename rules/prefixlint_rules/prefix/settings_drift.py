@@ -1,0 +1,136 @@
+"""A setting that the cache depends on changes within a conversation, or for one long prefix.
+
+## What it finds
+
+A change of output schema, reasoning effort, verbosity, image detail or service tier within one
+conversation or between requests that share a cacheable prefix. Within one conversation, also a
+change of model or cache key and, at Anthropic, of `thinking` or `tool_choice`.
+
+## Why it costs
+
+These settings are rendered ahead of the messages or select the cache, so the same text under
+another setting is a full miss.
+
+## Bad
+
+```python
+from prompts import HANDBOOK
+
+def ask(text):
+    return client.responses.create(
+        model="gpt-5.4", instructions=HANDBOOK, input=text, reasoning={"effort": "low"}
+    )
+
+def ask_again(text):
+    return client.responses.create(
+        model="gpt-5.4", instructions=HANDBOOK, input=text, reasoning={"effort": "high"}
+    )
+```
+
+## Good
+
+```python
+from prompts import HANDBOOK
+
+def ask(text):
+    return client.responses.create(
+        model="gpt-5.4", instructions=HANDBOOK, input=text, reasoning={"effort": "high"}
+    )
+
+def ask_again(text):
+    return client.responses.create(
+        model="gpt-5.4", instructions=HANDBOOK, input=text, reasoning={"effort": "high"}
+    )
+```
+
+## Limits
+
+A fallback inside an `except` block is left alone. So is a setting whose value is unknown.
+
+## Source
+
+<https://developers.openai.com/api/docs/guides/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.group import Group
+from prefixlint.model.layout import Layout
+from prefixlint.model.request import Site
+from prefixlint.providers.rendering import canonical
+from prefixlint.providers.settings import OUTPUT_SCHEMA, Setting, chosen, image_details, settings_of
+from prefixlint.providers.threads import steps
+from prefixlint_rules.wording import about, longest_text, same_in_fixtures, sent, trail
+
+LEVEL = Severity.WARNING
+_IN_THREAD = "within one conversation, so the whole history misses the cache"
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    for setting in settings_of(layout) if layout.has_history else ():
+        for path in setting.paths:
+            if switch := layout.request.switches.get(".".join(path)):
+                given = chosen(layout.request.body, setting)
+                yield Finding(
+                    LEVEL,
+                    f"the {setting.label} can change {_IN_THREAD}",
+                    (given.place if given else switch.place).span(),
+                    _advice(layout, setting),
+                    related=trail(layout, born=switch.place),
+                    cause=f"{switch.place.span().key}{setting.label}",
+                )
+
+
+def check_group(group: Group) -> Iterator[Finding]:
+    for earlier, later in steps(group):
+        yield from _compare(earlier, later, _IN_THREAD, in_thread=True)
+    for pair in group.pairs:
+        if pair.same_model and not pair.continues and pair.shared_before >= pair.later.minimum:
+            cost = f"for one prefix, so its {about(pair.shared_before)} tokens are cached twice"
+            yield from _compare(pair.earlier, pair.later, cost, in_thread=False)
+
+
+def _compare(earlier: Layout, later: Layout, cost: str, in_thread: bool) -> Iterator[Finding]:
+    requests = (earlier.request, later.request)
+    if any(r.site is not Site.CALL or r.fallback for r in requests):
+        return
+    if earlier.prewarms or later.prewarms or requests[0].api is not requests[1].api:
+        return
+    for setting in settings_of(later):
+        if not in_thread and (setting.routing or setting.anthropic_only):
+            continue
+        was, now = (chosen(request.body, setting) for request in requests)
+        if any(
+            given is None and r.body.rest for given, r in zip((was, now), requests, strict=True)
+        ):
+            continue
+        spellings = {canonical(given.value if given else None) for given in (was, now)}
+        if (given := now or was) and None not in spellings and len(spellings) > 1:
+            message = f"the {setting.label} changes {cost}"
+            yield _between(
+                earlier, later, Finding(LEVEL, message, given.place.span(), _advice(later, setting))
+            )
+    before = image_details(earlier)
+    for image, (detail, place) in image_details(later).items():
+        if before.get(image, (detail,))[0] != detail:
+            message = "an image's `detail` changes, so the cache misses from that image on"
+            yield _between(
+                earlier, later, Finding(LEVEL, message, place.span(), "keep one `detail`")
+            )
+
+
+def _between(earlier: Layout, later: Layout, finding: Finding) -> Finding:
+    finding.related = (sent(earlier, "the other request"), *trail(later))
+    finding.cause = same_in_fixtures(later, finding.help + longest_text(later))
+    finding.layout, finding.peer = later, earlier
+    return finding
+
+
+def _advice(layout: Layout, setting: Setting) -> str:
+    if setting is OUTPUT_SCHEMA:
+        return "use one schema that fits every request, and say in the last turn what is wanted"
+    updates = layout.model is not None and layout.model.updates_effort
+    if updates and setting.reason == "reasoning_effort_changed":
+        return "keep the request's effort fixed, and append a `configuration_update` item instead"
+    return f"keep the {setting.label} the same for these requests"

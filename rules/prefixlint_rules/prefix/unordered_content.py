@@ -1,0 +1,84 @@
+"""Text is written into the prompt in an order that is not fixed.
+
+## What it finds
+
+A set, a `glob`, a `listdir`, a shuffle or completion order that is written into cacheable text:
+ahead of a history, or ahead of at least 256 stable tokens, or in system text.
+
+## Why it costs
+
+Each process iterates a set of strings in its own order, and each machine lists a folder in its
+own. Workers then fail to share a prefix, and every restart begins with a cold cache.
+
+## Bad
+
+```python
+from prompts import HANDBOOK
+
+TOPICS = {"billing", "delivery", "returns"}
+
+def ask(question):
+    system = f"Topics: {', '.join(TOPICS)}. {HANDBOOK}"
+    return client.responses.create(model="gpt-5.4", instructions=system, input=question)
+```
+
+## Good
+
+```python
+from prompts import HANDBOOK
+
+TOPICS = {"billing", "delivery", "returns"}
+
+def ask(question):
+    system = f"Topics: {', '.join(sorted(TOPICS))}. {HANDBOOK}"
+    return client.responses.create(model="gpt-5.4", instructions=system, input=question)
+```
+
+## Limits
+
+`json.dumps` without `sort_keys` is no fault, because dicts keep their order. Nothing is reported
+past a value that changes on every call, or when the members themselves do, since sorting would
+not bring the cache back.
+
+## Source
+
+<https://developers.openai.com/api/docs/guides/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.layout import Layout, Zone, stable_tokens
+from prefixlint.model.request import Site
+from prefixlint.model.values import Disorder
+from prefixlint.providers.reuse import WORTH_REPORTING, history_follows, is_throwaway
+from prefixlint_rules.wording import about, trail
+
+LEVEL = Severity.WARNING
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    for index, segment in enumerate(layout.segments):
+        if is_throwaway(segment):
+            return
+        unordered = segment.hole and segment.hole.value.traits.unordered
+        block = segment.block
+        if not unordered or block.zone is Zone.TOOLS or not block.cacheable:
+            continue
+        if unordered.kind is Disorder.RANKING:
+            continue
+        stranded = stable_tokens(layout.segments[index + 1 :])
+        history = history_follows(layout, index)
+        sent_as_system = block.is_system and layout.request.site is not Site.TEMPLATE
+        if stranded >= WORTH_REPORTING or history or sent_as_system:
+            lost = "the history" if history else f"{about(stranded)} stable tokens"
+            yield Finding(
+                LEVEL,
+                f"this text takes its order from {unordered.kind.value}, so it and {lost} after it "
+                "miss the cache whenever the order changes",
+                (unordered.iterated or segment.place).span(),
+                "give it a fixed order, with `sorted()` or a list",
+                label="the order is not fixed",
+                related=trail(layout, segment.hole, unordered.born),
+                stranded_tokens=stranded,
+            )

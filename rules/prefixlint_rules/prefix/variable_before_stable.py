@@ -1,0 +1,188 @@
+"""A value that changes comes ahead of stable content, which is then never cached.
+
+## What it finds
+
+The first value that changes per call or per session and stands ahead of stable content in the
+order that the model renders: inside one string, across blocks or across messages. It is a warning
+when any of these holds:
+
+- At least 256 stable tokens follow it, and all stable content reaches the model's minimum.
+- It changes per call and a growing history follows it.
+- It is a sub-day clock or a random value, ahead of 256 stable tokens or of most of the system text.
+- The request sets a cache parameter, and the value is ahead of most of the system text.
+
+The last three hold at any size, because the size seen in the source is a lower bound. Otherwise a
+value ahead of most of the system text is a note, as a bare date or an import-time clock is.
+
+In fixtures, a value is shown to change by siblings in the same folder that differ and then agree
+at length, or by a labelled timestamp, a request id or a `{{question}}` placeholder near the top.
+
+## Why it costs
+
+A cache matches from the first token. Everything after the first difference is billed in full on
+every call, and from GPT-5.6 on it is also written to the cache at 1.25 times the price.
+
+## Bad
+
+```python
+from datetime import datetime
+from prompts import HANDBOOK
+
+def ask(question):
+    system = f"It is {datetime.now()}. {HANDBOOK}"
+    return client.responses.create(model="gpt-5.4", instructions=system, input=question)
+```
+
+## Good
+
+```python
+from datetime import datetime
+from prompts import HANDBOOK
+
+def ask(question):
+    turn = f"{question} (It is {datetime.now()}.)"
+    return client.responses.create(model="gpt-5.4", instructions=HANDBOOK, input=turn)
+```
+
+## Limits
+
+A value whose lifetime is unknown is never reported; declare it under `lifetimes`. Below 256 tokens
+a reordering saves too little to be worth its effect on the answers. An argument in a user turn
+ahead of a history is taken for the conversation's task, which stays the same.
+
+## Source
+
+<https://developers.openai.com/api/docs/guides/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
+from prefixlint.model.profile import Caching
+from prefixlint.model.request import Api
+from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
+from prefixlint.providers.parameters import CACHE_PARAMETERS
+from prefixlint.providers.reuse import (
+    WORTH_REPORTING,
+    changes,
+    history_follows,
+    is_throwaway,
+    stranded_after,
+)
+from prefixlint_rules.wording import (
+    HOW_OFTEN,
+    about,
+    longest_text,
+    same_in_fixtures,
+    subject,
+    trail,
+)
+
+LEVEL = Severity.WARNING
+_A_SENTENCE = 6  # Tokens.
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    note = None
+    for index, segment in enumerate(layout.segments):
+        hole = segment.hole
+        if hole is None or not _may_strand(segment, hole):
+            continue
+        stranded = stranded_after(layout, index)
+        ahead_of_system = _ahead_of_most_system_text(layout, index)
+        cacheable = stranded >= WORTH_REPORTING and stable_tokens(layout.segments) >= layout.minimum
+        generated = hole.value.cause in GENERATED and (
+            stranded >= WORTH_REPORTING or ahead_of_system
+        )
+        if changes(segment) and (
+            cacheable
+            or generated
+            or _voids_history(layout, index, hole)
+            or (ahead_of_system and _wants_caching(layout))
+        ):
+            yield _finding(Severity.WARNING, layout, index, hole)
+            return
+        if ahead_of_system or cacheable:
+            note = note or _finding(Severity.NOTE, layout, index, hole)
+    if note:
+        yield note
+
+
+def _may_strand(segment: Segment, hole: Hole) -> bool:
+    if segment.block.zone in (Zone.TOOLS, Zone.HISTORY) or not segment.block.cacheable:
+        return False
+    if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
+        return False
+    import_time = hole.value.lifetime is Lifetime.PROCESS and hole.value.cause in GENERATED
+    return import_time or hole.value.lifetime >= Lifetime.DAY
+
+
+def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
+    before = stable_tokens(s for s in layout.segments[:index] if s.block.is_system)
+    after = stable_tokens(s for s in layout.segments[index:] if s.block.is_system)
+    return after >= _A_SENTENCE and after > before
+
+
+def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
+    segment = layout.segments[index]
+    opening_task = not segment.block.is_system and hole.value.cause in (
+        Cause.PARAMETER,
+        Cause.INPUT,
+    )
+    per_call = is_throwaway(segment) or (
+        segment.block.is_system and segment.lifetime is Lifetime.CALL
+    )
+    return per_call and not opening_task and history_follows(layout, index)
+
+
+def _wants_caching(layout: Layout) -> bool:
+    return bool(layout.markers) or any(map(layout.request.body.get, CACHE_PARAMETERS))
+
+
+def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Finding:
+    stranded = stranded_after(layout, index)
+    often = HOW_OFTEN[hole.value.lifetime]
+    history = hole.value.lifetime is Lifetime.CALL and history_follows(layout, index)
+    lost = f"{about(stranded)} stable tokens"
+    if history:
+        lost = f"{lost} and the whole history" if stranded >= _A_SENTENCE else "all earlier turns"
+    outcome = (
+        "are never read from the cache"
+        if hole.value.lifetime is Lifetime.CALL
+        else f"are paid for in full again {often}"
+    )
+    return Finding(
+        severity,
+        f"{subject(hole)} changes {often}, so {lost} after it {outcome}",
+        hole.place.span(),
+        _advice(layout, hole, history),
+        label=f"differs {often}",
+        related=trail(layout, hole),
+        stranded_tokens=stranded,
+        cause=same_in_fixtures(layout, longest_text(layout)),
+    )
+
+
+def _advice(layout: Layout, hole: Hole, history: bool) -> str:
+    if layout.model and layout.model.instructions_last and layout.request.api is Api.RESPONSES:
+        advice = (
+            "move it into `instructions`, which this model renders last, and keep the stable text "
+            "in a leading developer message"
+        )
+    elif history:
+        advice = (
+            "move it into the newest turn, and keep it there when that turn joins the history; "
+            "the end of the system prompt is still ahead of the history"
+        )
+    elif layout.caching in (Caching.BREAKPOINTS, Caching.MARKERS):
+        marker = "cache_control" if layout.caching is Caching.MARKERS else "prompt_cache_breakpoint"
+        advice = (
+            f"move it to a later block and put `{marker}` on the last stable one; on this model, "
+            "reordering inside one block gains nothing"
+        )
+    else:
+        advice = "move it after the stable text"
+    if hole.value.cause is Cause.UUID:
+        return f"{advice}, or into `metadata` if the model does not need it"
+    return advice

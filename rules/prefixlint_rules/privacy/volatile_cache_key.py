@@ -1,0 +1,86 @@
+"""The cache key is new on every call.
+
+## What it finds
+
+A `prompt_cache_key` that is made from a sub-day clock, a uuid or a random value on every call. In
+fixtures: requests with one long prefix whose keys differ in a timestamp or a request id.
+
+## Why it costs
+
+The key routes a request to the machine that holds its prefix. With a new key each time, no request
+finds what the one before wrote.
+
+## Bad
+
+```python
+import uuid
+
+def ask(question):
+    key = str(uuid.uuid4())
+    return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+```
+
+## Good
+
+```python
+def ask(session_id, question):
+    key = f"desk:{session_id}"
+    return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+```
+
+## Limits
+
+A key per session, user or tenant is right. So is a uuid that only stands in for a missing id.
+
+## Source
+
+<https://developers.openai.com/api/docs/guides/prompt-caching>
+"""
+
+import re
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.group import Group
+from prefixlint.model.layout import Layout, stable_tokens
+from prefixlint.model.values import GENERATED, Lifetime, holes, string
+from prefixlint.providers.parameters import KEY
+from prefixlint_rules.wording import same_in_fixtures, sent, subject, trail
+
+LEVEL = Severity.WARNING
+_COST = "so no request finds what the one before it cached"
+_ADVICE = "use one key for each prompt, or for each session, user or tenant"
+_PER_CALL_KEY = r"(?i)\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?<![a-z])(?:req|request|trace|call)[-_:]\w*\d"
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    for hole in holes(layout.request.body.get(KEY)):
+        if hole.value.lifetime is Lifetime.CALL and hole.value.cause in GENERATED:
+            yield Finding(
+                LEVEL,
+                f"{subject(hole)} makes the cache key differ on every call, {_COST}",
+                hole.place.span(),
+                _ADVICE,
+                related=trail(layout, hole),
+                stranded_tokens=stable_tokens(layout.segments),
+            )
+
+
+def check_group(group: Group) -> Iterator[Finding]:
+    for pair in group.pairs:
+        later = pair.later
+        if not later.request.recorded or pair.continues or pair.shared_before < later.minimum:
+            continue
+        keys = {string(side.request.body.get(KEY)) or "" for side in (pair.earlier, later)}
+        if len(keys) > 1 and all(re.search(_PER_CALL_KEY, key) for key in keys):
+            yield Finding(
+                LEVEL,
+                f"the cache key holds a timestamp or a request id, {_COST}",
+                later.request.body.keys[KEY].span(),
+                _ADVICE,
+                related=(sent(pair.earlier, "the same prefix under another key"),),
+                stranded_tokens=pair.shared_before,
+                cause=same_in_fixtures(later, pair.anchor),
+                layout=later,
+                peer=pair.earlier,
+            )

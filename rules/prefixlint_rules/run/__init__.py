@@ -1,0 +1,1 @@
+"""Findings about the run itself. The run reports them, so these files hold only pages."""

@@ -1,0 +1,1 @@
+"""Rules on the tool list, which is rendered ahead of everything else."""

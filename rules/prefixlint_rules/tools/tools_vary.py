@@ -1,0 +1,119 @@
+"""Tools are added or dropped within a conversation.
+
+## What it finds
+
+Two calls that send the same history with different tools, a tool list that is chosen or filtered
+anew on each step, and fixtures that continue one another with different tools.
+
+## Why it costs
+
+Tools are rendered ahead of the history, so one tool more or less voids all of it.
+
+## Bad
+
+```python
+TOOLS = [{"type": "web_search"}]
+
+class Chat:
+    def __init__(self):
+        self.turns = []
+
+    def ask(self, text):
+        self.turns.append({"role": "user", "content": text})
+        return client.responses.create(model="gpt-5.4", tools=TOOLS, input=self.turns)
+
+    def summarise(self):
+        turns = [*self.turns, {"role": "user", "content": "Sum this up."}]
+        return client.responses.create(model="gpt-5.4", input=turns)
+```
+
+## Good
+
+```python
+TOOLS = [{"type": "web_search"}]
+
+class Chat:
+    def __init__(self):
+        self.turns = []
+
+    def ask(self, text):
+        self.turns.append({"role": "user", "content": text})
+        return client.responses.create(model="gpt-5.4", tools=TOOLS, input=self.turns)
+
+    def summarise(self):
+        turns = [*self.turns, {"role": "user", "content": "Sum this up."}]
+        return client.responses.create(model="gpt-5.4", tools=TOOLS, tool_choice="none", input=turns)
+```
+
+## Limits
+
+Calls with another model or another system text share no cache anyway, and are not compared.
+Tools with `defer_loading` are not part of the prefix.
+
+## Source
+
+<https://developers.openai.com/api/docs/guides/prompt-caching>
+"""
+
+from collections.abc import Iterator
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.group import Group, model_name
+from prefixlint.model.layout import Layout
+from prefixlint.model.request import Api, Site
+from prefixlint.providers.threads import steps
+from prefixlint.providers.tool_lists import open_lists, rendered_tools
+from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
+
+LEVEL = Severity.WARNING
+_COST = "so the whole history misses the cache"
+
+
+def check(layout: Layout) -> Iterator[Finding]:
+    if not layout.has_history:
+        return
+    traits = [hole.value.traits for hole in open_lists(layout)]
+    places = [each.filtered for each in traits if each.filtered and not each.unordered]
+    if switch := layout.request.switches.get("tools"):
+        places.append(switch.place)
+    for place in places[:1]:
+        message = (
+            f"the tools are picked anew for each step of a conversation, {_COST} when they change"
+        )
+        yield Finding(LEVEL, message, place.span(), _advice(layout), related=trail(layout))
+
+
+def check_group(group: Group) -> Iterator[Finding]:
+    for step in steps(group):
+        fewer, more = sorted(step, key=lambda layout: len(layout.tools))
+        if model_name(fewer) != model_name(more) or not (_shows_tools(fewer) and more.tools):
+            continue
+        names, others = set(rendered_tools(fewer)), set(rendered_tools(more))
+        if (names and None in names | others) or names == others:
+            continue
+        differing = ", ".join(f"`{name}`" for name in sorted(filter(None, names ^ others))[:3])
+        request = fewer.request
+        place = (
+            request.filled[0] if request.filled else request.body.keys.get("tools", request.place)
+        )
+        yield Finding(
+            LEVEL,
+            f"this step of a conversation differs from another in {differing or 'its tools'}, {_COST}",
+            place.span(),
+            _advice(fewer),
+            related=(sent(more, "the other step"), *trail(fewer)),
+            cause=same_in_fixtures(fewer, longest_text(fewer)),
+            layout=fewer,
+            peer=more,
+        )
+
+
+def _shows_tools(layout: Layout) -> bool:
+    request = layout.request
+    return request.site is Site.CALL and bool(layout.tools or not request.body.rest)
+
+
+def _advice(layout: Layout) -> str:
+    if layout.request.api is Api.ANTHROPIC:
+        return "send the same tools on every step, and say in the newest turn which ones apply"
+    return 'send the same tools on every step, and restrict them with `tool_choice`: "none" or `allowed_tools`'

@@ -1,0 +1,82 @@
+"""Phrases and related places that several rules share."""
+
+from prefixlint.model.finding import Related
+from prefixlint.model.layout import Layout
+from prefixlint.model.masking import mask
+from prefixlint.model.request import Site
+from prefixlint.model.source import Place
+from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
+
+HOW_OFTEN = {
+    Lifetime.CALL: "on every call",
+    Lifetime.SESSION: "for every session",
+    Lifetime.DAY: "every day",
+    Lifetime.PROCESS: "in every process",
+}
+_SEEN = {Site.CALL: "sent", Site.MESSAGES: "assembled", Site.TEMPLATE: "filled"}
+_SHOWN = 60
+
+
+def about(tokens: int) -> str:
+    return f"~{round(tokens, 2 - len(str(tokens))):,}"
+
+
+def subject(hole: Hole) -> str:
+    value = hole.value
+    if value.cause in GENERATED or value.cause is Cause.DATE or not hole.name:
+        return value.cause.value
+    return f"`{hole.name}`"
+
+
+def model_named(layout: Layout) -> str:
+    if layout.model is None:
+        return "this model"
+    return f"{layout.model.name} (assumed)" if layout.model.assumed else layout.model.name
+
+
+def sent(layout: Layout, label: str = "") -> Related:
+    label = label or _SEEN[layout.request.site]
+    return Related(
+        layout.request.place.span(),
+        f"{label} to {model_named(layout)}" if layout.model and label == "sent" else label,
+    )
+
+
+def trail(
+    layout: Layout, hole: Hole | None = None, born: Place | None = None
+) -> tuple[Related, ...]:
+    """Where a value is born, where its template is filled, and where the request is made."""
+    steps = []
+    if born or (hole and hole.sample is None):
+        origin = born or (hole and hole.value.place)
+        assert origin is not None
+        steps.append(Related(origin.span(), "born"))
+    if hole and hole.filled:
+        steps.append(Related(hole.filled.span(), "filled"))
+    if layout.request.filled:
+        steps.append(Related(layout.request.filled[0].span(), "passed on"))
+    if not layout.request.recorded:
+        steps.append(sent(layout))
+    return tuple({step.span: step for step in steps}.values())
+
+
+def quoted(text: str) -> str:
+    """A short excerpt with its whitespace made visible. It is masked before it is cut."""
+    if not text:
+        return "nothing"
+    shown = mask(text[: _SHOWN * 20])[:_SHOWN]
+    shown = shown.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t")
+    core = shown.strip(" ")
+    before, after = shown.split(core, 1) if core else (shown, "")
+    return f"`{'·' * len(before)}{core}{'·' * len(after)}{'…' if len(text) > _SHOWN else ''}`"
+
+
+def same_in_fixtures(layout: Layout, shared: str) -> str:
+    """The cause of a finding that every fixture of a folder with this text would repeat."""
+    return f"{layout.request.place.source.path.parent}:{shared}" if layout.request.recorded else ""
+
+
+def longest_text(layout: Layout) -> str:
+    fixed = (segment.text for segment in layout.segments if segment.hole is None)
+    text = max(fixed, key=len, default="")
+    return text[-80:]
