@@ -1,17 +1,78 @@
-"""Parses Python into the standard library's tree."""
+"""Parses Python of any version into the host's `ast` nodes."""
 
 import ast
+import re
 import warnings
 
 from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.readers.syntax.bridge.limits import UnclosedBracketError, check_limits
+from prefixlint.readers.syntax.bridge.scanning import top_level_statements
+
+# The host's parser says that it is out of stack with either of the last two.
+_REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def parse_python(source: Source) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
+        try:
             return ast.parse(source.text)
+        except _REFUSALS:
+            pass
+        _check_characters(source)
+        return _parse_by_statement(source)
+
+
+def _check_characters(source: Source) -> None:
+    if found := re.search("[\0\ud800-\udfff]", source.text):
+        what = "a NUL byte" if found[0] == "\0" else "half of a surrogate pair"
+        raise UnreadableError(f"it contains {what}", Span(source, *found.span()))
+
+
+def _parse_by_statement(source: Source) -> ast.Module:
+    """libcst is many times slower than the host, so it gets only what the host refuses."""
+    parsed = []
+    for start, end in top_level_statements(source.text):
+        written = Span(source, start, end)
+        try:
+            module = ast.parse(written.text)
+        except _REFUSALS:
+            module = _parse_newer(written)
+        parsed.append((module, written.first.line - 1))
+    body = [node for module, above in parsed for node in ast.increment_lineno(module, above).body]
+    return ast.Module(body, [])
+
+
+def _parse_newer(written: Span) -> ast.Module:
+    try:
+        check_limits(written)
+    except UnclosedBracketError as error:
+        host = _host_error(written)
+        raise (host if host and host.span.start >= error.line_start else error.plain()) from None
+
+    from prefixlint.readers.syntax.bridge.parsing import parse_with_libcst
+
+    try:
+        return parse_with_libcst(written)
+    except UnreadableError as error:
+        # The host words errors better. But if libcst got further, the host met newer syntax.
+        host = _host_error(written)
+        raise (host if host and host.span.end >= error.span.start else error) from None
+
+
+def _host_error(written: Span) -> UnreadableError | None:
+    source = written.source
+    try:
+        ast.parse("\n" * (written.first.line - 1) + written.text)  # Its messages name lines.
     except SyntaxError as error:
-        start = source.offset(error.lineno or 1, error.offset or 1)
-        raise UnreadableError(error.msg, Span(source, start, start)) from error
-    except (ValueError, RecursionError, MemoryError) as error:
-        raise UnreadableError(str(error), Span(source, 0, 0)) from error
+        start = _offset(source, error.lineno or written.first.line, error.offset)
+        end = _offset(source, error.end_lineno or 1, error.end_offset)
+        return UnreadableError(error.msg, Span(source, start, max(start, end)))
+    except _REFUSALS:
+        pass
+    return None
+
+
+def _offset(source: Source, line: int, column: int | None) -> int:
+    """The host's columns may lie past the end of their line."""
+    line = min(line, len(source.line_starts) - 1)
+    return source.offset(line, min(column or 1, len(source.line(line)) + 1))

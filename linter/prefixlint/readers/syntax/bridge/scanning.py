@@ -117,7 +117,7 @@ def line_end(text: str, at: int) -> int:
 
 
 def top_level_statements(text: str) -> Iterator[tuple[int, int]]:
-    """Cuts a module into stretches of whole lines, each of which parses alone if the module does."""
+    """Cuts a module into runs of whole lines, each of which parses alone if the module does."""
     start = 0
     decorated = text.startswith("@")
     for kind, _, end in scan(text):
