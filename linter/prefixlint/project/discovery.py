@@ -8,7 +8,7 @@ from prefixlint.project.config import CONFIG_FILES, Config, ConfigError
 from prefixlint.readers.screening import kind_of
 
 ROOT_MARKS = (*CONFIG_FILES, ".git")
-_THIRD_PARTY = ("node_modules", "site-packages", "__pycache__")
+THIRD_PARTY = ("node_modules", "site-packages", "__pycache__")
 
 
 def absolute(path: Path) -> Path:
@@ -44,7 +44,7 @@ def walk(folder: Path, config: Config, nested: list[Path] | None = None) -> Iter
             return excluded(path)
         if path == folder:
             return False
-        if not path.is_dir() or path.name in _THIRD_PARTY or (path / "pyvenv.cfg").exists():
+        if not path.is_dir() or path.name in THIRD_PARTY or (path / "pyvenv.cfg").exists():
             return True
         if not is_root(path):
             return False

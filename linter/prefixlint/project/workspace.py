@@ -50,7 +50,7 @@ class Project:
     def check(self, paths: Collection[Path], whole: bool, jobs: int) -> Report:
         if self.files.include(paths):
             self._analysis = None
-        relevant = list(paths) if whole else [path for path in paths if self._may_matter(path)]
+        relevant = list(paths) if whole else [path for path in paths if self.may_matter(path)]
         if not relevant:
             return Report()
         from prefixlint.project.analysis import Analysis
@@ -58,7 +58,7 @@ class Project:
         self._analysis = self._analysis or Analysis(self.files, self.config, self._rulebook.load())
         return self._analysis.check(relevant, whole, jobs)
 
-    def _may_matter(self, path: Path) -> bool:
+    def may_matter(self, path: Path) -> bool:
         try:
             data = self.files.data(path)
         except UnreadableError:
@@ -79,6 +79,11 @@ class Workspace:
         for name in (*self._overrides.select, *self._overrides.ignore):
             one_of(name, rulebook.names, "rule")
 
+    @property
+    def projects(self) -> list[Project]:
+        """Those that have been asked about so far."""
+        return list(self._projects.values())
+
     def project_of(self, path: Path) -> Project:
         path = absolute(path)
         folder = path if path.is_dir() else path.parent
@@ -88,7 +93,7 @@ class Workspace:
             self._projects[root] = Project(root, self._configure(root), self._rulebook)
         return self._projects[root]
 
-    def update(self, path: Path, text: str | None = None) -> None:
+    def update(self, path: Path, text: str | bytes | None = None) -> None:
         """Takes a file's unsaved text or, without one, notes that it has changed on disk."""
         path = absolute(path)
         project = self.project_of(path)

@@ -15,7 +15,7 @@ class Files:
         self.root = root
         self._walk = walk
         self._named: set[Path] = set()
-        self._buffers: dict[Path, str] = {}
+        self._buffers: dict[Path, str | bytes] = {}
         self._sources: dict[Path, Source] = {}
 
     @cached_property
@@ -40,7 +40,7 @@ class Files:
         vars(self).pop("listing", None)
         vars(self).pop("_listed", None)
 
-    def set_buffer(self, path: Path, text: str | None) -> None:
+    def set_buffer(self, path: Path, text: str | bytes | None) -> None:
         """Reads `text` in place of the file from now on, or the file again if it is None."""
         self._sources.pop(path, None)
         if text is None:
@@ -57,8 +57,8 @@ class Files:
             return False
 
     def data(self, path: Path) -> bytes:
-        if path in self._buffers:
-            return self._buffers[path].encode(errors="replace")
+        if (buffer := self._buffers.get(path)) is not None:
+            return buffer.encode(errors="replace") if isinstance(buffer, str) else buffer
         try:
             with path.open("rb") as file:
                 # Of an oversized file, enough is read to tell whether it matters.
@@ -72,8 +72,8 @@ class Files:
         return self._sources[path]
 
     def _read(self, path: Path) -> Source:
-        if path in self._buffers:
-            return source_from_text(path, self._buffers[path])
+        if isinstance(buffer := self._buffers.get(path), str):
+            return source_from_text(path, buffer)
         data = self.data(path)
         if len(data) > MAX_FILE_BYTES:
             raise _unreadable(path, f"it is larger than {MAX_FILE_BYTES >> 20} MB")
