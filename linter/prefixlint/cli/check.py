@@ -1,17 +1,21 @@
 """`prefixlint check`."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
+from prefixlint.cli.check_options import FORMATS, TEXT_FORMATS, Options
 from prefixlint.cli.shared import print_lines, rulebook
-from prefixlint.project.config import LEVELS
+from prefixlint.project.config import LEVELS, ConfigError
+from prefixlint.project.report import Report
 from prefixlint.project.workspace import Overrides, Workspace
-from prefixlint.reports.json_report import json_report
-from prefixlint.reports.text import concise_text, full_text, not_understood
+from prefixlint.reports.display import counted, printable, relative
+from prefixlint.reports.text import concise_text, full_text, not_understood, summary
 
-FORMATS = {"text": full_text, "concise": concise_text, "json": json_report}
+_PATH = click.Path(path_type=Path, readable=False)
 
 
 def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -19,36 +23,121 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 
 
 @click.command("check")
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
-@click.option("--format", "format_name", type=click.Choice(list(FORMATS)), default="text")
+@click.argument("paths", nargs=-1, type=_PATH)
+@click.option("--format", "format_name", type=click.Choice(FORMATS), default="text")
 @click.option("--select", multiple=True, callback=_names, metavar="RULES", help="Run only these.")
 @click.option("--ignore", multiple=True, callback=_names, metavar="RULES", help="Skip these.")
 @click.option("--fail-on", type=click.Choice(LEVELS), help="The lowest level that exits with 1.")
 @click.option("--model", metavar="NAME", help="The model to assume where the code shows none.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes, and report what remains.")
+@click.option("--unsafe-fixes", is_flag=True, help="Also apply fixes that need a review.")
+@click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
+@click.option("--baseline", type=_PATH, metavar="FILE", help="Report only findings not in it.")
+@click.option("--update-baseline", is_flag=True, help="Accept today's findings into the baseline.")
+@click.option("--no-baseline", is_flag=True, help="Report the accepted findings too.")
+@click.option("--stdin-filename", type=_PATH, metavar="NAME", help="The file that `-` stands for.")
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to files that are named too.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use. By default, as size pays.")
 @click.option("-v", "--verbose", is_flag=True, help="List the requests that were not understood.")
-def command(
-    paths: tuple[Path, ...],
-    format_name: str,
-    select: list[str],
-    ignore: list[str],
-    fail_on: str | None,
-    model: str | None,
-    force_exclude: bool,
-    exit_zero: bool,
-    jobs: int | None,
-    verbose: bool,
-) -> None:
-    """Check files and folders; by default, the working folder."""
-    paths = paths or (Path(),)
-    workspace = Workspace(rulebook(), Overrides(select, ignore, model))
-    report = workspace.check(paths, force_exclude, jobs or 0)
-    if verbose:
-        print_lines(not_understood(report), err=format_name not in ("text", "concise"))
-    print_lines(FORMATS[format_name](report))
-    failing = LEVELS[: LEVELS.index(fail_on or workspace.project_of(paths[0]).config.fail_on) + 1]
-    if not exit_zero and any(str(finding.severity) in failing for finding in report.findings):
+def command(**given: Any) -> None:
+    """Check files and folders; by default, the working folder. `-` is standard input."""
+    options = Options(**given)
+    options.validate()
+    if _Run(options).fails() and not options.exit_zero:
         sys.stdout.flush()
         click.get_current_context().exit(1)
+
+
+class _Run:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        overrides = Overrides(options.select, options.ignore, options.model)
+        self._workspace = Workspace(rulebook(), overrides)
+        self._paths = options.paths or (Path(),)
+        self._accepted = 0
+        if options.stdin_filename:
+            self._paths = (options.stdin_filename,)
+            self._workspace.update(options.stdin_filename, sys.stdin.buffer.read())
+
+    def fails(self) -> bool:
+        options = self._options
+        if options.fix or options.diff:
+            report, patch = self._fix()
+        else:
+            report, patch = self._check(), ""
+        if options.diff:
+            # As bytes, because a patch applies only with its line ends as they are.
+            click.echo(patch.encode(errors="surrogateescape"), nl=False)
+            _tell(summary(report))
+        else:
+            if options.verbose:
+                print_lines(not_understood(report), err=options.format_name not in TEXT_FORMATS)
+            print_lines(_formatted(report, options.format_name))
+        if self._accepted and not options.update_baseline:
+            _tell(f"The baseline hides {counted(self._accepted, 'finding')}.")
+        return bool(patch) or self._reaches_failing_level(report)
+
+    def _check(self) -> Report:
+        options, workspace = self._options, self._workspace
+        report = workspace.check(self._paths, options.force_exclude, options.jobs or 0)
+        configured = any(project.config.baseline for project in workspace.projects)
+        if options.no_baseline or not (options.baseline or configured):
+            if options.update_baseline:
+                raise ConfigError("--update-baseline needs --baseline FILE, or `baseline` set")
+            return report
+        from prefixlint.project.baseline import Baselines
+
+        baselines = Baselines(workspace, options.baseline)
+        for update in baselines.update(report, self._paths) if options.update_baseline else ():
+            _tell(
+                f"{relative(update.file)} holds {counted(update.total, 'finding')}: "
+                f"{update.added:,} added, {update.removed:,} removed."
+            )
+        new = baselines.only_new(report)
+        self._accepted = len(report.findings) - len(new.findings)
+        return new
+
+    def _fix(self) -> tuple[Report, str]:
+        from prefixlint.cli.fixing import run_fixes
+
+        options = self._options
+        outcome = run_fixes(self._check, self._workspace, options.unsafe_fixes, options.diff)
+        for problem in outcome.problems:
+            _tell(f"prefixlint: {problem}")
+        _tell(f"{'Would fix' if options.diff else 'Fixed'} {counted(outcome.fixed, 'finding')}.")
+        return outcome.report, outcome.diff if options.diff else ""
+
+    def _reaches_failing_level(self, report: Report) -> bool:
+        """Each project sets its own level, so the order of the paths cannot matter."""
+        for finding in report.findings:
+            config = self._workspace.project_of(finding.span.source.path).config
+            level = self._options.fail_on or config.fail_on
+            if LEVELS.index(str(finding.severity)) <= LEVELS.index(level):
+                return True
+        return False
+
+
+def _formatted(report: Report, format_name: str) -> Iterable[str]:
+    match format_name:
+        case "json":
+            from prefixlint.reports.json_report import json_report
+
+            return json_report(report)
+        case "sarif":
+            from prefixlint.reports.sarif import sarif_report
+
+            return sarif_report(report, rulebook().load())
+        case "github":
+            from prefixlint.reports.github import github_annotations
+
+            return github_annotations(report)
+        case "gitlab":
+            from prefixlint.reports.gitlab import gitlab_report
+
+            return gitlab_report(report)
+    return concise_text(report) if format_name == "concise" else full_text(report)
+
+
+def _tell(line: str) -> None:
+    print_lines([printable(line)], err=True)

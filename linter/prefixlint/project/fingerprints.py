@@ -1,4 +1,4 @@
-"""Names each finding in a way that survives edits around it."""
+"""Gives each finding an id by which CI systems follow it from one commit to the next."""
 
 import hashlib
 from collections import Counter
@@ -6,16 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from prefixlint.model.finding import Finding
+from prefixlint.project.anchors import anchor_of
 
 
 def assign_fingerprints(findings: Sequence[Finding], root: Path) -> None:
-    """`findings` are in source order."""
-    seen: Counter[str] = Counter()
+    """`findings` are in source order, which tells those with one anchor apart."""
+    seen: Counter[tuple[str, ...]] = Counter()
     for finding in findings:
         path = finding.span.source.path
         shown = path.relative_to(root) if path.is_relative_to(root) else path
-        words = "" if finding.private else "".join(filter(str.isalnum, finding.span.text[:400]))
-        identity = f"{finding.rule}\0{shown.as_posix()}\0{words}"
+        identity = finding.rule, shown.as_posix(), anchor_of(finding)
         seen[identity] += 1
-        digest = hashlib.sha256(f"{identity}\0{seen[identity]}".encode(errors="replace"))
-        finding.fingerprint = digest.hexdigest()[:32]
+        finding.fingerprint = digest(*identity, str(seen[identity]))
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()[:32]
