@@ -1,0 +1,87 @@
+"""The quick fixes of a diagnostic, as edits that the editor applies."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from prefixlint.fixes.catalog import fixes_for
+from prefixlint.model.finding import Finding
+from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.project.config import Config
+from prefixlint.project.report import Report
+from prefixlint.readers.syntax.decoding import decode
+from prefixlint.reports.display import Mask, printable
+from prefixlint.server.documents import Documents
+from prefixlint.server.ignoring import ignoring
+
+
+class Actions(NamedTuple):
+    """Those of one open file."""
+
+    path: Path
+    report: Report
+    config: Config
+    documents: Documents
+    abilities: types.WorkspaceEditClientCapabilities
+
+    def of(self, finding: Finding, diagnostic: types.Diagnostic) -> Iterator[types.CodeAction]:
+        offers = [
+            (
+                fix.title if fix.safe else f"{fix.title} (unsafe)",
+                fix.safe,
+                [(edit.span, edit.text) for edit in fix.edits],
+            )
+            for fix in fixes_for(finding, self.report)
+        ]
+        if insertion := ignoring(finding, self.path, self.config, self.documents):
+            offers.append((insertion.title, False, [(insertion.span, insertion.text)]))
+        mask = Mask(self.report.findings)
+        for title, preferred, edits in offers:
+            if edit := self._workspace_edit(edits):
+                yield types.CodeAction(
+                    title=printable(mask(title)),
+                    kind=types.CodeActionKind.QuickFix,
+                    diagnostics=[diagnostic],
+                    is_preferred=preferred,
+                    edit=edit,
+                )
+
+    def _workspace_edit(self, edits: Iterable[tuple[Span, str]]) -> types.WorkspaceEdit | None:
+        documents = self.documents
+        by_file: defaultdict[Path, list[types.TextEdit]] = defaultdict(list)
+        for span, text in edits:
+            if not self._is_editable(span.source):
+                return None
+            document = documents.open.get(span.source.path)
+            line_end = "\r\n" if document and "\r\n" in document.text else "\n"
+            edit = types.TextEdit(documents.range(span), text.replace("\n", line_end))
+            by_file[span.source.path].append(edit)
+        missing = [path for path in by_file if path not in documents.open and not path.exists()]
+        if missing and "create" not in (self.abilities.resource_operations or ()):
+            return None
+        if not missing and not self.abilities.document_changes:
+            return types.WorkspaceEdit(changes={documents.uri(p): by_file[p] for p in by_file})
+        created = [types.CreateFile(documents.uri(path)) for path in missing]
+        changed = [types.TextDocumentEdit(self._versioned(p), by_file[p]) for p in by_file]
+        return types.WorkspaceEdit(document_changes=[*created, *changed])
+
+    def _versioned(self, path: Path) -> types.OptionalVersionedTextDocumentIdentifier:
+        """With the version, an editor refuses the edit once the buffer has moved on."""
+        document = self.documents.open.get(path)
+        return types.OptionalVersionedTextDocumentIdentifier(
+            uri=self.documents.uri(path), version=document.version if document else None
+        )
+
+    def _is_editable(self, source: Source) -> bool:
+        """Offsets fit neither a notebook's JSON nor a file that has changed since it was read."""
+        if source.cell_lines:
+            return False
+        if source.path in self.documents.open:
+            return True
+        try:
+            return decode(source.path, source.path.read_bytes()).text == source.text
+        except (OSError, UnreadableError):
+            return not source.text and not source.path.exists()

@@ -1,0 +1,200 @@
+"""The conversation with the editor: when to check, and what to send back."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from prefixlint.model.finding import Finding
+from prefixlint.project.workspace import Rulebook
+from prefixlint.readers.screening import KINDS, kind_of
+from prefixlint.server.checker import Checker, Outcome, describe
+from prefixlint.server.diagnostics import diagnostics_of, not_checked
+from prefixlint.server.documents import Document, Documents, path_of
+from prefixlint.server.pages import Pages
+
+TYPING_PAUSE = 0.15  # Seconds.
+_WATCHED = (f"**/*.{{{','.join(suffix[1:] for suffix in KINDS)}}}", "**/.gitignore", "**/.ignore")
+
+
+class _Result(NamedTuple):
+    documents: Documents
+    outcomes: dict[Path, Outcome]
+    found: dict[Path, list[tuple[Finding, types.Diagnostic]]]
+
+
+class Server(LanguageServer):
+    def __init__(self, rulebook: Rulebook, pages: Pages) -> None:
+        # Whole texts, because pygls misplaces partial edits after a form feed or U+2028.
+        super().__init__("prefixlint", version("prefixlint"), types.TextDocumentSyncKind.Full)
+        self._checker = Checker(rulebook)
+        self._pages = pages
+        # A long check must not keep the editor's messages from being read.
+        self._worker = ThreadPoolExecutor(1)
+        self._touched: set[Path] = set()
+        self._due: float | None = None
+        self._checking: asyncio.Task[None] | None = None
+        self._result: _Result | None = None
+
+    def schedule(self, *touched_uris: str, delay: float = 0) -> None:
+        self._touched.update(filter(None, map(path_of, touched_uris)))
+        self._due = asyncio.get_running_loop().time() + delay
+        if self._checking is None or self._checking.done():
+            self._checking = asyncio.create_task(self._check_while_due())
+
+    async def actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        while self._checking and not self._checking.done():
+            await asyncio.wait([self._checking])
+        path, result = path_of(params.text_document.uri), self._result
+        if (
+            not result
+            or path not in result.found
+            or "quickfix" not in (params.context.only or ["quickfix"])
+        ):
+            return []
+        first, last = params.range.start.line, params.range.end.line
+        # By line, as editors that ask with the cursor alone expect.
+        asked = [
+            (finding, diagnostic)
+            for finding, diagnostic in result.found[path]
+            if diagnostic.range.start.line <= last and first <= diagnostic.range.end.line
+        ]
+        if not asked:
+            return []
+        return await asyncio.wrap_future(self._worker.submit(self._actions, path, result, asked))
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        message = f"prefixlint: {describe(error)}"
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+
+    def shutdown(self) -> None:
+        self._worker.shutdown(wait=False, cancel_futures=True)
+        super().shutdown()  # type: ignore[no-untyped-call]
+
+    async def _check_while_due(self) -> None:
+        while self._due is not None:
+            if (wait := self._due - asyncio.get_running_loop().time()) > 0:
+                await asyncio.sleep(wait)
+                continue
+            self._due, self._result = None, None
+            touched, self._touched = self._touched, set()
+            try:
+                work = self._worker.submit(self._check, self._documents(), touched)
+                self._result = await asyncio.wrap_future(work)
+                self._publish(self._result)
+            except Exception as error:
+                self.report_server_error(error, None)
+
+    def _documents(self) -> Documents:
+        open_files = {
+            path: Document(document.uri, document.version, document.source)
+            for document in self.workspace.text_documents.values()
+            if (path := path_of(document.uri)) and kind_of(path)
+        }
+        return Documents(open_files, self.workspace.position_codec)
+
+    def _publish(self, result: _Result) -> None:
+        current = self._documents().open
+        for path, document in result.documents.open.items():
+            if current.get(path) != document:
+                continue  # It was closed meanwhile, or its next check is already due.
+            outcome = result.outcomes[path]
+            diagnostics = (
+                [not_checked(outcome)]
+                if isinstance(outcome, str)
+                else [diagnostic for _, diagnostic in result.found[path]]
+            )
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
+            )
+
+    # These two run on the worker's thread.
+
+    def _check(self, documents: Documents, touched: set[Path]) -> _Result:
+        buffers = {path: document.text for path, document in documents.open.items()}
+        outcomes = self._checker.check(buffers, touched)
+        found = {
+            path: list(diagnostics_of(path, outcome, documents, self._pages))
+            for path, outcome in outcomes.items()
+            if not isinstance(outcome, str)
+        }
+        return _Result(documents, outcomes, found)
+
+    def _actions(
+        self, path: Path, result: _Result, asked: list[tuple[Finding, types.Diagnostic]]
+    ) -> list[types.CodeAction]:
+        from prefixlint.server.actions import Actions  # It loads libcst, which is slow.
+
+        report, workspace = result.outcomes[path], self.client_capabilities.workspace
+        assert not isinstance(report, str)
+        abilities = workspace.workspace_edit if workspace else None
+        actions = Actions(
+            path,
+            report,
+            self._checker.config_of(path),
+            result.documents,
+            abilities or types.WorkspaceEditClientCapabilities(),
+        )
+        return [action for pair in asked for action in actions.of(*pair)]
+
+
+def serve(rulebook: Rulebook) -> None:
+    # pygls logs whole messages with its errors, and they hold the user's text.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    with TemporaryDirectory(prefix="prefixlint-", ignore_cleanup_errors=True) as folder:
+        server = Server(rulebook, Pages(rulebook, Path(folder)))
+        _add_features(server)
+        server.start_io()
+
+
+def _add_features(server: Server) -> None:
+    @server.feature(types.INITIALIZED)
+    def watch_files(_: types.InitializedParams) -> None:
+        workspace = server.client_capabilities.workspace
+        watching = workspace.did_change_watched_files if workspace else None
+        if watching and watching.dynamic_registration:
+            method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+            options = types.DidChangeWatchedFilesRegistrationOptions(
+                [types.FileSystemWatcher(pattern) for pattern in _WATCHED]
+            )
+            registration = types.Registration("prefixlint-files", method, options)
+            server.client_register_capability(types.RegistrationParams([registration]))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        server.schedule(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(_: types.DidChangeTextDocumentParams) -> None:
+        server.schedule(delay=TYPING_PAUSE)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE, types.SaveOptions(include_text=False))
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        server.schedule(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        server.schedule(uri)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
+        server.schedule(*(change.uri for change in params.changes), delay=TYPING_PAUSE)
+
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION,
+        types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix]),
+    )
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        try:
+            return await server.actions(params)
+        except Exception as error:
+            server.report_server_error(error, None)
+            return []
