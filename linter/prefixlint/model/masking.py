@@ -34,7 +34,7 @@ _ASSIGNMENTS = (
     r"""(?:get|getenv|setdefault)\(["'](?P<name>[\w.-]++)["'], ?(?:default=)?""" + _QUOTED,
 )
 # Without quotes, as in a prompt, a URL or YAML. The lookahead lets a value hold the next name.
-_BARE_ASSIGNMENT = _NAME + r"[:=] ?(?=(?P<value>[^\s\"',;&()\[\]{}]{4,256}+)(?![\"'(\[]))"
+_BARE_ASSIGNMENT = _NAME + r"[:=] ?(?=(?P<value>[^\s\"'`,;&()\[\]{}]{4,256}+)(?![\"'(\[]))"
 _VAGUE_SECRETS = vocabulary("authorization credential credentials pass pwd secret token")
 
 
@@ -52,7 +52,8 @@ def mask(text: str, private: Iterable[str] = ()) -> str:
         for start, end in (*_listed(view, listed), *_doubtful(view), *_assigned(view)):
             yield Found(_DOUBTFUL, start, end)
 
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end in sorted(found[1:] for found in find_in_any_encoding(text, find)):
         if end > at:
             start = max(start, at)
@@ -70,8 +71,9 @@ def _doubtful(text: str) -> Iterator[tuple[int, int]]:
     for pattern in _DOUBTFUL_SHAPES:
         yield from (found.span(1) for found in re.finditer(pattern, text))
     for word in re.finditer(_LONG_WORD, text):
-        # One line of a private key changes case every few letters. Digests and paths do not.
-        if len(re.findall(r"[a-z][A-Z]|[A-Z]\d", word[0])) * 8 >= len(word[0]):
+        # One line of a private key. A digest has one case, and paths and names are made of words.
+        in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}", word[0])))
+        if re.search(r"[a-z][A-Z]", word[0]) and in_words < 0.7 * len(word[0]):
             yield word.span()
 
 
@@ -95,4 +97,5 @@ def _holds_private(name: str, value: str) -> bool:
         return False
     if personal_field(name) or secret_field(name):
         return True
-    return len(value) >= 6 and not _VAGUE_SECRETS.isdisjoint(name_words(name)[-1:])
+    is_plain = len(value) >= 6 and "{" not in value
+    return is_plain and not _VAGUE_SECRETS.isdisjoint(name_words(name)[-1:])

@@ -5,7 +5,7 @@ A false alarm costs more than a miss here. `masking` adds the doubtful forms.
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -44,11 +44,13 @@ _FORMS = vocabulary(
 )
 # These make a name stand for something about the value, or for an action on it.
 NOT_THE_VALUE = vocabulary(
-    """allow anon anonymized ask can check digest dummy enable encrypt encrypted example fake has
-    hash hashed hide hmac include is mask masked max md min mock need needs no num obfuscated
-    placeholder redact redacted require required requires sample send sha should show tem tokenized
-    use validate verify with without"""
+    """allow anon anonymized ask assign by can check digest dummy enable encrypt encrypted example
+    fake from has hash hashed hide hmac include is mask masked max md min mock need needs no not num
+    obfuscated placeholder redact redacted require required requires sample send sha should show tem
+    tokenized use validate verify with without"""
 )
+# The members of these name a kind of value, as `Channel.EMAIL` does.
+ENUMERATIONS = vocabulary("category channel enum field kind method mode platform type")
 
 
 def name_words(name: str) -> list[str]:
@@ -67,7 +69,7 @@ _PEOPLE = _PESSOAS | vocabulary(
     """applicant buyer caller candidate cardholder contact customer employee guest member passenger
     patient person recipient student subscriber user visitor"""
 )
-_THINGS = vocabulary(
+_THINGS = ENUMERATIONS | vocabulary(
     """admin agent app assistant bind bot branch class cluster company container db default
     deployment dns empresa file font func function gateway host local model module node noreply org
     organization package pod project provider proxy repo repository server service servidor smtp
@@ -130,7 +132,7 @@ def find_personal(text: str) -> list[Found]:
 def apart(found: Iterable[Found]) -> list[Found]:
     """In order. Of values that overlap, the first and longest stays."""
     kept: list[Found] = []
-    for value in sorted(found, key=lambda value: (value.start, -value.end)):
+    for value in sorted(found, key=lambda value: (value.start, -value.end, value.kind)):
         if not kept or value.start >= kept[-1].end:
             kept.append(value)
     return kept
@@ -145,14 +147,16 @@ def find_in_any_encoding(text: str, find: Finder) -> Iterator[Found]:
     """What `find` finds in the text as it is, with its escapes undone, and inside base64."""
     yield from find(text)
     yield from _find_in_base64(text, find)
-    if re.search(_ESCAPE, text):
-        plain, origins = _unescaped(text)
-        # A form writes its spaces as `+`.
-        for found in (*find(plain), *find(plain.replace("+", " ")), *_find_in_base64(plain, find)):
+    # A form writes its spaces as `+`.
+    for written in {text, re.sub(r"(?<=\S)\+", " ", text)}:
+        plain, origins = _unescaped(written)
+        if plain == text:
+            continue
+        for found in (*find(plain), *_find_in_base64(plain, find)):
             yield Found(found.kind, origins[found.start], origins[found.end])
 
 
-def _unescaped(text: str) -> tuple[str, list[int]]:
+def _unescaped(text: str) -> tuple[str, Sequence[int]]:
     """The text without URL or string escapes, and where each of its characters was written."""
     pieces: list[str] = []
     origins: list[int] = []
@@ -170,7 +174,8 @@ def _unescaped(text: str) -> tuple[str, list[int]]:
             pieces.append(chr(int(code[1:], 16)) if code[1:] else "\n" if code in "nrt" else code)
             origins.append(at)
         at = escape.end()
-    return "".join(pieces) + text[at:], [*origins, *range(at, len(text) + 1)]
+    rest = range(at, len(text) + 1)
+    return "".join(pieces) + text[at:], [*origins, *rest] if origins else rest
 
 
 def _find_in_base64(text: str, find: Finder) -> Iterator[Found]:
@@ -280,7 +285,7 @@ def _is_name(found: re.Match[str]) -> bool:
 _START = r"(?<![^\W_])"
 _END = r"(?![^\W_])"
 # A number that is no part of a longer one, a version or a uuid.
-_NUMBER = _START + r"(?<!\d[.-])(?<!-[0-9a-f]{4}-)(?P<value>%s)" + _END + r"(?![.-]\d)"
+_NUMBER = _START + r"(?<!(?<!v)\d[.-])(?<!-[0-9a-f]{4}-)(?P<value>%s)" + _END + r"(?![.-]\d)"
 _LABEL = _START + r"(?i:%s)[ _:=/#-]{0,3}(?P<value>%s)" + _END
 _WORD = r"[^\W\d_]{2,30}+"
 _CAPITALISED = r"[A-ZÀ-Ý][a-zà-ÿ]{1,30}+"
@@ -346,7 +351,11 @@ _SHAPES: tuple[tuple[str, str, Callable[[re.Match[str]], bool] | None], ...] = (
         rf"(?P<other>{_WORD})(?: (?:d[aeo]s? )?{_CAPITALISED}){{0,2}}))",
         _is_name,
     ),
-    (NAME, rf"(?P<value>(?P<given>{_CAPITALISED})(?P<gap>)(?P<other>{_CAPITALISED}))", _is_name),
+    (
+        NAME,
+        rf"(?=(?P<value>(?P<given>{_CAPITALISED})(?P<gap>)(?P<other>{_CAPITALISED})))",
+        _is_name,
+    ),
     (
         NAME,
         _START + r"(?i:(?:full|first|last)[_-]?name|surname|sobrenome|nome[_-]completo)[:=] ?"

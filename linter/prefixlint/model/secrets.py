@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from prefixlint.model.personal import NOT_THE_VALUE, Found, apart, name_words, vocabulary
+from prefixlint.model.personal import (
+    ENUMERATIONS,
+    NOT_THE_VALUE,
+    Found,
+    apart,
+    name_words,
+    vocabulary,
+)
 
 API_KEY = "an API key"
 TOKEN = "an access token"
@@ -38,7 +45,8 @@ def secret_field(dotted_name: str) -> str | None:
     own = name_words(dotted_name.rpartition(".")[2])
     for length in (2, 1):
         if kind := _FIELDS.get("".join(words[-length:])):
-            return kind if _NOT_SECRET.isdisjoint(own[:-length]) else None
+            is_member = not ENUMERATIONS.isdisjoint(words[:-length][-1:])
+            return kind if _NOT_SECRET.isdisjoint(own[:-length]) and not is_member else None
     return None
 
 

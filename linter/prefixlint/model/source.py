@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -113,10 +114,43 @@ class Verbatim(Span):
         return Verbatim(self.source, self.start + start, min(self.start + end, self.end))
 
 
-_WRITTEN_CHARACTER = re.compile(
-    r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\U\w{8}|\\x\w\w|\\N\{[^}]*\}|\\.|.", re.DOTALL
+_OPENING_QUOTE = r"""(?P<prefix>[bfrtuBFRTU]{0,2})(?P<quote>"{3}|'{3}|["'])"""
+_OPENING = rf"{_OPENING_QUOTE}|[|>].*\n|"  # The second is the header of a YAML block.
+_NEXT_LITERAL = rf"(?:\s|\\\n|#.*)*+{_OPENING_QUOTE}"
+_ESCAPE = (
+    r"(?s)\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|U\w{8}|x\w\w|N\{[^}]*\}|[0-7]{1,3}|.)"
 )
-_SHORT_ESCAPES = {"\\n": "\n", "\\t": "\t", "\\r": "\r", "\\b": "\b", "\\f": "\f", "\\\n": ""}
+
+
+def _spellings(written: str, has_escapes: bool) -> Iterator[tuple[int, int]]:
+    """The start and end of each character or escape inside the quotes."""
+    escape, next_literal = re.compile(_ESCAPE), re.compile(_NEXT_LITERAL)
+    opening = re.match(_OPENING, written)
+    at = opening.end() if opening else 0
+    while opening and at < len(written):
+        quote, end = opening["quote"], at + 1
+        if written[at] == "\\" and has_escapes and "r" not in (opening["prefix"] or "").lower():
+            end = found.end() if (found := escape.match(written, at)) else end
+        elif quote == "'" and written.startswith("''", at):  # How YAML writes a quote.
+            end += 1
+        elif quote and written.startswith(quote, at):
+            following = next_literal.match(written, at + len(quote))
+            if following:
+                opening, at = following, following.end()
+                continue
+        yield at, end
+        at = end
+
+
+def _width(spelling: str, text: str, at: int) -> int:
+    """How many characters of the text the spelling stands for. 0 if it is only layout."""
+    if len(spelling) == 1:
+        return int(spelling == text[at] or (spelling, text[at]) == ("\n", " "))  # YAML folds lines.
+    if spelling[1] in "\\\"'/ ":
+        return int(spelling[1] == text[at])
+    if text.startswith(spelling, at):  # Python keeps an escape that it does not know.
+        return len(spelling)
+    return int(spelling != "\\\n" and (len(spelling) > 2 or not text[at].isprintable()))
 
 
 class Quoted(Place):
@@ -142,32 +176,32 @@ class Quoted(Place):
         return Span(self.source, whole.start + start, whole.start + end)
 
     def _by_occurrence(self, written: str) -> tuple[int, int] | None:
+        """The quick way, for a slice that is spelled as it reads."""
         needle = self.text[self.start : self.end]
-        if not needle or written.count(needle) != self.text.count(needle):
+        may_be_escaped = re.search(r"""^[\s"'\\/]|[\s"'\\]$""", needle)
+        if not needle or may_be_escaped or written.count(needle) != self.text.count(needle):
             return None
-        found = written.find(needle)
-        for _ in range(self.text.count(needle, 0, self.start)):
-            found = written.find(needle, found + len(needle))
-        return found, found + len(needle)
+        pattern = re.compile(re.escape(needle))
+        for meant, found in zip(
+            pattern.finditer(self.text), pattern.finditer(written), strict=True
+        ):
+            if meant.start() == self.start:
+                return found.span()
+        return None
 
     def _by_alignment(self, written: str) -> tuple[int, int]:
-        matched, start = 0, 0
-        for token in _WRITTEN_CHARACTER.finditer(written, 1):
-            spelling = token[0]
-            if matched >= len(self.text):
-                return (start, token.start()) if self.start < matched else token.span()
-            if self.text.startswith(spelling, matched):
-                width = len(spelling)
-            elif len(spelling) > 2 or _SHORT_ESCAPES.get(spelling, spelling[-1]) == self.text[matched]:
-                width = 1
-            else:
-                continue
-            if matched <= self.start:
-                start = token.start()
-            matched += width
-            if matched >= max(self.end, self.start + 1):
-                return start, token.end()
-        return 0, len(written)
+        # Whether a backslash escapes depends on the format and the quotes. The text shows it.
+        has_escapes = written.count("\\") != self.text.count("\\")
+        matched, first, last = 0, 0, 0
+        for start, end in _spellings(written, has_escapes):
+            if matched >= min(max(self.end, self.start + 1), len(self.text)):
+                break
+            if width := _width(written[start:end], self.text, matched):
+                first = start if matched <= self.start else first
+                matched, last = matched + width, end
+        if matched <= self.start:
+            return last, last
+        return first, first if self.start == self.end else last
 
 
 class UnreadableError(Exception):

@@ -62,7 +62,7 @@ def _check_yaml_size(source: Source, loader: type[yaml.SafeLoader]) -> None:
     parents: list[tuple[str | None, _Extent]] = []
     current, aliased = _Extent(), 0
     for event in yaml.parse(source.text, loader):
-        offset = event.start_mark.index
+        offset = event.start_mark.index if event.start_mark else 0
         member: _Extent | None = None
         if isinstance(event, yaml.CollectionStartEvent):
             parents.append((event.anchor, current))

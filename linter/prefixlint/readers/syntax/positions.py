@@ -1,9 +1,11 @@
 """Places of `ast` nodes, whose columns count UTF-8 bytes."""
 
 import ast
+from collections.abc import Iterator
 from typing import Protocol
 
 from prefixlint.model.source import Place, Source, Span
+from prefixlint.readers.syntax.bridge.scanning import Kind, scan
 
 
 class Located(Protocol):
@@ -51,9 +53,40 @@ def node_span(source: Source, node: Located) -> Span:
 
 
 class FieldPlace(NodePlace):
-    """The `{...}` field of `joined.values[index]`."""
+    """The `{...}` field of `joined.values[index]`, braces included.
 
-    __slots__ = ()
+    Python 3.11 gives every field the position of the whole string, so there the text is searched.
+    """
+
+    __slots__ = ("fields_ahead", "value_column", "value_line")
 
     def __init__(self, source: Source, joined: ast.JoinedStr, index: int) -> None:
-        super().__init__(source, joined.values[index])
+        field = joined.values[index]
+        super().__init__(source, field)
+        value = field.value if isinstance(field, ast.FormattedValue) else field
+        self.value_line = value.lineno
+        self.value_column = value.col_offset
+        self.fields_ahead = list(map(type, joined.values[:index])).count(ast.FormattedValue)
+
+    def span(self) -> Span:
+        whole = super().span()
+        if self.source.text.startswith("{", whole.start):
+            return whole
+        value_start = offset_of(self.source, self.value_line, self.value_column)
+        outermost = []
+        for depth, field in _fields(whole):
+            if depth == 0:
+                outermost.append(field)
+            elif field.start <= value_start < field.end:  # `joined` is a format spec.
+                return field
+        return outermost[self.fields_ahead] if self.fields_ahead < len(outermost) else whole
+
+
+def _fields(strings: Span) -> Iterator[tuple[int, Span]]:
+    """The fields of adjacent strings as they close, each with the number of fields around it."""
+    opened = []
+    for kind, start, end in scan(strings.text):
+        if kind is Kind.FIELD_OPEN:
+            opened.append(strings.start + start)
+        elif kind is Kind.FIELD_CLOSE:
+            yield len(opened) - 1, Span(strings.source, opened.pop(), strings.start + end)

@@ -51,7 +51,8 @@ def _parse(written: Span) -> ast.Module:
 
 def _without_template_strings(text: str) -> str:
     """t-strings become f-strings, whose nodes every host has. libcst fails on adjacent ones."""
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for kind, start, _ in scan(text):
         if kind is Kind.STRING and (
             prefix := _TEMPLATE_PREFIX.search(text, max(start - 2, 0), start)
