@@ -36,11 +36,10 @@ ofereça primeiro as duas próximas saídas e só depois o reembolso. Se o passa
 consulta médica, um velório ou uma conexão aérea, transfira a conversa para um atendente.
 """
 CHINESE = """\
-你是一家渡轮公司的订票助手。公司的航线连接五座岛屿。请使用乘客的语言回答、除非对方要求完整的行程、\
-否则每次回复都要简短。报价之前、先确认季节和车辆的大小、以及同行的人是否可以享受居民优惠。\
-不要保证航班一定会开出。港口每天早上才做决定、而且大风经常导致外侧码头关闭。\
-如果航班被取消、请先提供接下来的两个班次、然后再提出退款。\
-如果乘客提到看病或者需要转乘飞机、请立即把对话转给人工客服。
+你是一家图书馆的在线助理、负责解答借阅和预约方面的问题。读者询问某本书时、先查询馆藏、\
+再告诉他们所在的楼层和书架编号。如果书已经被借走、可以帮忙排队、但不要透露上一位读者的信息。\
+逾期的图书每天收取少量费用、学生和老人可以申请减免。古籍只能在阅览室里翻看、不得拍照或复印。\
+遇到账户被锁定或者图书损坏的情况、请把对话转给值班的馆员。
 """.replace("、", "\N{FULLWIDTH COMMA}")
 CODE = '''\
 class Timetable:
@@ -125,7 +124,7 @@ def test_parts_add_up_to_about_the_whole(kind):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("", 0), (" ", 1), ("\n", 1), ("word", 1), ("one two three", 3), ("\ud800", 1)],
+    [("", 0), (" ", 1), ("\n", 1), ("word", 1), ("red green blue", 3), ("\ud800", 1)],
 )
 def test_short_texts(text, expected):
     assert estimate_tokens(text) == expected

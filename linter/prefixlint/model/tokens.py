@@ -62,7 +62,7 @@ _SCRIPT_WEIGHTS = (
     (range(0xE0, 0xE1), 0.23),  # Indic and Thai.
     (range(0xE1, 0xE2), -0.11),  # Vietnamese, whose syllables are whole tokens.
     (range(0xE2, 0xE4), 0.68),  # Symbols and kana.
-    (range(0xE4, 0xEA), 0.81),  # Han.
+    (range(0xE4, 0xEA), 0.77),  # Han.
     (range(0xEA, 0xEE), 0.73),  # Hangul.
     (range(0xEE, 0xF0), 0.41),  # Full-width forms.
     (range(0xF0, 0xF8), 2.67),  # Emoji and rare characters.
