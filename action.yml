@@ -52,15 +52,15 @@ runs:
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         read -r -a options <<< "${ARGS//$'\n'/ }"
-        paths=()
+        targets=()
         while IFS= read -r path; do
-          if [ -n "$path" ]; then paths+=("$path"); fi
+          if [ -n "$path" ]; then targets+=("$path"); fi
         done <<< "$PATHS"
         if [ -n "$SARIF_FILE" ]; then
           # A run that breaks must leave no file to upload.
           report="$RUNNER_TEMP/prefixlint.sarif"
-          "$PREFIXLINT" check "${options[@]}" --format sarif --exit-zero -- "${paths[@]}" > "$report"
+          "$PREFIXLINT" check "${options[@]}" --format sarif --exit-zero -- "${targets[@]}" > "$report"
           mkdir -p -- "$(dirname -- "$SARIF_FILE")"
           cp -- "$report" "$SARIF_FILE"
         fi
-        "$PREFIXLINT" check --format github "${options[@]}" -- "${paths[@]}"
+        "$PREFIXLINT" check --format github "${options[@]}" -- "${targets[@]}"

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -30,11 +31,11 @@ class _Result(NamedTuple):
 
 
 class Server(LanguageServer):
-    def __init__(self, rulebook: Rulebook, pages: Pages) -> None:
+    def __init__(self, rulebook: Rulebook) -> None:
         # Whole texts, because pygls misplaces partial edits after a form feed or U+2028.
         super().__init__("prefixlint", version("prefixlint"), types.TextDocumentSyncKind.Full)
         self._checker = Checker(rulebook)
-        self._pages = pages
+        self._pages = Pages(rulebook)
         # A long check must not keep the editor's messages from being read.
         self._worker = ThreadPoolExecutor(1)
         self._touched: set[Path] = set()
@@ -147,10 +148,11 @@ class Server(LanguageServer):
 def serve(rulebook: Rulebook) -> None:
     # pygls logs whole messages with its errors, and they hold the user's text.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    with TemporaryDirectory(prefix="prefixlint-", ignore_cleanup_errors=True) as folder:
-        server = Server(rulebook, Pages(rulebook, Path(folder)))
-        _add_features(server)
-        server.start_io()
+    server = Server(rulebook)
+    _add_features(server)
+    # pygls closes the stream that it is given, and the command line flushes its own afterwards.
+    with os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
 
 
 def _add_features(server: Server) -> None:
