@@ -146,6 +146,16 @@ def test_a_long_sum_is_read_or_refused_as_the_hosts_stack_allows():
     assert outcome in (ast.BinOp, ("this statement chains more than 3,000 operations", 2))
 
 
+def test_running_out_of_recursion_is_an_answer():
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(1000)
+    try:
+        answer = refusal(needing_libcst("-" * 2_900 + "a"))
+    finally:
+        sys.setrecursionlimit(usual)
+    assert answer == ("this statement is nested too deeply", 1, 1)
+
+
 def test_a_huge_statement_is_kept_from_libcst():
     cause, *position = refusal(needing_libcst(repr("a" * MAX_STATEMENT_LENGTH)))
     assert cause.endswith("is over 2,000,000 characters long")

@@ -55,8 +55,10 @@ def _parse_newer(written: Span) -> ast.Module:
         return parse_with_libcst(written)
     except UnreadableError as error:
         # The host words errors better. But if libcst got further, the host met newer syntax.
+        # An error at the very start is about the whole statement, as one of size is.
         host = _host_error(written)
-        raise (host if host and host.span.end >= error.span.start else error) from None
+        is_same = host and written.start < error.span.start <= host.span.end
+        raise (host if host and is_same else error) from None
 
 
 def _host_error(written: Span) -> UnreadableError | None:

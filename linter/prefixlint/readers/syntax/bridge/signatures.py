@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import libcst as cst
 
@@ -71,9 +72,7 @@ def arguments(
     return positional, keywords
 
 
-def type_parameters(
-    cursor: Cursor, node: cst.TypeParameters | None, convert: Convert
-) -> list[ast.AST]:
+def type_parameters(cursor: Cursor, node: cst.TypeParameters | None, convert: Convert) -> list[Any]:
     """Empty on a host that has no nodes for them."""
     if node is None:
         return []

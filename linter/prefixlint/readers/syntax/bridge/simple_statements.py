@@ -112,7 +112,8 @@ def _dotted_name(cursor: Cursor, node: cst.BaseExpression) -> str:
 
 
 def _type_alias(cursor: Cursor, node: cst.TypeAlias) -> ast.stmt:
-    name = expression(cursor, node.name, STORE)
+    start = cursor.next_start()
+    name = cursor.placed(ast.Name(cursor.name(), STORE), start)
     params = type_parameters(cursor, node.type_parameters, expression)
     value = after(cursor, "=", node.value)
     if sys.version_info >= (3, 12):
