@@ -49,6 +49,7 @@ def located(written, text, start, end):
         ("yaml", "«a b\n  a» c", 0, 5),
         ("yaml", "'it''s «''a''» \\n'", 5, 8),
         ("yaml", '"a\\e\\\n  \\ «b\n  c» d"', 3, 6),
+        ("yaml", "'''a\n  «b »c'''", 3, 5),
         ("yaml", "| # a b\n  «a» b\n  c\n", 0, 1),
         ("yaml", "|2-\n  a\\n\n    «b\n  c»\n", 6, 9),
         ("yaml", ">\n  a\n  b\n\n  «c\n  d» e\n", 4, 7),

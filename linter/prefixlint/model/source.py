@@ -122,10 +122,14 @@ _ESCAPE = (
 )
 
 
-def _spellings(written: str, has_escapes: bool) -> Iterator[tuple[int, int]]:
+def _spellings(written: str, text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each character or escape inside the quotes."""
     escape, next_literal = re.compile(_ESCAPE), re.compile(_NEXT_LITERAL)
-    opening = re.match(_OPENING, written)
+    # Whether a backslash escapes depends on the format and the quotes. The text shows it.
+    has_escapes = written.count("\\") != text.count("\\")
+    # In YAML, three quotes are the opening one and a doubled one.
+    is_doubled = text.startswith("'") and re.match(r"'{3}[^'\\]", written)
+    opening = re.match(_OPENING, written[:1] if is_doubled else written)
     at = opening.end() if opening else 0
     while opening and at < len(written):
         quote, end = opening["quote"], at + 1
@@ -190,10 +194,8 @@ class Quoted(Place):
         return None
 
     def _by_alignment(self, written: str) -> tuple[int, int]:
-        # Whether a backslash escapes depends on the format and the quotes. The text shows it.
-        has_escapes = written.count("\\") != self.text.count("\\")
         matched, first, last = 0, 0, 0
-        for start, end in _spellings(written, has_escapes):
+        for start, end in _spellings(written, self.text):
             if matched >= min(max(self.end, self.start + 1), len(self.text)):
                 break
             if width := _width(written[start:end], self.text, matched):
