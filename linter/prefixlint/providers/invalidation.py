@@ -1,0 +1,65 @@
+"""What a cached prefix depends on besides its text, and what a vendor adds to that text.
+
+Checked on 2026-12-29, in the vendors' prompt caching guides and OpenAI's diagnostics page.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prefixlint.model.layout import JsonPath, Layout, Zone
+from prefixlint.model.profile import Profile, Vendor
+from prefixlint.model.values import field, string
+from prefixlint.providers.rendering import canonical
+from prefixlint.providers.settings import OUTPUT_SCHEMA, SETTINGS, chosen
+
+MESSAGE_TOKENS = 4  # The role and the delimiters.
+TOOL_PREAMBLE_TOKENS = {Vendor.ANTHROPIC: 350, Vendor.OPENAI: 0}
+REQUESTS_A_MINUTE_PER_KEY = 15  # Above about this, OpenAI sends some to other machines.
+
+# Values that mean the same as leaving the setting out.
+_DEFAULTS = {
+    "service_tier": ('"auto"', '"default"'),
+    "verbosity": ('"medium"',),
+    "parallel_tool_calls": ("true",),
+    "thinking": ('{"type":"disabled"}',),
+    "tool_choice": ('{"type":"auto"}',),
+}
+_CUSTOM_TOOL_TYPES = (None, "function", "custom", "namespace")
+
+
+class Dependency(NamedTuple):
+    """`value` is empty for the default."""
+
+    reason: str
+    path: JsonPath
+    value: str
+
+
+def dependencies(layout: Layout, model: Profile) -> Iterator[Dependency]:
+    """Those besides the model's name, always as many and in the same order for one vendor."""
+    anthropic = model.vendor is Vendor.ANTHROPIC
+    for setting in SETTINGS:
+        in_the_text = setting is OUTPUT_SCHEMA
+        if setting.anthropic_only != anthropic or in_the_text or setting.paths == (("model",),):
+            continue
+        found = chosen(layout.request.body, setting)
+        path = found.path if found else setting.paths[0]
+        value = (canonical(found.value) or "") if found else ""
+        is_default = value in _DEFAULTS.get(path[-1], ())
+        yield Dependency(setting.reason, path, "" if is_default else value)
+    if anthropic:
+        image = next((s.block for s in layout.segments if s.block.type == "image"), None)
+        yield Dependency("input_changed", image.path if image else (), "images" if image else "")
+
+
+def first_dependent(layout: Layout, model: Profile) -> int:
+    """The first segment that the dependencies bear on. Anthropic spares tools and system."""
+    if model.vendor is Vendor.OPENAI:
+        return 0
+    zones = (Zone.TOOLS, Zone.SCHEMA, Zone.INSTRUCTIONS)
+    return sum(segment.block.zone in zones for segment in layout.segments)
+
+
+def has_hosted_tool(layout: Layout) -> bool:
+    """The vendor renders such a tool from a definition that the request does not show."""
+    return any(string(field(tool.value, "type")) not in _CUSTOM_TOOL_TYPES for tool in layout.tools)

@@ -1,0 +1,1 @@
+"""Replays logged requests through a simulation of each model's cache."""

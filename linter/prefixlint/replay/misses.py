@@ -1,0 +1,112 @@
+"""Says why a request read less from the cache than it shares with an earlier one."""
+
+from typing import NamedTuple
+
+from prefixlint.model.profile import Caching
+from prefixlint.providers.reuse import WORTH_REPORTING
+from prefixlint.replay.cache import Outcome, Passed
+from prefixlint.replay.differences import Difference, first_difference, shared_tokens
+from prefixlint.replay.logs import Origin
+from prefixlint.replay.prompt import Prompt
+from prefixlint.replay.recent import Sent
+
+
+class Miss(NamedTuple):
+    reason: str
+    detail: str  # It never quotes the prompt.
+    lost_tokens: int  # Sent before, and not read.
+    compared_with: Origin | None = None
+    difference: Difference | None = None
+
+    @property
+    def blames_difference(self) -> bool:
+        return self.difference is not None and self.difference.reason == self.reason
+
+
+def explain(prompt: Prompt, outcome: Outcome, closest: Sent | None) -> Miss | None:
+    """None for a hit, and for the first request of its kind."""
+    read, passed = outcome.read, outcome.passed
+    slack = WORTH_REPORTING + prompt.model.step
+    if read and prompt.tokens - read < slack:
+        return None
+    if passed and (not read or passed.tokens - read >= WORTH_REPORTING):
+        return _unusable(passed, read)
+    if closest is None:
+        return None
+    earlier = closest.prompt
+    shared = shared_tokens(earlier, prompt)
+    if read and shared - read < slack:
+        return None
+    difference = first_difference(earlier, prompt)
+    if (
+        difference
+        and difference.offset is None
+        and shared < min(WORTH_REPORTING, prompt.tokens / 2)
+    ):
+        return None  # Another application, which happens to share a phrase.
+    reason, detail = _cause(prompt, earlier, difference, read, shared)
+    return Miss(reason, detail, max(shared - read, 0), closest.origin, difference)
+
+
+def _unusable(passed: Passed, read: int) -> Miss:
+    lost = passed.tokens - read
+    if passed.late is None:
+        return Miss("ttl_changed", f"a longer ttl cannot build on a {passed.ttl} entry", lost)
+    return Miss("expired", f"the {passed.ttl} entry expired {_duration(passed.late)} earlier", lost)
+
+
+def _cause(
+    prompt: Prompt, earlier: Prompt, difference: Difference | None, read: int, shared: int
+) -> tuple[str, str]:
+    texts = {piece.text for piece in earlier.pieces}
+    uncacheable = sum(piece.tokens for piece in prompt.pieces if not piece.cacheable)
+    cacheable = prompt.tokens - uncacheable
+    same = sum(piece.tokens for piece in prompt.pieces if piece.cacheable and piece.text in texts)
+    common = difference.common if difference else min(same, cacheable)
+    floor = max(prompt.minimum, prompt.model.step)
+    if prompt.tokens < floor:
+        return (
+            "below_minimum",
+            f"the request is under the {floor:,} tokens that are cached at least",
+        )
+    if 2 * min(uncacheable, shared - same) >= max(shared - read, WORTH_REPORTING):
+        return (
+            "uncached_instructions",
+            "this model renders `instructions` last and never caches them",
+        )
+    if not prompt.marked or not earlier.marked:
+        which = "the earlier request" if prompt.marked else "the request"
+        return "no_breakpoint", f"{which} has no breakpoint, so nothing is cached"
+    if not prompt.lookups or not earlier.writes:
+        which = "the earlier request's" if prompt.lookups else "the"
+        return "below_minimum", f"{which} prefix is under the minimum of {floor:,} tokens"
+    stored = max((point.tokens for point in earlier.writes if point.tokens <= common), default=0)
+    if difference and (
+        shared - common >= WORTH_REPORTING or earlier.marked > common >= read >= stored
+    ):
+        return difference.reason, _consequence(prompt, difference, read)
+    sought = {point.digest for point in prompt.lookups}
+    if any(read < p.tokens <= common and p.digest in sought for p in earlier.writes):
+        return "expired", "the entry expired more than a day earlier"
+    if read < stored <= prompt.marked:
+        return "beyond_lookback", "the earlier write is too far behind this request's breakpoints"
+    return "no_breakpoint", "no breakpoint ends the shared text"
+
+
+def _consequence(prompt: Prompt, difference: Difference, read: int) -> str:
+    if difference.dropped_turns:
+        return "earlier turns were dropped"
+    if difference.offset is None:
+        return "the cache depends on this setting"
+    unread = difference.common - read
+    needs_breakpoint = prompt.model.caching is not Caching.PREFIX
+    if needs_breakpoint and difference.common >= prompt.minimum and unread >= WORTH_REPORTING:
+        return "no breakpoint ends the shared text ahead of the difference"
+    return "nothing after the difference can be read"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} s"

@@ -1,0 +1,89 @@
+"""Puts back the turns that the vendor stores for `previous_response_id` and `conversation`."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from prefixlint.model.request import Api, Request
+from prefixlint.model.source import Place, Span, UnreadableError
+from prefixlint.model.values import Fields, Items, Value, field, plain, string, text_of
+from prefixlint.readers.syntax.json_places import JsonPlace
+from prefixlint.readers.syntax.json_values import to_value
+from prefixlint.replay.bounded import Bounded
+from prefixlint.replay.logs import Logged
+from prefixlint.replay.notices import Notice
+
+_REMEMBERED_BYTES = 60_000_000
+_BYTES_PER_CHARACTER = 4  # A line is kept as text and as values.
+_BYTES_PER_TURN = 2000
+_LINKS = ("previous_response_id", "conversation")
+
+Turns = tuple[Value, ...]
+
+
+class Resumed(NamedTuple):
+    request: Request
+    inherited: int = 0  # How many of its input items the log's line does not hold.
+    notice: Notice | None = None
+
+
+class Threads:
+    def __init__(self) -> None:
+        self._stored: Bounded[tuple[str | None, ...], Turns] = Bounded(_REMEMBERED_BYTES)
+
+    def resume(self, logged: Logged) -> Resumed:
+        """The request with all its turns. It is also stored, for those that continue it."""
+        request = logged.request
+        if request.api not in (Api.RESPONSES, Api.COMPACT):
+            return Resumed(request)
+        body = request.body
+        previous = string(body.get("previous_response_id"))
+        conversation = string(field(body, "conversation", "id") or body.get("conversation"))
+        unnamed = ("latest", string(body.get("model")), string(body.get("prompt_cache_key")))
+        earlier, notice = self._earlier(previous, conversation, unnamed, body.place)
+        given = body.get("input")
+        own = given.items if isinstance(given, Items) else (given,) if given else ()
+        if conversation or plain(body.get("store")) is not False:
+            response_id = logged.envelope.response_id
+            name = ("response", response_id) if response_id else unnamed
+            turns = (*earlier, *own, *_reply(logged))
+            size = _BYTES_PER_CHARACTER * logged.characters + _BYTES_PER_TURN * (len(own) + 1)
+            self._stored.put(("conversation", conversation) if conversation else name, turns, size)
+        if not previous and not conversation:
+            return Resumed(request)
+        entries = {key: value for key, value in body.entries.items() if key not in _LINKS}
+        entries["input"] = Items((*earlier, *own), body.place)
+        return Resumed(replace(request, body=replace(body, entries=entries)), len(earlier), notice)
+
+    def _earlier(
+        self,
+        previous: str | None,
+        conversation: str | None,
+        unnamed: tuple[str | None, ...],
+        place: Place,
+    ) -> tuple[Turns, Notice | None]:
+        if conversation:
+            return self._stored.get(("conversation", conversation)) or (), None
+        if not previous:
+            return (), None
+        if turns := self._stored.get(("response", previous)):
+            return turns, None
+        if turns := self._stored.get(unnamed):
+            self._stored.put(("response", previous), turns, _BYTES_PER_TURN)
+            return turns, Notice.GUESSED_THREAD
+        return (_stand_in(previous, place),), Notice.UNSEEN_THREAD
+
+
+def _reply(logged: Logged) -> Turns:
+    place = logged.request.place
+    if isinstance(logged.envelope.output, list):
+        try:
+            output = to_value(logged.envelope.output, JsonPlace(Span(place.source, 0, 0)))
+        except UnreadableError:
+            output = None
+        if isinstance(output, Items):
+            return output.items
+    return (_stand_in("reply", place),)
+
+
+def _stand_in(text: str, place: Place) -> Fields:
+    return Fields({"role": text_of("assistant", place), "content": text_of(text, place)}, {}, place)
