@@ -47,9 +47,7 @@ def trail(
 ) -> tuple[Related, ...]:
     """Where a value is born, where its template is filled, and where the request is made."""
     steps = []
-    if born or (hole and hole.sample is None):
-        origin = born or (hole and hole.value.place)
-        assert origin is not None
+    if origin := born or (hole.value.place if hole and hole.sample is None else None):
         steps.append(Related(origin.span(), "born"))
     if hole and hole.filled:
         steps.append(Related(hole.filled.span(), "filled"))

@@ -47,6 +47,7 @@ class Request:
     model_guarded: bool = False  # Reached through a test of the model that could not be decided.
     fallback: bool = False  # Sent only after an error.
     sending: str = ""  # Shared by the paths of one evaluation of one call.
+    alternatives: int = 1  # How many paths that call has for this model.
     switches: Mapping[str, Condition] = field(default_factory=dict)  # Fields picked per call.
     restated: Edited | None = None  # The newest turn is stored in another form than it is sent.
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.

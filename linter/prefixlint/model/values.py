@@ -38,6 +38,7 @@ class Cause(Enum):
     LOOP_ITEM = "a loop's item"
     REPLY = "a model's reply"
     HISTORY = "the history"
+    UNSTORED = "a turn that is not stored"
     PLACEHOLDER = "a placeholder"
     OBSERVED = "text that differs between requests"
 
@@ -91,8 +92,10 @@ class Traits(NamedTuple):
     personal: Sensitive | None = None
     secret: Sensitive | None = None
     thread: str | None = None  # Names a list that outlives the call and grows.
-    filtered: Place | None = None  # Members are picked anew on each call, here.
     about_model: bool = False
+    digest: bool = False
+    declared: bool = False  # Its lifetime comes from the configuration.
+    position: bool = False  # An index into a history, its length, or all but its end.
     kept: bool = False  # Stored in the history, so that later requests repeat it.
 
 

@@ -57,7 +57,7 @@ def chosen(body: Fields, setting: Setting) -> Chosen | None:
     return None
 
 
-def image_details(layout: Layout) -> dict[str, tuple[str | None, Place]]:
+def image_details(layout: Layout) -> dict[str, tuple[str, Place]]:
     """The `detail` of each image whose address is known."""
     details = {}
     for segment in layout.segments:

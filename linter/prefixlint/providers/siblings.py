@@ -18,7 +18,9 @@ Changes = dict[Segment, list[Change]]
 def relate(layouts: Sequence[Layout]) -> Group:
     pairs = []
     observed: dict[Layout, Changes] = {}
-    for earlier, later, anchor in _partners([Transcript(layout) for layout in layouts]):
+    # A call with several paths may take the one that agrees with its neighbour.
+    comparable = [Transcript(layout) for layout in layouts if layout.request.alternatives == 1]
+    for earlier, later, anchor in _partners(comparable):
         pair, gaps = compare(earlier, later, anchor)
         pairs.append(pair)
         if later.layout.request.recorded and (varying := _varying(pair, gaps)):

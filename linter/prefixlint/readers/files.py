@@ -24,21 +24,27 @@ class Files:
         return sorted({*self._walk(), *self._named}, key=str)
 
     @cached_property
-    def _listed(self) -> set[Path]:
-        return set(self.listing)
+    def _by_name(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for path in self.listing:
+            found.setdefault(path.name.lower(), []).append(path)
+        return found
+
+    def named(self, name: str) -> list[Path]:
+        return self._by_name.get(name.lower(), [])
 
     def include(self, paths: Iterable[Path]) -> bool:
         """Adds files to the project, and says whether a listing that was in use has changed."""
         new = set(paths) - self._named
         self._named |= new
-        stale = "listing" in vars(self) and not new <= self._listed
+        stale = "listing" in vars(self) and any(path not in self.named(path.name) for path in new)
         if stale:
             self.relist()
         return stale
 
     def relist(self) -> None:
         vars(self).pop("listing", None)
-        vars(self).pop("_listed", None)
+        vars(self).pop("_by_name", None)
 
     def set_buffer(self, path: Path, text: str | bytes | None) -> None:
         """Reads `text` in place of the file from now on, or the file again if it is None."""

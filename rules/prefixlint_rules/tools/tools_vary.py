@@ -61,6 +61,7 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group, model_name
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Api, Site
+from prefixlint.model.values import Cause, Lifetime
 from prefixlint.providers.threads import steps
 from prefixlint.providers.tool_lists import open_lists, rendered_tools
 from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
@@ -72,8 +73,13 @@ _COST = "so the whole history misses the cache"
 def check(layout: Layout) -> Iterator[Finding]:
     if not layout.has_history:
         return
-    traits = [hole.value.traits for hole in open_lists(layout)]
-    places = [each.filtered for each in traits if each.filtered and not each.unordered]
+    places = [
+        hole.place
+        for hole in open_lists(layout)
+        if hole.value.lifetime is Lifetime.CALL
+        and hole.value.cause is Cause.LOOKUP
+        and not hole.value.traits.unordered
+    ]
     if switch := layout.request.switches.get("tools"):
         places.append(switch.place)
     for place in places[:1]:

@@ -1,0 +1,1 @@
+"""What is known of code without evaluating it: modules, names, and what each statement does."""

@@ -1,0 +1,140 @@
+"""The project's Python files: which one an import means, and which ones mention a name."""
+
+import re
+import sys
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from prefixlint.model.source import Source, UnreadableError
+from prefixlint.readers.files import Files
+from prefixlint.readers.python.code.modules import Module
+from prefixlint.readers.screening import Kind, kind_of
+from prefixlint.readers.syntax.python_tree import parse_python
+
+_LIBRARIES = sys.stdlib_module_names | {"openai", "anthropic", "litellm", "instructor", "langchain"}
+_TEST_PATH = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
+_WORD_BYTES = bytes(c if chr(c).isalnum() or c == ord("_") or c > 127 else 32 for c in range(256))
+
+
+class Index:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self._modules: dict[Path, Module | UnreadableError] = {}
+        self._vocabularies: dict[Path, bytes] = {}
+        self._mentions: dict[str, list[Path]] = {}
+        self._imports: dict[tuple[str, Path], Path | None] = {}
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        return [path for path in self.files.listing if kind_of(path) is Kind.PYTHON]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, Path]:
+        """Each importable file or folder, by its path without the suffix."""
+        found: dict[str, Path] = {}
+        for path in self.paths:
+            if path.suffix.lower() != ".ipynb":
+                found.setdefault(path.parent.as_posix(), path.parent)
+                stem = path.parent if path.stem == "__init__" else path.with_suffix("")
+                found[stem.as_posix()] = path
+        return found
+
+    @cached_property
+    def _bases(self) -> dict[str, list[str]]:
+        """For each top-level name, the folders that it could be imported from."""
+        found: defaultdict[str, list[str]] = defaultdict(list)
+        for stem in self._by_stem:
+            folder, _, name = stem.rpartition("/")
+            if not self._is_package(folder):
+                found[name].append(folder)
+        return found
+
+    def _is_package(self, folder: str) -> bool:
+        return folder in self._by_stem and self._by_stem[folder].stem == "__init__"
+
+    def forget(self, path: Path) -> None:
+        self._modules.pop(path, None)
+        if self._vocabularies.pop(path, None) is not None:
+            words = self._vocabulary(path)
+            for word, paths in self._mentions.items():
+                if (f" {word} ".encode() in words) != (path in paths):
+                    paths[:] = sorted({*paths} ^ {path}, key=str)
+
+    def source(self, path: Path) -> Source:
+        source = self.files.source(path)
+        if path.suffix.lower() == ".ipynb":
+            from prefixlint.readers.syntax.notebook import notebook_source
+
+            return notebook_source(source)
+        return source
+
+    def module(self, path: Path) -> Module | UnreadableError:
+        if path not in self._modules:
+            try:
+                source = self.source(path)
+                self._modules[path] = Module(source, parse_python(source), self._name_of(path))
+            except UnreadableError as error:
+                self._modules[path] = error
+        return self._modules[path]
+
+    def _name_of(self, path: Path) -> str:
+        parts = list(path.with_suffix("").parts[len(self.files.root.parts) :])
+        return ".".join(part for part in parts if part != "__init__").removeprefix("src.")
+
+    def beneath(self, package: Path, name: str) -> Path | None:
+        """A submodule: a file, or the folder of a namespace package."""
+        folder = package.parent if package.stem == "__init__" else package
+        return self._by_stem.get("/".join(filter(None, [folder.as_posix(), *name.split(".")])))
+
+    def resolve(self, name: str, level: int, importer: Path) -> Path | None:
+        if level:
+            return self.beneath(importer.parents[min(level, len(importer.parents)) - 1], name)
+        if (name, importer.parent) not in self._imports:
+            self._imports[name, importer.parent] = self._search(name, importer)
+        return self._imports[name, importer.parent]
+
+    def _search(self, name: str, importer: Path) -> Path | None:
+        top = name.partition(".")[0]
+        if top in _LIBRARIES:
+            return None
+        above = [
+            folder for folder in importer.parents if folder.is_relative_to(self.files.root.parent)
+        ]
+        near = [folder for folder in above if not self._is_package(folder.as_posix())]
+        elsewhere = [
+            Path(base)
+            for base in self._bases.get(top, ())
+            if self._is_package(f"{base}/{top}") or base.endswith("/src")
+        ]
+        for base in (*near, self.files.root, *elsewhere):
+            found = self.beneath(base, name)
+            if (
+                found
+                and found != importer
+                and not (base == self.files.root.parent and found.is_dir())
+            ):
+                return found
+        return None
+
+    def is_test(self, path: Path) -> bool:
+        return bool(_TEST_PATH.search(path.as_posix()[len(self.files.root.as_posix()) :]))
+
+    def mentioning(self, word: str) -> list[Path]:
+        if word not in self._mentions:
+            needle = f" {word} ".encode()
+            self._mentions[word] = [path for path in self.paths if needle in self._vocabulary(path)]
+        return self._mentions[word]
+
+    def mentions(self, path: Path, word: str) -> bool:
+        return f" {word} ".encode() in self._vocabulary(path)
+
+    def _vocabulary(self, path: Path) -> bytes:
+        """Each word of a file once, which is many times quicker to search than the file."""
+        if path not in self._vocabularies:
+            data = b""
+            with suppress(UnreadableError):  # It is reported where the file matters.
+                data = self.files.data(path).replace(b"\\n", b" ")
+            self._vocabularies[path] = b" %b " % b" ".join(set(data.translate(_WORD_BYTES).split()))
+        return self._vocabularies[path]

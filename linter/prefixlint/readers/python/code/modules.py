@@ -1,0 +1,260 @@
+"""A parsed module, and the functions and classes that it defines."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TypeAlias
+
+from prefixlint.model.source import Source
+from prefixlint.readers.python.code.signs import MUTATORS, WORDS
+from prefixlint.readers.python.code.slicing import Body, MethodUse
+from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
+
+FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+MODULE_BODY = "<module>"
+
+_CHANGE = rf"(?:\[[^\n=]*\])*(?:\s*(?::[^=\n]+|[-+|])?=(?!=)|(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\()"
+_CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
+_ATTRIBUTE = re.compile(r"self\.\w+")
+_STUBS = (ast.Pass, ast.Raise)
+
+
+class Module:
+    def __init__(self, source: Source, tree: ast.Module, name: str) -> None:
+        self.source = source
+        self.path = source.path
+        self.name = name
+        self.tree = tree
+        self._definitions: dict[ast.AST, Function | Class] = {}
+
+    @cached_property
+    def top(self) -> Function:
+        """The module's own statements, as a function without parameters."""
+        arguments = ast.arguments([], [], None, [], [], None, [])
+        node = ast.FunctionDef(
+            MODULE_BODY,
+            arguments,
+            self.tree.body,
+            [],
+            None,
+            lineno=1,
+            col_offset=0,
+            end_lineno=1,
+            end_col_offset=0,
+        )
+        return Function(node, self, None)
+
+    @cached_property
+    def writers(self) -> dict[str, list[ast.stmt]]:
+        """For each global, the top-level statements that bind or change it."""
+        found: defaultdict[str, dict[ast.stmt, None]] = defaultdict(dict)
+        steps = self.top.body.steps
+        bound = {name for step in steps for name in step.writes}
+        for step in steps:
+            for name in step.writes | (step.changes | step.touches) & bound:
+                found[name][_outermost(step)] = None
+        return {name: list(statements) for name, statements in found.items()}
+
+    @cached_property
+    def star_imports(self) -> list[ast.ImportFrom]:
+        return [node for node in self.writers.get("*", ()) if isinstance(node, ast.ImportFrom)]
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        """The top-level functions and the methods, in source order."""
+        return list(self._functions_in(self.tree.body, None))
+
+    def _functions_in(self, body: list[ast.stmt], owner: Class | None) -> Iterator[Function]:
+        for node in body:
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                yield self.function(node, owner)
+            elif isinstance(node, ast.ClassDef):
+                yield from self._functions_in(node.body, self.class_of(node))
+            elif isinstance(node, ast.If | ast.Try):
+                yield from self._functions_in([*node.body, *node.orelse], owner)
+
+    def function(self, node: FunctionNode, owner: Class | None = None) -> Function:
+        found = self._definitions.get(node) or self._definitions.setdefault(
+            node, Function(node, self, owner)
+        )
+        assert isinstance(found, Function)
+        return found
+
+    def class_of(self, node: ast.ClassDef) -> Class:
+        found = self._definitions.get(node) or self._definitions.setdefault(node, Class(node, self))
+        assert isinstance(found, Class)
+        return found
+
+    def functions_changing(self, name: str) -> list[Function]:
+        pattern = re.compile(rf"{name}(?<![.\w]{name})(?! ?=){_CHANGE}|global [\w, ]*\b{name}\b")
+        if not pattern.search(self.source.text):
+            return []
+        mentioning = (f for f in self.functions if name in f.text and pattern.search(f.text))
+        return [f for f in mentioning if name in f.declared_global or name not in f.locals]
+
+
+def _outermost(step: Step) -> ast.stmt:
+    while step.parent:
+        step = step.parent
+    return step.node
+
+
+class Function:
+    def __init__(self, node: FunctionNode, module: Module, owner: Class | None) -> None:
+        self.node = node
+        self.module = module
+        self.owner = owner
+        self.name: str = getattr(node, "name", "<lambda>")
+
+    @property
+    def qualified_name(self) -> str:
+        return ".".join(
+            filter(None, [self.module.name, self.owner.name if self.owner else "", self.name])
+        )
+
+    @property
+    def text(self) -> str:
+        source = self.module.source
+        if self.name == MODULE_BODY:
+            return source.text
+        return source.text[
+            source.offset(self.node.lineno) : source.line_starts[self.node.end_lineno or 0]
+        ]
+
+    @cached_property
+    def statements(self) -> list[ast.stmt]:
+        body = self.node.body
+        return body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
+
+    @cached_property
+    def body(self) -> Body:
+        steps = list(steps_of(self.statements, nested=self.name != MODULE_BODY))
+        return Body(steps, self.owner.method_use if self.owner else lambda _: None)
+
+    @cached_property
+    def parameters(self) -> list[ast.arg]:
+        arguments = self.node.args
+        return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
+
+    @cached_property
+    def defaults(self) -> dict[str, ast.expr]:
+        arguments = self.node.args
+        positional = reversed([*arguments.posonlyargs, *arguments.args])
+        pairs = [
+            *zip(positional, reversed(arguments.defaults), strict=False),
+            *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+        ]
+        return {parameter.arg: default for parameter, default in pairs if default}
+
+    @cached_property
+    def declared_global(self) -> set[str]:
+        declarations = (step.node for step in self.body.steps)
+        return {
+            name
+            for node in declarations
+            if isinstance(node, ast.Global | ast.Nonlocal)
+            for name in node.names
+        }
+
+    @cached_property
+    def locals(self) -> set[str]:
+        bound = {name for step in self.body.steps for name in step.writes}
+        return bound.union(parameter.arg for parameter in self.parameters) - self.declared_global
+
+    @cached_property
+    def decorators(self) -> set[str]:
+        return {last_name(node) for node in getattr(self.node, "decorator_list", ())}
+
+    @cached_property
+    def is_stub(self) -> bool:
+        """An abstract or empty body, whose real one is out of sight."""
+        return all(
+            isinstance(node, _STUBS)
+            or (
+                isinstance(getattr(node, "value", None), ast.Constant)
+                and isinstance(node, ast.Expr)
+            )
+            for node in self.statements
+        )
+
+    @cached_property
+    def looks_hot(self) -> bool:
+        text = self.text.lower()
+        return any(word in text for word in WORDS) and any(step.hot for step in self.body.steps)
+
+    @cached_property
+    def changed_attributes(self) -> frozenset[str]:
+        return frozenset(
+            bound or deleted for bound, deleted in _CHANGED_ATTRIBUTE.findall(self.text)
+        )
+
+
+def last_name(node: ast.expr) -> str:
+    """The final identifier of a decorator, a base class or an annotation."""
+    match node:
+        case ast.Call():
+            return callee_name(node)
+        case ast.Subscript():
+            return last_name(node.value)
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+class Class:
+    def __init__(self, node: ast.ClassDef, module: Module) -> None:
+        self.node = node
+        self.module = module
+        self.name = node.name
+        self._uses: dict[str, MethodUse] = {}
+
+    @cached_property
+    def methods(self) -> dict[str, Function]:
+        functions = (
+            self.module.function(node, self)
+            for node in self.node.body
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        )
+        return {f.name: f for f in functions if not f.decorators & {"setter", "overload"}}
+
+    @cached_property
+    def attributes(self) -> dict[str, ast.expr | ast.ClassDef | None]:
+        """What the body binds besides methods. A field without a default has None."""
+        found: dict[str, ast.expr | ast.ClassDef | None] = {}
+        for node in self.node.body:
+            match node:
+                case (
+                    ast.Assign(targets=[ast.Name(id=name)])
+                    | ast.AnnAssign(target=ast.Name(id=name))
+                ):
+                    found[name] = node.value
+                case ast.ClassDef():
+                    found[node.name] = node
+        return found
+
+    @cached_property
+    def fields(self) -> dict[str, ast.expr]:
+        """The annotation of each declared field."""
+        return {
+            node.target.id: node.annotation
+            for node in self.node.body
+            if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name)
+        }
+
+    def method_use(self, name: str) -> MethodUse | None:
+        """Judged by the text, through the class's other methods."""
+        if name in self.methods and name not in self._uses:
+            reached, waiting = {name}, [name]
+            reads: set[str] = set()
+            for method in (self.methods[each] for each in waiting):
+                mentioned = set(_ATTRIBUTE.findall(method.text))
+                reads |= mentioned
+                further = {each[5:] for each in mentioned} & self.methods.keys() - reached
+                reached |= further
+                waiting += further
+            changes = frozenset().union(*(self.methods[m].changed_attributes for m in reached))
+            data = frozenset(each for each in reads if each[5:] not in self.methods)
+            self._uses[name] = MethodUse(data, changes)
+        return self._uses.get(name)

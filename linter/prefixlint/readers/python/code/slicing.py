@@ -1,0 +1,151 @@
+"""Picks the statements of a body that bear on a goal, so that the rest costs nothing."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from prefixlint.readers.python.code.signs import MUTATORS
+from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of
+
+_SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
+_NO_NAMES: frozenset[str] = frozenset()
+
+
+class Goal(NamedTuple):
+    result: bool = False
+    requests: bool = False
+    changed: frozenset[str] = _NO_NAMES  # Names whose final contents matter.
+    carrying: frozenset[str] = _NO_NAMES  # Names that hold a prompt, to follow into calls.
+    calls: frozenset[str] = _NO_NAMES  # Functions to reach.
+
+
+class Slice(NamedTuple):
+    kept: set[ast.stmt]
+    valued: set[ast.stmt]  # Those whose own value is used, and not only their effect.
+    names: set[str]
+
+
+class MethodUse(NamedTuple):
+    """The attributes that a method reads and changes, as `self.x`."""
+
+    reads: frozenset[str]
+    changes: frozenset[str]
+
+
+class Body:
+    def __init__(self, steps: list[Step], method_use: Callable[[str], MethodUse | None]) -> None:
+        self.steps = steps
+        self._method_use = method_use
+        self._slices: dict[Goal, Slice] = {}
+        self._writers: defaultdict[str, list[Step]] = defaultdict(list)
+        self._aliases: defaultdict[str, set[str]] = defaultdict(set)
+        self._jumps: defaultdict[Step | None, list[Step]] = defaultdict(list)
+        changed = {name for step in steps for name in (*step.changes, *step.touches)}
+        for step in steps:
+            for name in self._written_by(step):
+                self._writers[name].append(step)
+            if step.writes & changed and _shares_objects(step):
+                for name in step.reads:
+                    self._aliases[name] |= step.writes & changed
+            if isinstance(step.node, ast.Continue | ast.Break):
+                self._jumps[_loop_around(step)].append(step)
+
+    def _written_by(self, step: Step) -> set[str]:
+        names = step.writes | step.changes | step.touches
+        for name in step.reads if "self" in step.touches else ():
+            if name[5:] in step.calls:
+                use = self._method_use(name[5:])
+                names |= use.changes if use else {ANY_ATTRIBUTE}
+        return names - {"self"}
+
+    def slice(self, goal: Goal) -> Slice:
+        if goal not in self._slices:
+            self._slices[goal] = self._slice(goal)
+        return self._slices[goal]
+
+    def _slice(self, goal: Goal) -> Slice:
+        found = Slice(set(), set(), set())
+        returns = [step for step in self.steps if isinstance(step.node, ast.Return)]
+        if goal.requests:
+            self._keep(found, self._senders(goal))
+        if goal.result:
+            self._keep(found, returns, [YIELDED])
+            found.valued.update(step.node for step in returns)
+        self._keep(found, [], goal.changed)
+        if found.kept:
+            self._keep(
+                found, [step.parent for step in self.steps if self._is_guard(step) and step.parent]
+            )
+        return found
+
+    def _senders(self, goal: Goal) -> list[Step]:
+        """The hot steps, and the calls that what they build is handed to."""
+        carrying, senders = set(goal.carrying), []
+        for step in self.steps:
+            carries = not carrying.isdisjoint(step.reads)
+            built = step.hot or not goal.calls.isdisjoint(
+                step.calls | step.reads | _bare(step.reads)
+            )
+            if built or (carries and step.calls - MUTATORS and not isinstance(step.node, ast.If)):
+                senders.append(step)
+            if built or (carries and not step.calls - MUTATORS):
+                carrying |= step.writes | step.changes
+        return senders
+
+    def _is_guard(self, step: Step) -> bool:
+        if not isinstance(step.node, ast.Return | ast.Raise) or step.parent is None:
+            return False
+        if not isinstance(step.parent.node, ast.If):
+            return False
+        return len(self.steps) <= _SMALL_BODY or any("model" in name for name in step.parent.reads)
+
+    def _keep(self, found: Slice, steps: list[Step], names: Iterable[str] = ()) -> None:
+        waiting, wanted = list(steps), list(names)
+        while waiting or wanted:
+            if wanted:
+                name = wanted.pop()
+                if name not in found.names:
+                    found.names.add(name)
+                    writers = self._writers.get(name, ())
+                    found.valued.update(step.node for step in writers)
+                    waiting += writers
+                    wanted += self._also_needed(name)
+            elif (step := waiting.pop()).node not in found.kept:
+                found.kept.add(step.node)
+                wanted += step.reads
+                waiting += self._jumps.get(step, ())
+                if step.parent:
+                    waiting.append(step.parent)
+                if step.hot:
+                    found.valued.add(step.node)
+                    wanted += step.changes
+
+    def _also_needed(self, name: str) -> list[str]:
+        needed = list(self._aliases.get(name, ()))
+        if name == "self":
+            needed += [written for written in self._writers if written.startswith("self.")]
+        elif name.startswith("self."):
+            use = self._method_use(name[5:])
+            needed += [ANY_ATTRIBUTE, *(use.reads if use else ())]
+        return needed
+
+
+def _bare(names: set[str]) -> set[str]:
+    return {name[5:] for name in names if name.startswith("self.")}
+
+
+def _shares_objects(step: Step) -> bool:
+    node = step.node
+    if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+        return bool(root_of(node.value)) or step.calls <= {"next", "reversed", "list", "cast"}
+    return isinstance(node, ast.For | ast.AsyncFor)
+
+
+def _loop_around(step: Step) -> Step | None:
+    outer = step.parent
+    while outer and not isinstance(outer.node, ast.For | ast.AsyncFor | ast.While):
+        outer = outer.parent
+    return outer

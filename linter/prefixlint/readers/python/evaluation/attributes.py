@@ -1,0 +1,186 @@
+"""Reads and writes attributes."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import Const, Fields, Text, Unknown, Value, text_of
+from prefixlint.readers.python.code.modules import Class, Module
+from prefixlint.readers.python.evaluation import classes, lasting, scopes
+from prefixlint.readers.python.evaluation.hinting import declared
+from prefixlint.readers.python.evaluation.merging import leaves, or_else
+from prefixlint.readers.python.evaluation.objects import (
+    ABSENT,
+    NONE,
+    Closure,
+    Definition,
+    External,
+    Handle,
+    Imported,
+    Instance,
+    Method,
+    PathText,
+    Phase,
+    call_with,
+)
+from prefixlint.readers.python.evaluation.unknowns import christened, derived, opaque, part_of
+from prefixlint.readers.python.library import clocks, mappings, paths
+from prefixlint.readers.python.sites.sdk import sdk_method
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_PROPERTIES = frozenset({"property", "cached_property", "computed_field"})
+
+
+def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
+    return m.each(owner, lambda each: _attribute(m, each, name, place))
+
+
+def _attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
+    if isinstance(owner, Instance):
+        return instance_attribute(m, owner, name, place) or classes.unseen_attribute(
+            m, owner, name, place
+        )
+    contents = m.view(owner)
+    match contents:
+        case Unknown() if send := sdk_method(contents, name, place):
+            return send
+        case External() if not contents.path.endswith(")") or contents.options:
+            path = f"{contents.path}.{name}"
+            return declared(m, path, place) or scopes.external(path, place, contents.options)
+        case Unknown():
+            return clocks.attribute(contents, name) or part_of(contents, name, place)
+        case Imported():
+            return scopes.member_of_module(m, contents.path, name, place)
+        case Definition():
+            return _class_attribute(m, contents, name, place)
+        case Fields() if name in contents.entries or contents.rest:
+            return mappings.get(m, owner, text_of(name, place), None, place)
+        case Handle() if name in contents.data:
+            return contents.data[name]
+        case Handle() | Fields():
+            return Method(owner, name, place)
+        case PathText() if found := paths.attribute(m, contents, name, place):
+            return found
+        case Text() | Const() if name == "value":  # An enum's member stands for its value.
+            return contents
+        case Closure() if name in ("__name__", "name"):
+            return text_of(contents.function.name, place)
+        case Text() if hasattr(str, name):
+            return Method(owner, name, place)
+    return christened(derived(m, [contents], place), name, place)
+
+
+def _class_attribute(m: Machine, definition: Definition, name: str, place: Place) -> Value:
+    receiver = definition.after
+    if isinstance(receiver, Instance):
+        return _bound(
+            m, classes.member(m, receiver.cls, name, definition.cls), receiver, place
+        ) or opaque(m, place, name)
+    found = classes.member(m, definition.cls, name)
+    if isinstance(found, Closure) and "classmethod" in found.function.decorators:
+        return replace(found, receiver=definition)
+    return found or (
+        text_of(definition.cls.name, place) if name == "__name__" else opaque(m, place, name)
+    )
+
+
+def _bound(m: Machine, member: Value | None, instance: Instance, place: Place) -> Value | None:
+    if not isinstance(member, Closure) or not member.function.owner:
+        return member
+    decorators = member.function.decorators
+    if "staticmethod" in decorators:
+        return member
+    method = replace(
+        member,
+        receiver=Definition(instance.cls, place) if "classmethod" in decorators else instance,
+    )
+    return m.invoke(method, call_with(place)) if decorators & _PROPERTIES else method
+
+
+def instance_attribute(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
+    cls = instance.cls
+    hinted = m.world.hints.lifetimes and name not in cls.methods
+    if hinted and (found := declared(m, f"{cls.module.name}.{cls.name}.{name}", place)):
+        return found
+    contents = m.view(instance)
+    assert isinstance(contents, Fields)
+    value = contents.entries.get(name)
+    if value is None or (value is instance.entries.get(name) and not m.probing):
+        return _as_found(m, instance, name, place)
+    value = m.narrow(value)
+    if ABSENT not in leaves(value):
+        return value
+    found_before = _as_found(m, instance, name, place)
+    return or_else(value, found_before or classes.unseen_attribute(m, instance, name, place))
+
+
+def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
+    """An attribute that this evaluation has not assigned to."""
+    if (instance, name) in m.once:
+        return m.narrow(m.once[instance, name])
+    line = classes.lineage(m, instance.cls)
+    if any(name in cls.methods for cls in line):
+        return _bound(m, classes.member(m, instance.cls, name), instance, place)
+    m.once[instance, name] = opaque(m, place, name)  # In case working it out needs it.
+    value = (
+        instance.entries.get(name)
+        or classes.initial_attribute(m, instance, name)
+        or classes.member(m, instance.cls, name)
+    )
+    if isinstance(value, Unknown):
+        value = christened(value, f"{instance.cls.name}.{name}", value.place, per_object=True)
+    outlives_call = (
+        instance.phase is not Phase.CALL and m.phase is not Phase.IMPORT and instance.wanted is None
+    )
+    if outlives_call:
+        value = lasting.attribute_over_time(
+            m, instance, name, value or classes.unseen_attribute(m, instance, name, place)
+        )
+    if value is None:
+        del m.once[instance, name]
+    else:
+        m.once[instance, name] = value
+    return value
+
+
+def store(m: Machine, owner: Value, name: str, value: Value, place: Place) -> None:
+    def put(each: Value) -> Value:
+        if isinstance(each, Instance):
+            contents = m.view(each)
+            assert isinstance(contents, Instance)
+            m.write(m.heap, each, replace(contents, entries={**contents.entries, name: value}))
+        elif isinstance(m.view(each), Fields) or type(each) is Unknown:
+            mappings.store(m, each, text_of(name, place), value, place)
+        return NONE
+
+    m.each(owner, put)
+
+
+def annotated_instance(m: Machine, unknown: Unknown) -> Value | None:
+    """An unknown value whose annotation names one of the project's classes."""
+    if unknown.key in m.annotations and unknown.key not in m.once:
+        cls = _annotated_class(m, *m.annotations[unknown.key])
+        m.once[unknown.key] = (
+            classes.unseen_instance(m, cls, unknown.place, unknown) if cls else NONE
+        )
+    found = m.once.get(unknown.key)
+    return found if isinstance(found, Instance) else None
+
+
+def _annotated_class(m: Machine, node: ast.expr, module: Module) -> Class | None:
+    match node:
+        case ast.BinOp():
+            return _annotated_class(m, node.left, module)
+        case ast.Subscript(value=ast.Name(id="Optional" | "Annotated"), slice=inner):
+            return _annotated_class(
+                m, inner.elts[0] if isinstance(inner, ast.Tuple) else inner, module
+            )
+        case ast.Constant(value=str(name)) | ast.Name(id=name):
+            found = scopes.global_of(m, module, name.partition(" ")[0])
+            return found.cls if isinstance(found, Definition) else None
+    return None

@@ -1,0 +1,16 @@
+"""Bounds on the work for one site. A value past a bound is unknown."""
+
+MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too complex.
+INLINING_STEPS = 30_000  # Past it, an entry follows no more calls.
+VALUE_CALL_STEPS = 3_000  # For a call whose result is wanted, with all that it calls.
+SENDING_CALL_STEPS = 12_000  # For a call that a prompt is followed into.
+MAX_CALL_DEPTH = 10
+MAX_UNROLLED = 256
+MAX_UNROLLED_SENDS = 8
+MAX_SAMPLES = 6
+MAX_PARTS = 4_000
+MAX_CHARACTERS = 2_000_000
+
+
+class OutOfStepsError(Exception):
+    pass

@@ -1,0 +1,188 @@
+"""Works out what a call calls, and hands it to whatever knows that."""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place, Span
+from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
+from prefixlint.readers.python.code.signs import OBSERVERS
+from prefixlint.readers.python.code.steps import callee_name
+from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions
+from prefixlint.readers.python.evaluation.hinting import declared
+from prefixlint.readers.python.evaluation.names import is_lookup
+from prefixlint.readers.python.evaluation.objects import (
+    NONE,
+    Call,
+    Closure,
+    Definition,
+    External,
+    Handle,
+    Instance,
+    Method,
+)
+from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.evaluation.unknowns import opaque, used_at
+from prefixlint.readers.python.library import (
+    externals,
+    list_methods,
+    lists,
+    mappings,
+    string_methods,
+    templates,
+    unknown_methods,
+)
+from prefixlint.readers.python.sites import messages, wrappers
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+
+class KeywordPlace(Place):
+    """The name of a keyword argument."""
+
+    __slots__ = ("_keyword", "_name")
+
+    def __init__(self, keyword: Place, name: str) -> None:
+        self.source = keyword.source
+        self._keyword = keyword
+        self._name = name
+
+    def span(self) -> Span:
+        whole = self._keyword.span()
+        return Span(self.source, whole.start, min(whole.start + len(self._name), whole.end))
+
+
+def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Value:
+    name = callee_name(node)
+    if (
+        name in OBSERVERS
+        and not wants_result
+        and not any(
+            isinstance(arg, ast.Call | ast.Await | ast.Attribute | ast.Subscript)
+            for arg in node.args
+        )
+    ):
+        return NONE
+    if isinstance(node.func, ast.Attribute):
+        receiver = m.evaluate(node.func.value)
+        return call_method(m, receiver, name, _arguments(m, node, name, wants_result))
+    callee = m.evaluate(node.func)
+    return invoke(m, callee, _arguments(m, node, name, wants_result))
+
+
+def _arguments(m: Machine, node: ast.Call, name: str, wants_result: bool) -> Call:
+    place = m.place(node)
+    args: list[Value] = []
+    for arg in node.args:
+        if isinstance(arg, ast.Starred):
+            args += lists.members(m, m.evaluate(arg.value), m.place(arg))
+        else:
+            args.append(used_at(m.evaluate(arg), m.place(arg)))
+    keywords = Fields({}, {}, place)
+    for keyword in node.keywords:
+        value = m.evaluate(keyword.value)
+        if keyword.arg is None:
+            mappings.absorb(m, keywords, value)
+        else:
+            keywords.entries[keyword.arg] = used_at(value, m.place(keyword.value))
+            keywords.keys[keyword.arg] = KeywordPlace(m.place(keyword), keyword.arg)
+    return Call(
+        tuple(args),
+        keywords,
+        place,
+        name,
+        wants_result,
+        None,
+        m.place(node.args[0]) if node.args else None,
+    )
+
+
+def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
+    return m.each(receiver, lambda each: _call_method(m, each, name, call._replace(name=name)))
+
+
+def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
+    contents = m.view(receiver)
+    call = call._replace(receiver=receiver)
+    result: Value | None = None
+    if isinstance(receiver, Instance):
+        method = attributes.instance_attribute(m, receiver, name, call.place)
+        if method and not isinstance(method, Unknown):
+            return invoke(m, method, call)
+        result = mappings.object_method(m, receiver, name, call)
+    elif isinstance(contents, Text):
+        result = string_methods.call(m, contents, name, call)
+    elif isinstance(contents, Items):
+        result = list_methods.call(m, receiver, name, call)
+    elif isinstance(contents, Fields):
+        result = mappings.call(m, receiver, name, call) or mappings.object_method(
+            m, receiver, name, call
+        )
+    elif isinstance(contents, Handle):
+        result = contents.act(m, contents, name, call)
+    elif isinstance(contents, Const) and contents.value is None:
+        result = opaque(m, call.place)
+    elif type(contents) is not Unknown:
+        return invoke(m, m.attribute(receiver, name, call.place), call._replace(receiver=None))
+    if result is None and type(receiver) is Unknown:
+        instance = attributes.annotated_instance(m, receiver)
+        if isinstance(instance, Instance) and classes.member(m, instance.cls, name):
+            return _call_method(m, instance, name, call)
+        result = unknown_methods.call(m, receiver, name, call)
+    return result or foreign.call(m, call)
+
+
+def invoke(m: Machine, callee: Value, call: Call) -> Value:
+    return m.each(callee, lambda each: _invoke(m, each, call) or foreign.call(m, call))
+
+
+def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
+    match callee:
+        case Closure():
+            return _call_function(m, callee, call)
+        case Definition():
+            made = messages.named_message(m, callee.cls.name, call) or classes.construct(
+                m, callee, call
+            )
+            m.recorder.handed(call._replace(name=callee.cls.name), foreign=False)
+            return made
+        case External():
+            known = wrappers.configured_call(m, callee.path, None, call) or declared(
+                m, callee.path, call.place
+            )
+            return known or externals.call(m, callee, call)
+        case Method():
+            return call_method(m, callee.receiver, callee.name, call)
+        case Handle():
+            return callee.act(m, callee, "__call__", call)
+        case Instance():
+            return call_method(m, callee, "__call__", call)
+    return None
+
+
+def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
+    function = closure.function
+    name = function.qualified_name
+    if known := wrappers.configured_call(m, name, closure, call) or declared(m, name, call.place):
+        return known
+    sent = m.recorder.sends
+    try:
+        result = functions.inline(m, closure, call)
+    except PathRaisesError:
+        result = None  # More often a path that we misjudged than a call that always fails.
+    if result is None:
+        return None
+    if m.recorder.sends == sent:
+        m.recorder.handed(call, foreign=False)
+    if call.wants_result and isinstance(result, Unknown):
+        if loaded := templates.loaded_by_name(m, call):
+            return loaded
+        if (
+            is_lookup(function.name)
+            and result.lifetime is Lifetime.UNKNOWN
+            and result.cause is Cause.OPAQUE
+        ):
+            return foreign.looked_up(m, call)
+    return result

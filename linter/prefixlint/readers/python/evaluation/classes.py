@@ -1,0 +1,191 @@
+"""The project's own classes: their lineage, their members, and how an instance begins."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value, text_of
+from prefixlint.readers.python.code.modules import Class, last_name
+from prefixlint.readers.python.evaluation import entries
+from prefixlint.readers.python.evaluation.objects import (
+    Call,
+    Closure,
+    Definition,
+    Instance,
+    Phase,
+    call_with,
+)
+from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.evaluation.unknowns import christened, part_of
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init", "__attrs_post_init__")
+_FIELD_MAKERS = ("field", "Field", "PrivateAttr", "ib")
+_PLAIN_BASES = frozenset({"ABC", "BaseModel", "Generic", "Protocol", "NamedTuple", "object", "str"})
+
+
+def lineage(m: Machine, cls: Class) -> list[Class]:
+    def compute() -> list[Class]:
+        importer = m.spawn(cls.module, Phase.IMPORT)
+        bases = (
+            importer.evaluate(base)
+            for base in cls.node.bases
+            if last_name(base) not in _PLAIN_BASES
+        )
+        above = [
+            each for base in bases if isinstance(base, Definition) for each in lineage(m, base.cls)
+        ]
+        # A shared ancestor comes after everything that inherits from it.
+        return [cls, *reversed(dict.fromkeys(reversed(above)))]
+
+    return m.world.remember(("lineage", cls), compute, [cls])
+
+
+def base_names(m: Machine, cls: Class) -> set[str]:
+    return {last_name(base) for each in lineage(m, cls) for base in each.node.bases}
+
+
+def is_enum(m: Machine, cls: Class) -> bool:
+    return any(name.endswith("Enum") for name in base_names(m, cls))
+
+
+def own_member(m: Machine, cls: Class, name: str) -> Value | None:
+    if name in cls.methods:
+        method = cls.methods[name]
+        return Closure(method, entries.place_of(method))
+    node = cls.attributes.get(name)
+    if isinstance(node, ast.ClassDef):
+        return Definition(cls.module.class_of(node), entries.place_of(cls))
+    if node is None:
+        return None
+    if isinstance(node, ast.Call) and last_name(node) == "auto":
+        return text_of(name.lower(), entries.place_of(cls))
+
+    def compute() -> Value:
+        importer = m.spawn(cls.module, Phase.IMPORT)
+        importer.frame.owner = cls
+        return entries.at_import(importer, lambda: importer.evaluate(node), importer.place(node))
+
+    return m.world.remember((cls, name), compute, None)
+
+
+def member(m: Machine, cls: Class, name: str, after: Class | None = None) -> Value | None:
+    line = lineage(m, cls)
+    start = line.index(after) + 1 if after in line else 0
+    return next(filter(None, (own_member(m, each, name) for each in line[start:])), None)
+
+
+def construct(m: Machine, definition: Definition, call: Call) -> Value:
+    cls = definition.cls
+    if call.args and is_enum(m, cls):
+        return call.args[0]
+    if "TypedDict" in base_names(m, cls):
+        return m.own(replace(call.keywords, place=call.place))
+    phase = Phase.CONSTRUCTION if m.frame.is_module else m.phase
+    made = Instance({}, {}, call.place, cls=cls, arguments=call, phase=phase, tick=m.mark().tick)
+    return m.own(made)
+
+
+def unseen_instance(
+    m: Machine, cls: Class, place: Place, origin: Unknown | None = None
+) -> Instance:
+    return Instance({}, {}, place, cls=cls, origin=origin)
+
+
+def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None:
+    """What construction gives an attribute. Only the statements that bear on it are followed."""
+    line = lineage(m, instance.cls)
+    setters = [
+        method
+        for cls in line
+        for method in cls.methods.values()
+        if f"self.{name}" in method.changed_attributes
+    ]
+    constructors = [
+        found for c in CONSTRUCTORS if isinstance(found := member(m, instance.cls, c), Closure)
+    ]
+    if instance.wanted is not None or not setters or not constructors:
+        return field_value(m, instance, name)
+    assumptions, mark = m.assumptions, m.mark()
+    scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))
+    first_born = len(m.born)
+    m.reassume([])
+    backdated, m.backdated = m.backdated, instance.tick - 1
+    try:
+        for constructor in constructors:
+            entries.run_constructor(m, constructor.function, scratch)
+    except PathRaisesError:
+        pass
+    finally:
+        m.reassume(assumptions)
+        m.backdated = backdated
+    built = m.view(scratch)
+    assert isinstance(built, Fields)
+    scratch.wanted = None
+    # What construction made is as old as the object, whichever branch first asks for it.
+    for container in list(m.born)[first_born - 1 :]:
+        m.born[container] = instance.tick
+    m.keep_writes(mark)
+    return built.entries.get(name) or field_value(m, instance, name)
+
+
+def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
+    """A declared field of a dataclass or a model: its argument, or else its default."""
+    line = lineage(m, instance.cls)
+    fields = {each: cls for cls in reversed(line) for each in cls.fields}
+    arguments, generated = instance.arguments, not any("__init__" in cls.methods for cls in line)
+    if generated and arguments:
+        position = list(fields).index(name) if name in fields else None
+        given = arguments.argument(position, name)
+        if given:
+            return entries.given_or(m, given, name, lambda: _default(m, instance, name))
+    if name not in fields:
+        return None
+    default = _default(m, instance, name)
+    from_outside = "BaseSettings" in base_names(m, instance.cls)
+    if not generated or (
+        arguments and not arguments.keywords.rest and not from_outside and default
+    ):
+        return default
+    unknown = unseen_attribute(m, instance, name, instance.place)
+    m.annotations.setdefault(unknown.key, (fields[name].fields[name], fields[name].module))
+    if from_outside:
+        unknown.lifetime, unknown.cause = Lifetime.PROCESS, Cause.SETTING
+    made_here = isinstance(default, Unknown) and default.cause in (
+        Cause.UUID,
+        Cause.CLOCK,
+        Cause.DATE,
+    )
+    return default if made_here else entries.unknown_or_default(unknown, default)
+
+
+def _default(m: Machine, instance: Instance, name: str) -> Value | None:
+    cls = next((each for each in lineage(m, instance.cls) if each.attributes.get(name)), None)
+    node = cls.attributes[name] if cls else None
+    if cls is None or not isinstance(node, ast.Call) or last_name(node) not in _FIELD_MAKERS:
+        return own_member(m, cls, name) if cls else None
+    options = {keyword.arg: keyword.value for keyword in node.keywords}
+    factory = options.get("default_factory") or options.get("factory")
+    default = options.get("default") or next(iter(node.args), None)
+    with m.inside(m.new_frame(cls.module), instance.phase):
+        if factory:
+            return m.invoke(m.evaluate(factory), call_with(m.place(factory)))
+        missing = default is None or getattr(default, "value", None) is ...
+        return None if missing or default is None else m.evaluate(default)
+
+
+def unseen_attribute(m: Machine, instance: Instance, name: str, place: Place) -> Unknown:
+    arguments = instance.arguments
+    origin = instance.origin or (
+        arguments.keywords.rest.source if arguments and arguments.keywords.rest else None
+    )
+    if origin:
+        return part_of(origin, name, place)
+    inputs = frozenset() if arguments else frozenset({"self"})
+    unknown = Unknown(place, key=hash((id(instance), name)), inputs=inputs)
+    return christened(unknown, f"{instance.cls.name}.{name}", place, per_object=True)

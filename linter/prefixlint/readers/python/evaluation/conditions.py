@@ -1,0 +1,250 @@
+"""Decides tests where it can. A test that it cannot decide becomes a condition."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Choice,
+    Condition,
+    Const,
+    Fields,
+    Hole,
+    Items,
+    Literal,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    string,
+)
+from prefixlint.readers.python.evaluation.merging import flattened, map_leaves
+from prefixlint.readers.python.evaluation.objects import (
+    ABSENT,
+    FALSE,
+    TRUE,
+    External,
+    Instance,
+    Splice,
+)
+from prefixlint.readers.python.evaluation.state import test_of
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    derived,
+    opaque,
+    part_of,
+    with_traits,
+)
+from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+from prefixlint.readers.python.library.texts import spread
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_ORDERINGS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_MAX_TESTED_MEMBERS = 6
+
+
+def verdict(holds: bool) -> Value:
+    return TRUE if holds else FALSE
+
+
+def negated(truth: Value) -> Value:
+    return map_leaves(truth, lambda leaf: verdict(leaf is not TRUE))
+
+
+def test(m: Machine, node: ast.expr) -> Value:
+    return truth(m, m.evaluate(node), m.place(node))
+
+
+def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -> Value:
+    """The same test of the same operands is the same condition, wherever it is written."""
+    operands = list(operands)
+    subject = derived(m, operands, place)
+    subject.key = hash((label, *(_identity(m, operand) for operand in operands)))
+    return test_of(Condition(subject, place))
+
+
+def _identity(m: Machine, value: Value) -> object:
+    data = as_data(m, value)
+    return value.key if isinstance(value, Unknown) else id(value) if data is UNKNOWN else repr(data)
+
+
+def truth(m: Machine, value: Value, place: Place) -> Value:
+    value = m.view(value)
+    match value:
+        case Const():
+            return verdict(bool(value.value))
+        case Choice():
+            return m.each(value, lambda side: truth(m, side, place))
+        case Unknown():
+            return (
+                TRUE
+                if value.cause in GENERATED - {Cause.RANDOM}
+                else test_of(Condition(value, place))
+            )
+        case Text():
+            open_parts = [part for part in value.parts if not isinstance(part, Literal)]
+            if any(isinstance(part, Literal) and part.text for part in value.parts):
+                return TRUE
+            return any_of(
+                m,
+                [
+                    partial(truth, m, p.value if isinstance(p, Hole) else p, place)
+                    for p in open_parts[:3]
+                ],
+            )
+        case Items():
+            if any(not isinstance(item, Run | Splice) for item in value.items):
+                return TRUE
+            return any_of(m, [partial(_has_members, m, item, place) for item in value.items[:3]])
+        case Fields() if not isinstance(value, Instance):
+            present = [partial(_is_present, entry) for entry in value.entries.values()][:3]
+            return any_of(
+                m,
+                [*present, *([partial(truth, m, value.rest.source, place)] if value.rest else [])],
+            )
+    return TRUE
+
+
+def _has_members(m: Machine, item: Value, place: Place) -> Value:
+    if isinstance(item, Run):
+        return TRUE if item.exact else truth(m, item.source, place)
+    return truth(m, item, place)
+
+
+def _is_present(entry: Value) -> Value:
+    return map_leaves(entry, lambda leaf: verdict(leaf is not ABSENT))
+
+
+def any_of(m: Machine, tests: Iterable[Callable[[], Value]]) -> Value:
+    result: Value = FALSE
+    for each in tests:
+        result = m.branch(result, lambda: TRUE, each)
+    return result
+
+
+def compare(m: Machine, op: ast.cmpop, left: Value, right: Value, place: Place) -> Value:
+    def decide(one: Value, other: Value) -> Value:
+        if isinstance(op, ast.In | ast.NotIn):
+            return _contains(m, other, one, place)
+        if type(op) in _ORDERINGS:
+            return _order(m, op, one, other, place)
+        return equal(m, one, other, place)
+
+    result = m.each(spread(left), lambda one: m.each(spread(right), partial(decide, one)))
+    return negated(result) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else result
+
+
+def equal(m: Machine, one: Value, other: Value, place: Place) -> Value:
+    first, second = as_data(m, one), as_data(m, other)
+    if first is not UNKNOWN and second is not UNKNOWN:
+        return verdict(first == second)
+    if one is other:
+        return TRUE
+    value, constant = (one, second) if first is UNKNOWN else (other, first)
+    if isinstance(value, Unknown) and constant is not UNKNOWN:
+        if constant is None or constant in ("", False):
+            # A value that is missing and one that is empty are told apart too rarely to matter.
+            return negated(truth(m, value, place))
+        return test_of(Condition(value, place, None if constant is True else repr(constant)))
+    if constant is None or (
+        isinstance(value, Text) and isinstance(constant, str) and not _may_spell(value, constant)
+    ):
+        return FALSE
+    sentinels = [side for side in (one, other) if isinstance(side, External)]
+    if len(sentinels) == 2 and sentinels[0].key == sentinels[1].key:
+        return TRUE
+    return _positional(undecided(m, "==", (one, other), place), one, other)
+
+
+def _may_spell(text: Text, constant: str) -> bool:
+    return all(part.text in constant for part in text.parts if isinstance(part, Literal))
+
+
+def _positional(result: Value, one: Value, other: Value) -> Value:
+    """A test of an index against a history's length has another outcome on the next turn."""
+    if isinstance(result, Choice) and all(
+        isinstance(side, Unknown) and side.traits.position for side in (one, other)
+    ):
+        result.condition.subject = with_traits(result.condition.subject, position=True)
+    return result
+
+
+def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) -> Value:
+    first, second = as_data(m, one), as_data(m, other)
+    if first is not UNKNOWN and second is not UNKNOWN:
+        try:
+            return verdict(_ORDERINGS[type(op)](first, second))
+        except TypeError:
+            return FALSE
+    result = undecided(m, type(op).__name__, (one, other), place)
+    assert isinstance(result, Choice)
+    for size, bound in ((one, other), (other, one)):
+        if isinstance(size, Unknown) and (
+            size.traits.position or size.traits.thread or size.cause is Cause.HISTORY
+        ):
+            m.bounds.setdefault(result.condition.subject.key, bound)
+    return _positional(result, one, other)
+
+
+def _contains(m: Machine, container: Value, member: Value, place: Place) -> Value:
+    container, word = m.view(container), string(member)
+    if isinstance(container, Text) and word is not None:
+        if any(isinstance(part, Literal) and word in part.text for part in container.parts):
+            return TRUE
+        if (whole := string(container)) is not None:
+            return verdict(word in whole)
+    if isinstance(container, Fields) and word is not None:
+        if word in container.entries:
+            return _is_present(m.narrow(container.entries[word]))
+        if container.rest is None:
+            return FALSE
+        container = container.rest.source
+    if isinstance(container, Unknown) and word is not None and not container.traits.about_model:
+        return test_of(Condition(altered(part_of(container, word, place), name=""), place))
+    if isinstance(container, Items):
+        options = list(flattened(container.items))
+        closed = len(options) == len(container.items) and not any(
+            isinstance(o, Run | Splice) for o in container.items
+        )
+        known = as_data(m, member) is not UNKNOWN
+        if closed and (known or len(options) <= _MAX_TESTED_MEMBERS):
+            return any_of(
+                m, [partial(compare, m, ast.Eq(), member, option, place) for option in options]
+            )
+    return undecided(m, "in", (member, container), place)
+
+
+def matches(m: Machine, subject: Value, case: ast.match_case) -> Value:
+    def fits(pattern: ast.pattern) -> Value:
+        place = m.place(pattern)
+        match pattern:
+            case ast.MatchValue():
+                return compare(m, ast.Eq(), subject, m.evaluate(pattern.value), place)
+            case ast.MatchSingleton():
+                return compare(m, ast.Eq(), subject, Const(pattern.value, place), place)
+            case ast.MatchOr():
+                return any_of(m, [partial(fits, option) for option in pattern.patterns])
+            case ast.MatchAs(pattern=None):
+                m.write(m.frame.variables, pattern.name or "_", subject)
+                return TRUE
+        for node in ast.walk(pattern):
+            if name := getattr(node, "name", None):
+                m.write(m.frame.variables, name, derived(m, [subject], place))
+        return undecided(m, "match", (subject, opaque(m, place)), place)
+
+    guard = case.guard
+    return m.branch(fits(case.pattern), lambda: test(m, guard) if guard else TRUE, lambda: FALSE)

@@ -1,0 +1,106 @@
+"""Calls whose code is out of sight."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import GENERATED, Cause, Lifetime, Unknown, Value
+from prefixlint.readers.python.evaluation import scopes
+from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
+from prefixlint.readers.python.evaluation.objects import Call, Closure, External, Handle, call_with
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    born,
+    christened,
+    derived,
+    with_traits,
+)
+from prefixlint.readers.python.library import clocks, templates
+from prefixlint.readers.python.sites import messages, wrappers
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_RUNS_ITS_ARGUMENT = re.compile(
+    r"retry|submit|to_thread|executor|backoff|run_sync|start_soon|^a?call$|^run$"
+)
+_DIGESTS = re.compile(r"hash|digest|sha\d|md5|hmac|pseudonym|anonymi|redact|mask", re.IGNORECASE)
+_GETTERS = re.compile(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
+
+
+def call(m: Machine, call: Call) -> Value:
+    known = (
+        wrappers.configured_method(m, call)
+        or _passed_function(m, call)
+        or messages.foreign_message(m, call)
+        or (templates.loaded_by_name(m, call) if call.wants_result else None)
+    )
+    if known:
+        return known
+    m.recorder.escaped(call)
+    if m.recorder.handed(call, foreign=True):
+        return born(m, call.place, Cause.REPLY)
+    return looked_up(m, call) if is_lookup(call.name) else _of_arguments(m, call)
+
+
+def _passed_function(m: Machine, call: Call) -> Value | None:
+    """A send may be passed as a value, to a retry helper, a thread or a pool."""
+    for index, arg in enumerate(call.args[:2]):
+        rest = call._replace(args=call.args[index + 1 :], receiver=None)
+        if isinstance(arg, Closure) and call.name in ("map", "imap") and len(rest.args) == 1:
+            return m.invoke(
+                scopes.external("builtins.map", call.place), call_with(call.place, arg, *rest.args)
+            )
+        if _is_run_by(m, arg, call.name):
+            return m.invoke(arg, rest)
+    return None
+
+
+def _is_run_by(m: Machine, arg: Value, function: str) -> bool:
+    if isinstance(arg, Closure):
+        is_thunk = m.frame.recording and arg.outer is not None and not arg.function.parameters
+        return is_thunk or bool(_RUNS_ITS_ARGUMENT.search(function))
+    if isinstance(arg, Handle):
+        return arg.kind in ("sdk", "partial")
+    return isinstance(arg, External) and arg.path.startswith("litellm.")
+
+
+def looked_up(m: Machine, call: Call) -> Unknown:
+    asked = derived(m, call.values, call.place)
+    found = born(
+        m,
+        call.place,
+        Cause.LOOKUP,
+        Lifetime.SESSION if asked.lifetime is Lifetime.SESSION else Lifetime.CALL,
+    )
+    found.inputs = asked.inputs
+    if asked.lifetime is Lifetime.CALL:
+        found.tick = max(found.tick, asked.tick)
+    return found
+
+
+def _of_arguments(m: Machine, call: Call) -> Unknown:
+    """An unknown function of a per-call value is per call."""
+    given = [*call.values, *([call.receiver] if call.receiver else [])]
+    result = derived(m, given, call.place)
+    if result.cause in GENERATED and len(call.values) > 1:
+        # One id or timestamp among many arguments is more often for tracing than for the result.
+        result = derived(
+            m, [v for v in given if derived(m, [v], call.place).cause not in GENERATED], call.place
+        )
+    result = clocks.by_function_name(result, call.name)
+    if result.lifetime <= Lifetime.UNKNOWN:
+        result.place = call.place
+    if _DIGESTS.search(call.name):
+        return with_traits(result, digest=True)
+    getter = _GETTERS.fullmatch(call.name)
+    if (
+        getter and meaning_of(getter[1]) is Meaning.SETTING and result.cause is not Cause.IDENTITY
+    ) or ("prompt" in call.name.lower() and result.cause not in GENERATED and getter):
+        return altered(result, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
+    return (
+        christened(result, getter[1], call.place)
+        if getter and meaning_of(getter[1]) is Meaning.HISTORY
+        else result
+    )

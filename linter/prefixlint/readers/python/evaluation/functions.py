@@ -1,0 +1,227 @@
+"""Follows a call into one of the project's own functions."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Fields, Items, Run, Unknown, Value
+from prefixlint.readers.python.code.modules import MODULE_BODY, Function
+from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.code.steps import YIELDED
+from prefixlint.readers.python.evaluation import entries, histories, subscripts
+from prefixlint.readers.python.evaluation.budget import (
+    INLINING_STEPS,
+    MAX_CALL_DEPTH,
+    SENDING_CALL_STEPS,
+    VALUE_CALL_STEPS,
+    OutOfStepsError,
+)
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.objects import (
+    NONE,
+    RESULT,
+    Call,
+    Closure,
+    Frame,
+    Instance,
+    Phase,
+    Splice,
+    TupleItems,
+)
+from prefixlint.readers.python.evaluation.unknowns import (
+    christened,
+    derived,
+    member_of,
+    opaque,
+    part_of,
+)
+from prefixlint.readers.python.sites.material import carries_prompt
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_CACHES = frozenset({"cache", "lru_cache"})
+
+
+def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
+    """The result, or None where the call is past a bound and has to be treated as foreign."""
+    function = closure.function
+    on_the_way = function.name in m.follow or closure.outer is not None
+    depth = sum(frame.called_at is not None for frame in m.stack)
+    spent = m.steps > INLINING_STEPS and not on_the_way
+    if (
+        spent
+        or depth >= MAX_CALL_DEPTH
+        or function.is_stub
+        or any(frame.function is function for frame in m.stack)
+    ):
+        return None
+    if (
+        function.name in m.follow
+        and isinstance(closure.receiver, Instance)
+        and closure.receiver in m.born
+    ):
+        closure.receiver.phase = Phase.CONSTRUCTION  # It is taken to serve more calls than this.
+    goal = _goal(m, closure, call, on_the_way)
+    limit, mark, checkpoint = m.step_limit, m.mark(), m.recorder.checkpoint()
+    if not (on_the_way and goal.requests):
+        m.step_limit = min(
+            limit, m.steps + (SENDING_CALL_STEPS if goal.requests else VALUE_CALL_STEPS)
+        )
+    try:
+        result = follow(m, closure, call, goal, _phase(function, call))
+    except OutOfStepsError:
+        if m.steps > limit:
+            raise
+        m.undo(mark)
+        m.recorder.rewind(checkpoint)
+        return None
+    finally:
+        m.step_limit = limit
+    if goal.requests:
+        m.entered.add(function)
+    return result
+
+
+def _phase(function: Function, call: Call) -> Phase | None:
+    if "cached_property" in function.decorators:
+        return Phase.CONSTRUCTION
+    return Phase.IMPORT if function.decorators & _CACHES else None
+
+
+def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
+    function, receiver = closure.function, closure.receiver
+    names = [parameter.arg for parameter in function.parameters][receiver is not None :]
+    extra = function.node.args.kwarg
+    given = [
+        *zip(names, call.args, strict=False),
+        *(
+            (key if key in names or not extra else extra.arg, value)
+            for key, value in call.keywords.entries.items()
+        ),
+    ]
+    changed = {name for name, value in given if _is_mutable(m, value)}
+    carrying = frozenset(
+        name for name, value in given if m.frame.recording and carries_prompt(m, value)
+    )
+    if isinstance(receiver, Instance):
+        needed = (
+            m.frame.slice.names
+            if m.frame.slice and m.frame.variables.get("self") is receiver
+            else None
+        )
+        if receiver.wanted is not None:
+            changed |= receiver.wanted
+        elif needed is not None and "self" not in needed:
+            changed |= {name for name in needed if name.startswith("self.")}
+        elif not call.wants_result:
+            changed.add("self")
+    if closure.outer or not call.wants_result:
+        changed |= (
+            {name for step in function.body.steps for name in step.changes | step.writes}
+            - function.locals
+            - function.changed_attributes
+        )
+    requests = m.frame.recording and (on_the_way or bool(carrying))
+    return Goal(
+        call.wants_result,
+        requests,
+        frozenset(changed - {YIELDED}),
+        carrying,
+        m.follow if requests else frozenset(),
+    )
+
+
+def _is_mutable(m: Machine, value: Value) -> bool:
+    contents = [m.view(leaf) for leaf in leaves(value)]
+    return any(isinstance(each, Items | Fields) or histories.is_history(each) for each in contents)
+
+
+def follow(
+    m: Machine, closure: Closure, call: Call, goal: Goal, phase: Phase | None = None
+) -> Value:
+    function = closure.function
+    frame = m.new_frame(function.module, function)
+    frame.slice = function.body.slice(goal)
+    frame.outer, frame.recording, frame.called_at = closure.outer, goal.requests, call.place
+    if not frame.slice.kept:
+        return NONE if goal.result else opaque(m, call.place)
+    _bind(m, frame, closure, call)
+    generates = (
+        any(
+            YIELDED in step.changes for step in function.body.steps if step.node in frame.slice.kept
+        )
+        if goal.result
+        else False
+    )
+    if generates:
+        frame.variables[YIELDED] = m.new_list((), call.place)
+    mark = m.mark()
+    with m.inside(frame, phase):
+        try:
+            m.execute(function.statements)
+            if goal.requests:
+                m.recorder.leaving(frame)
+        finally:
+            if goal.requests or function.name == MODULE_BODY:
+                m.retract(mark)
+    if generates:
+        yielded = frame.variables[YIELDED]
+        return (
+            subscripts.item_at(m, yielded, 0, call.place)
+            if any("contextmanager" in name for name in function.decorators)
+            else yielded
+        )
+    return frame.variables.get(RESULT, NONE) if goal.result else opaque(m, call.place)
+
+
+def _bind(m: Machine, frame: Frame, closure: Closure, call: Call) -> None:
+    function, variables = closure.function, frame.variables
+    signature = function.node.args
+    args = [closure.receiver, *call.args] if closure.receiver else list(call.args)
+    spread = next((i for i, arg in enumerate(args) if isinstance(arg, Run | Splice)), len(args))
+    positional = len(signature.posonlyargs) + len(signature.args)
+    keywords = dict(call.keywords.entries)
+    for index, parameter in enumerate(function.parameters):
+        name = parameter.arg
+        given = args[index] if index < min(spread, positional) else keywords.pop(name, None)
+        if given:
+            value = entries.given_or(m, given, name, partial(default_of, m, function, name))
+        else:
+            value = _not_given(m, function, name, call, args[spread:] if index < positional else [])
+        if type(value) is Unknown and parameter.annotation:
+            m.annotations.setdefault(value.key, (parameter.annotation, function.module))
+        variables[name] = value
+    if signature.vararg:
+        variables[signature.vararg.arg] = m.own(
+            TupleItems(tuple(args[min(spread, positional) :]), call.place)
+        )
+    if signature.kwarg:
+        places = {key: place for key, place in call.keywords.keys.items() if key in keywords}
+        variables[signature.kwarg.arg] = m.own(
+            Fields(keywords, places, call.place, call.keywords.rest)
+        )
+
+
+def _not_given(m: Machine, function: Function, name: str, call: Call, spread: list[Value]) -> Value:
+    default = default_of(m, function, name)
+    if call.keywords.rest:
+        return entries.unknown_or_default(
+            part_of(call.keywords.rest.source, name, call.place), default
+        )
+    if spread:
+        return entries.unknown_or_default(
+            christened(member_of(derived(m, spread, call.place), name), name, call.place), default
+        )
+    return default or christened(opaque(m, call.place), name, call.place)
+
+
+def default_of(m: Machine, function: Function, name: str) -> Value | None:
+    node = function.defaults.get(name)
+    if node is None:
+        return None
+    frame = m.new_frame(function.module)
+    frame.owner = function.owner
+    with m.inside(frame, Phase.IMPORT):
+        return m.evaluate(node)

@@ -1,0 +1,190 @@
+"""Recognises a history that is trimmed or edited in a way that voids its cache."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import (
+    Cause,
+    Choice,
+    Const,
+    Edit,
+    Edited,
+    Fields,
+    Hole,
+    Items,
+    Literal,
+    Run,
+    Text,
+    Unknown,
+    Value,
+)
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.evaluation.objects import Splice
+from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+SMALLEST_WINDOW = 4  # Fewer messages than this are the context of a one-off question.
+_ONE_EXCHANGE = 4
+_CONTENT_KEYS = ("content", "text", "output")
+_MAX_DEPTH = 8
+
+
+def is_history(value: Value) -> bool:
+    source = value.source if isinstance(value, Run) else value
+    return isinstance(source, Unknown) and source.cause is Cause.HISTORY
+
+
+def is_message(m: Machine, value: Value) -> bool:
+    return any(
+        isinstance(contents, Fields)
+        and (
+            "role" in contents.entries or "call_id" in contents.entries or _declares_role(contents)
+        )
+        for contents in map(m.view, leaves(value))
+    )
+
+
+def _declares_role(contents: Fields) -> bool:
+    cls = getattr(contents, "cls", None)
+    return cls is not None and (
+        "role" in cls.fields or "role" in cls.attributes or cls.name.endswith("Message")
+    )
+
+
+def are_turns(m: Machine, items: Iterable[Value]) -> bool:
+    items = list(flattened(list(items)))
+    shown = [
+        sample
+        for item in items
+        for sample in (flattened(item.items) if isinstance(item, Run) else [item])
+    ]
+    return any(is_message(m, item) for item in shown) or any(
+        u.cause is Cause.REPLY for u in unknowns_in(m, items)
+    )
+
+
+def bounds_in_force(m: Machine) -> list[Value]:
+    keys = (condition.subject.key for condition, _ in m.assumptions[m.frame.first_assumption :])
+    return [bound for key in keys if (bound := m.bounds.get(key)) and not _is_trivial(bound)]
+
+
+def _is_trivial(bound: Value) -> bool:
+    return (
+        isinstance(bound, Const) and isinstance(bound.value, int) and bound.value < SMALLEST_WINDOW
+    )
+
+
+def _is_far_above(bound: Value, kept: Value) -> bool:
+    if isinstance(bound, Const) and isinstance(kept, Const):
+        return (bound.value or 0) >= (kept.value or 0) + _ONE_EXCHANGE
+    if isinstance(kept, Unknown) and kept.traits.position:
+        return False
+    return _spelling(bound) != _spelling(kept)
+
+
+def _spelling(size: Value) -> object:
+    sizes = (
+        leaf.key if isinstance(leaf, Unknown) else getattr(leaf, "value", None)
+        for leaf in leaves(size)
+    )
+    return tuple(sizes)
+
+
+def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
+    """Keeping the last `kept` turns slides, unless it waits until there are clearly more."""
+    if kept is None or _is_trivial(kept) or m.handling_error:
+        return None
+    waits = any(_is_far_above(bound, kept) for bound in bounds_in_force(m))
+    return None if waits else Edited(Edit.SLIDES, place)
+
+
+def dropping(m: Machine, count: int, place: Place) -> Edited | None:
+    """Dropping the oldest few slides when it happens as soon as one bound is passed."""
+    bounds = {_spelling(bound) for bound in bounds_in_force(m)}
+    slides = len(bounds) == 1 and count <= _ONE_EXCHANGE and not m.handling_error
+    return Edited(Edit.SLIDES, place) if slides else None
+
+
+def changed(m: Machine, value: Value, change: Callable[[Unknown], Unknown]) -> Value:
+    """A copy of a list, with the change made to each history in it."""
+    contents = m.view(value)
+    if isinstance(contents, Unknown):
+        return change(contents) if is_history(contents) else value
+    if isinstance(contents, Run):
+        return replace(contents, source=change(contents.source)) if is_history(contents) else value
+    if isinstance(value, Splice):
+        return replace(
+            value,
+            then=changed(m, value.then, change),
+            otherwise=changed(m, value.otherwise, change),
+        )
+    if isinstance(contents, Items):
+        items = (
+            changed(m, item, change) if isinstance(item, Run | Splice) else item
+            for item in contents.items
+        )
+        return m.own(type(contents)(tuple(items), contents.place))
+    return value
+
+
+def edited(m: Machine, value: Value, edit: Edited | None) -> Value:
+    if edit is None:
+        return value
+    return changed(
+        m, value, lambda source: with_traits(source, edited=source.traits.edited or edit)
+    )
+
+
+def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:
+    """The literals of a turn, with None for each unknown. Markers and block shapes do not count."""
+    contents = m.view(value)
+    if depth > _MAX_DEPTH:
+        return
+    if isinstance(contents, Text):
+        for part in contents.parts:
+            if isinstance(part, Choice):
+                yield from wording(m, part, depth + 1)
+            elif isinstance(part, Hole) or part.text:
+                yield part.text if isinstance(part, Literal) else None
+    elif isinstance(contents, Choice):
+        yield from wording(m, contents.then, depth + 1)
+    elif isinstance(contents, Items):
+        for item in contents.items:
+            yield from wording(m, item, depth + 1)
+    elif isinstance(contents, Fields):
+        held = [contents.entries[key] for key in _CONTENT_KEYS if key in contents.entries]
+        yield from wording(m, held[0], depth + 1) if held else [None]
+    elif isinstance(contents, Unknown | Run):
+        yield None
+
+
+def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
+    """Whether a turn's text depends on how far it is from the end of the history."""
+    contents = m.identity(value)
+    contents = m.heap.get(contents, contents)
+    inner: Iterable[Value] = ()
+    if isinstance(contents, Choice):
+        condition, sides = contents.condition, (contents.then, contents.otherwise)
+        if condition.subject.traits.position and list(wording(m, sides[0])) != list(
+            wording(m, sides[1])
+        ):
+            return Edited(Edit.REWRITTEN, condition.place)
+        inner = sides
+    elif isinstance(contents, Items):
+        inner = contents.items
+    elif isinstance(contents, Fields):
+        inner = [contents.entries[key] for key in _CONTENT_KEYS if key in contents.entries]
+    elif isinstance(contents, Text):
+        inner = [part for part in contents.parts if isinstance(part, Choice)]
+    found = (positional_edit(m, each, depth + 1) for each in inner if depth < _MAX_DEPTH)
+    return next(filter(None, found), None)
+
+
+def is_edited(value: Value) -> bool:
+    return isinstance(value, Unknown) and is_history(value) and value.traits.edited is not None

@@ -1,0 +1,197 @@
+"""Follows loops: a fixed list item by item, and anything else once for all its rounds."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import Cause, Choice, Edit, Edited, Fields, Lifetime, Run, Value
+from prefixlint.readers.python.evaluation import conditions, histories
+from prefixlint.readers.python.evaluation.budget import (
+    INLINING_STEPS,
+    MAX_UNROLLED,
+    MAX_UNROLLED_SENDS,
+)
+from prefixlint.readers.python.evaluation.merging import map_leaves
+from prefixlint.readers.python.evaluation.objects import (
+    BROKE,
+    CONTINUED,
+    EXIT,
+    FALSE,
+    GOING,
+    NONE,
+    RESULT,
+    TRUE,
+    Numbers,
+    Splice,
+)
+from prefixlint.readers.python.evaluation.repetition import after_rounds, before_a_later_round
+from prefixlint.readers.python.evaluation.state import Changes, PathRaisesError, test_of
+from prefixlint.readers.python.evaluation.unknowns import altered, born, member_of, opaque
+from prefixlint.readers.python.library import lists
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+Body = Callable[[Value], object]
+
+
+def unless_left(m: Machine, action: Callable[[], object]) -> None:
+    """Goes on along the paths that have not returned, broken or continued."""
+
+    def resume() -> Value:
+        m.write(m.frame.variables, EXIT, GOING)
+        action()
+        return NONE
+
+    going = map_leaves(m.frame.variables[EXIT], lambda left: conditions.verdict(left is GOING))
+    m.branch(going, resume, lambda: NONE)
+
+
+def _resume_after(m: Machine, jump: Value) -> None:
+    variables = m.frame.variables
+    if variables[EXIT] is not GOING:
+        m.write(
+            variables,
+            EXIT,
+            map_leaves(variables[EXIT], lambda left: GOING if left is jump else left),
+        )
+
+
+def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
+    def body(item: Value) -> None:
+        m.assign(node.target, item)
+        m.execute(node.body)
+
+    iterate(m, m.evaluate(node.iter), m.place(node.iter), body, node.orelse)
+
+
+def run_while(m: Machine, node: ast.While) -> None:
+    def round_(_: Value) -> None:
+        truth = conditions.test(m, node.test)
+        if truth is not FALSE:
+            m.assume_side(truth, TRUE)
+            m.execute(node.body)
+
+    place = m.place(node.test)
+    repeat(m, Run(opaque(m, place), (), place), round_)
+    _resume_after(m, BROKE)
+
+
+def iterate(
+    m: Machine, iterable: Value, place: Place, body: Body, orelse: Sequence[ast.stmt] = ()
+) -> None:
+    items = lists.members(m, iterable, place)
+    if len(items) > MAX_UNROLLED:
+        items = (lists.some_of(m, items, place),)
+    if isinstance(iterable, Numbers) and m.frame.recording and _sends(m, items, body):
+        items = (Run(born(m, place, Cause.COUNTER), (), place),)
+    _walk(m, items, body)
+    if orelse and not any(isinstance(item, Run) for item in items):
+        m.execute(orelse)
+    _resume_after(m, BROKE)
+
+
+def _sends(m: Machine, items: Sequence[Value], body: Body) -> bool:
+    checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
+    _one_round(m, items[:1], body)
+    sends = m.recorder.sends > sent
+    m.recorder.rewind(checkpoint)
+    return sends
+
+
+def _walk(m: Machine, items: Sequence[Value], body: Body) -> Value:
+    sent = m.recorder.sends
+    m.iterating += 1
+    try:
+        for item in items:
+            left = m.frame.variables[EXIT]
+            if left is GOING:
+                _take(m, item, body)
+            elif isinstance(left, Choice):
+                unless_left(m, partial(_take, m, item, body))
+            if m.recorder.sends - sent >= MAX_UNROLLED_SENDS:
+                break
+    finally:
+        m.iterating -= 1
+    return NONE
+
+
+def _take(m: Machine, item: Value, body: Body) -> None:
+    m.spend()
+    if isinstance(item, Splice):
+        sides = (
+            partial(_walk, m, lists.members(m, side, item.place), body)
+            for side in (item.then, item.otherwise)
+        )
+        m.branch(test_of(item.condition), *sides)
+    elif isinstance(item, Run):
+        repeat(m, item, body)
+    else:
+        body(item)
+        _resume_after(m, CONTINUED)
+
+
+def repeat(m: Machine, run: Run, body: Body) -> None:
+    """A loop that sends is followed twice, so that its requests see what earlier rounds left."""
+    checkpoint = m.recorder.checkpoint()
+    sent, source = m.recorder.sends, run.source
+    shown = run.items or (member_of(source),)
+    changes = _one_round(m, shown, body)
+    sending = m.recorder.sends > sent and m.steps < INLINING_STEPS
+    if sending:
+        m.recorder.rewind(checkpoint)
+        began = m.mark().tick
+        widened = [change for change in changes.values() if change.key not in (EXIT, RESULT)]
+        for change in widened:
+            m.write(change.scope, change.key, before_a_later_round(m, change, began, run.place))
+        source = (
+            born(m, run.place, Cause.LOOP_ITEM)
+            if source.lifetime is not Lifetime.CONSTANT
+            else source
+        )
+        if run.source.cause is Cause.COUNTER:
+            source = born(m, run.place, Cause.COUNTER)
+        item = altered(
+            member_of(run.source), lifetime=source.lifetime, cause=source.cause, tick=m.tick
+        )
+        m.loops.append(began)
+        try:
+            changes = _one_round(m, run.items or (item,), body)
+        finally:
+            m.loops.pop()
+        for change in widened:
+            m.recorder.stored(changes.get((id(change.scope), change.key), change).new)
+    if histories.is_history(run):
+        _note_edits(m, run, shown, changes)
+    for change in changes.values():
+        kept = sending or change.key in (EXIT, RESULT)
+        m.write(change.scope, change.key, change.new if kept else after_rounds(m, change, run))
+
+
+def _one_round(m: Machine, items: Sequence[Value], body: Body) -> Changes:
+    mark = m.mark()
+    with suppress(PathRaisesError):
+        _walk(m, items, body)
+        return m.undo(mark)
+    m.undo(mark)
+    return {}
+
+
+def _note_edits(m: Machine, run: Run, shown: Sequence[Value], changes: Changes) -> None:
+    """Turns that are changed in place, once they are far enough from the end."""
+    turns = {m.identity(item) for item in shown}
+    for change in changes.values():
+        if change.key in turns and isinstance(change.new, Fields):
+            edit = histories.positional_edit(m, change.new)
+            reworded = list(histories.wording(m, change.old)) != list(
+                histories.wording(m, change.new)
+            )
+            if not edit and reworded and run.source.traits.position:
+                edit = Edited(Edit.REWRITTEN, run.place)
+            if edit and not m.handling_error and not histories.bounds_in_force(m):
+                m.recorder.edits[run.source.traits.thread] = edit

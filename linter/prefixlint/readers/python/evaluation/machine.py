@@ -1,0 +1,97 @@
+"""One evaluation: its state, its budget, and the way into each kind of node."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import Value
+from prefixlint.readers.python.code.modules import Function, Module
+from prefixlint.readers.python.evaluation import attributes, calls, expressions, scopes, statements
+from prefixlint.readers.python.evaluation.budget import MAX_STEPS, OutOfStepsError
+from prefixlint.readers.python.evaluation.objects import EXIT, GOING, Call, Frame, Phase
+from prefixlint.readers.python.evaluation.state import State
+from prefixlint.readers.python.evaluation.unknowns import opaque
+from prefixlint.readers.python.evaluation.world import World
+from prefixlint.readers.python.sites.recorder import Recorder
+from prefixlint.readers.syntax.positions import NodePlace
+
+
+class Machine(State):
+    def __init__(self, world: World, module: Module, phase: Phase = Phase.CALL) -> None:
+        super().__init__()
+        self.world = world
+        self.phase = phase
+        self.frame: Frame = self.new_frame(module)
+        self.stack: list[Frame] = []
+        self.steps = 0
+        self.step_limit = MAX_STEPS
+        self.follow: frozenset[str] = frozenset()  # Names of the functions on the way to a request.
+        self.entered: set[Function] = set()
+        self.probing = False  # One method is being studied apart from the others.
+        self.handling_error = False
+        self.loops: list[int] = []  # When each enclosing loop that sends requests began.
+        self.iterating = 0
+        self.imported_until = 0  # What was born before this was born while the module loaded.
+        self.backdated: int | None = None  # When the object that is being worked out was made.
+        self.once: dict[Hashable, Value] = {}  # What is worked out once, whatever the branch.
+        self.rebound = self.new_scope()  # Globals that a function has assigned to.
+        self.annotations: dict[int, tuple[ast.expr, Module]] = {}
+        self.bounds: dict[int, Value] = {}  # For a test of a history's size, the size tested for.
+        self.recorder: Recorder = Recorder(self)
+
+    def spawn(self, module: Module, phase: Phase) -> Machine:
+        return Machine(self.world, module, phase)
+
+    def new_frame(self, module: Module, function: Function | None = None) -> Frame:
+        variables = self.new_scope()
+        variables[EXIT] = GOING
+        self.world.depend(module.path)
+        frame = Frame(module, variables, partial(NodePlace, module.source), function)
+        frame.first_assumption = len(self.assumptions)
+        return frame
+
+    @contextmanager
+    def inside(self, frame: Frame, phase: Phase | None = None) -> Iterator[None]:
+        outer = self.frame, self.phase
+        self.stack.append(frame)
+        self.frame, self.phase = frame, phase or self.phase
+        try:
+            yield
+        finally:
+            self.frame, self.phase = outer
+            self.stack.pop()
+
+    def place(self, node: ast.AST) -> Place:
+        return self.frame.locate(node)
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
+        if self.steps > self.step_limit:
+            raise OutOfStepsError
+
+    def evaluate(self, node: ast.expr) -> Value:
+        self.spend()
+        handler = expressions.HANDLERS.get(type(node))
+        return handler(self, node) if handler else opaque(self, self.place(node))
+
+    def execute(self, body: Sequence[ast.stmt]) -> None:
+        statements.execute(self, body)
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        statements.assign(self, target, value)
+
+    def lookup(self, name: str, place: Place) -> Value:
+        return scopes.lookup(self, name, place)
+
+    def attribute(self, owner: Value, name: str, place: Place) -> Value:
+        return attributes.attribute(self, owner, name, place)
+
+    def invoke(self, callee: Value, call: Call) -> Value:
+        return calls.invoke(self, callee, call)
+
+    def call_method(self, receiver: Value, name: str, call: Call) -> Value:
+        return calls.call_method(self, receiver, name, call)

@@ -1,0 +1,138 @@
+"""Joins what two branches leave behind into one value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from prefixlint.model.values import (
+    Choice,
+    Condition,
+    Const,
+    Fields,
+    Items,
+    Text,
+    Unknown,
+    Value,
+    string,
+)
+from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Splice
+
+T = TypeVar("T")
+
+
+def leaves(value: Value) -> Iterator[Value]:
+    if isinstance(value, Choice):
+        yield from leaves(value.then)
+        yield from leaves(value.otherwise)
+    else:
+        yield value
+
+
+def map_leaves(value: Value, change: Callable[[Value], Value]) -> Value:
+    if not isinstance(value, Choice):
+        return change(value)
+    then, otherwise = map_leaves(value.then, change), map_leaves(value.otherwise, change)
+    return either(value.condition, then, otherwise)
+
+
+def restrict(value: Value, condition: Condition, holds: bool) -> Value:
+    if not isinstance(value, Choice):
+        return value
+    if value.condition.key == condition.key:
+        return restrict(value.then if holds else value.otherwise, condition, holds)
+    then, otherwise = (restrict(side, condition, holds) for side in (value.then, value.otherwise))
+    if then is value.then and otherwise is value.otherwise:
+        return value
+    return either(value.condition, then, otherwise)
+
+
+def either(condition: Condition, then: Value, otherwise: Value) -> Value:
+    """Lists and mappings stay two objects here, since each may yet be changed."""
+    if then is otherwise or otherwise is UNSET:
+        return then
+    if then is UNSET:
+        return otherwise
+    if type(then) is Text and type(otherwise) is Text:
+        before, first, second, after = _split(then.parts, otherwise.parts)
+        if before or after:
+            if not first and not second:
+                return then
+            middle = Choice(
+                condition, Text(first, then.place), Text(second, then.place), then.place
+            )
+            return Text((*before, middle, *after), then.place)
+    if _equal(then, otherwise):
+        return then
+    return Choice(condition, then, otherwise, otherwise.place if then is ABSENT else then.place)
+
+
+def _equal(one: Value, other: Value) -> bool:
+    if isinstance(one, Const) and isinstance(other, Const):
+        same = one.value == other.value and type(one.value) is type(other.value)
+        return same and (one is ABSENT) == (other is ABSENT)
+    if isinstance(one, Unknown) and isinstance(other, Unknown):
+        return one.key == other.key and one.traits == other.traits
+    return isinstance(one, Text) and len(one.parts) < 2 and string(one) == string(other) is not None
+
+
+def either_contents(condition: Condition, then: Value, otherwise: Value) -> Value:
+    """Two states of one list or mapping."""
+    if isinstance(then, Items) and isinstance(otherwise, Items):
+        before, first, second, after = _split(then.items, otherwise.items)
+        if not first and not second:
+            return then
+        middle = Splice(condition, Items(first, then.place), Items(second, then.place), then.place)
+        return type(then)((*before, middle, *after), then.place)
+    assert isinstance(then, Fields) and isinstance(otherwise, Fields)
+    entries = {
+        key: either(
+            condition,
+            restrict(then.entries.get(key, ABSENT), condition, True),
+            restrict(otherwise.entries.get(key, ABSENT), condition, False),
+        )
+        for key in {**otherwise.entries, **then.entries}
+    }
+    keys = {**otherwise.keys, **then.keys}
+    return replace(then, entries=entries, keys=keys, rest=then.rest or otherwise.rest)
+
+
+def _split(one: Sequence[T], other: Sequence[T]) -> tuple[tuple[T, ...], ...]:
+    """The shared start, what each has in the middle, and the shared end."""
+    limit = min(len(one), len(other))
+    start = 0
+    while start < limit and one[start] is other[start]:
+        start += 1
+    end = 0
+    while end < limit - start and one[-1 - end] is other[-1 - end]:
+        end += 1
+    pieces = (
+        one[:start],
+        one[start : len(one) - end],
+        other[start : len(other) - end],
+        one[len(one) - end :],
+    )
+    return tuple(map(tuple, pieces))
+
+
+def added_to(old: Sequence[T], new: Sequence[T]) -> tuple[tuple[T, ...], ...] | None:
+    """What is before the addition, the addition and what is after, if `new` only adds to `old`."""
+    before, removed, added, after = _split(old, new)
+    return None if removed else (before, added, after)
+
+
+def flattened(items: Sequence[Value]) -> Iterator[Value]:
+    """Every member that a list may have, on any path."""
+    for item in items:
+        if isinstance(item, Splice):
+            for side in (item.then, item.otherwise):
+                assert isinstance(side, Items)
+                yield from flattened(side.items)
+        else:
+            yield item
+
+
+def or_else(value: Value, fallback: Value) -> Value:
+    """The value, with the fallback on the paths where it is absent."""
+    return map_leaves(value, lambda leaf: fallback if leaf is ABSENT else leaf)

@@ -1,0 +1,126 @@
+"""What a name says about a value. Names only break ties: they speak where the code does not."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+
+class Meaning(Enum):
+    HISTORY = "the turns of a conversation"
+    QUESTION = "what a user asks, or what is fetched for it"
+    IDENTITY = "who the user is"
+    PAYLOAD = "material to work on, which is per call where it fills user content"
+    SETTING = "one of few values, or a fixed text"
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+# These say how a value is held, not what it is.
+_FORMS = _words(
+    "str string text txt list json formatted raw block section part parts info data value dict "
+    "md markdown xml yaml obj for prompt llm the a get build format render safe clean"
+)
+_HISTORY = _words("history messages msgs turns conversation dialog dialogue historico mensagens")
+_QUESTION = _words("question query utterance pergunta consulta memories passages snippets")
+_PEOPLE = _words(
+    "user customer tenant session conversation thread account member patient student employee "
+    "org organization chat sender usuario cliente"
+)
+_IDENTIFYING = _words("id uuid name key email profile location")
+_SAID = _words("input message msg text request content")
+_MOMENTARY = _words("state url page screen screenshot observation step time timestamp status")
+_PAYLOAD = _words(
+    "context document documents doc docs text content contents data code diff patch goal task url "
+    "result results output input message msg request response answer article essay review email "
+    "ticket transcript chunk chunks summary html page elements error traceback log logs body "
+    "comment note notes record item issue post sentence paragraph passage evidence claim topic "
+    "title description prompt findings sources feedback observation report draft snippet q"
+)
+_SETTING = _words(
+    "language lang locale tone style mode format type kind status level config configuration "
+    "settings setting options max min limit budget schema schemas instructions instruction rules "
+    "guidelines policy examples example tools tool persona role system template model provider "
+    "version delimiter separator count num n k threshold prefix suffix categories labels types "
+    "criteria rubric skills dir directory path root platform os shell dialect company product "
+    "brand region timezone hints flag enabled guide manual handbook catalog words length"
+)
+_MODEL = re.compile(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
+
+
+@lru_cache(maxsize=16384)
+def meaning_of(name: str) -> Meaning | None:
+    """`name` is one identifier."""
+    spelled = [word.lower() for word in _WORD.findall(name)]
+    words = list(spelled)
+    while len(words) > 1 and words[-1] in _FORMS:
+        words.pop()
+    if not words:
+        return None
+    last, others = words[-1], set(words[:-1])
+    if last in _SETTING or others & {
+        "system",
+        "max",
+        "min",
+        "num",
+        "default",
+        "example",
+        "is",
+        "has",
+        "use",
+    }:
+        momentary = "current" in others and last in _MOMENTARY
+        return Meaning.QUESTION if momentary else Meaning.SETTING
+    if last in _HISTORY and not others & {
+        "error",
+        "log",
+        "git",
+        "commit",
+        "initial",
+        "shot",
+        "base",
+    }:
+        return Meaning.HISTORY
+    said = len(spelled) > 1 and spelled[-2] in ("user", "human") and spelled[-1] in _SAID
+    fetched = others & {"retrieved", "relevant", "search"} or spelled[-2:] == ["page", "content"]
+    per_call_id = last == "id" and others & {"request", "trace", "correlation", "message"}
+    if (
+        last in _QUESTION
+        or said
+        or fetched
+        or per_call_id
+        or ("current" in others and last in _MOMENTARY)
+    ):
+        return Meaning.QUESTION
+    if last == "username" or (last in _IDENTIFYING and words[-2:-1] and words[-2] in _PEOPLE):
+        return Meaning.IDENTITY
+    if spelled in (["user"], ["customer"], ["tenant"], ["current", "user"], ["user", "info"]):
+        return Meaning.IDENTITY
+    return (
+        Meaning.PAYLOAD
+        if last in _PAYLOAD or spelled[-1] in _PAYLOAD - {"text", "data", "prompt"}
+        else None
+    )
+
+
+@lru_cache(maxsize=16384)
+def is_about_model(name: str) -> bool:
+    return bool(_MODEL.search(name))
+
+
+_LOOKUP = re.compile(
+    r"_*a?(?:search|similarity_search|retrieve|query|fetch|recall|scrape|crawl|execute|rerank|count"
+    r"|get_relevant|find_(?:one|many|similar|relevant))(?:_|$|one$|all$|many$|val$|row$)"
+    r"|\w+_search$"
+)
+
+
+@lru_cache(maxsize=16384)
+def is_lookup(function: str) -> bool:
+    """Retrieval, a database or a tool, unless what it fetches is a setting."""
+    settled = (
+        meaning_of(function) is Meaning.SETTING and function != "count"
+    ) or "prompt" in function
+    return bool(_LOOKUP.match(function)) and not settled

@@ -1,0 +1,174 @@
+"""Values that exist only while code is followed. None of them reaches a request."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from prefixlint.model.source import Place, Source, Span
+from prefixlint.model.values import Choice, Const, Fields, Items, Text, Unknown, Value
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.code.modules import Class, Function, Module
+    from prefixlint.readers.python.code.slicing import Slice
+
+NOWHERE = Span(Source(Path(), ""), 0, 0)
+NONE, TRUE, FALSE = (Const(value, NOWHERE) for value in (None, True, False))
+UNSET = Const(None, NOWHERE)  # A variable that this path does not bind.
+ABSENT = Const(None, NOWHERE)  # A key that this path does not set.
+
+# How a body was left is state like any other, so that branches merge it like any other.
+EXIT, RESULT = "<exit>", "<result>"
+GOING, RETURNED, BROKE, CONTINUED = (Const(number, NOWHERE) for number in range(4))
+
+
+class Phase(Enum):
+    """When code is evaluated, which decides how long the values that it makes live."""
+
+    IMPORT = "import"
+    CONSTRUCTION = "construction"
+    CALL = "call"
+
+
+class Splice(Choice):
+    """Inside a list: one of two stretches of it, each of them `Items`."""
+
+    __slots__ = ()
+
+
+class SetItems(Items):
+    __slots__ = ()
+
+
+class TupleItems(Items):
+    __slots__ = ()
+
+
+class Numbers(Items):
+    """A short `range`. A loop over one that sends is a loop of attempts or steps."""
+
+    __slots__ = ()
+
+
+class Window(Items):
+    """A deque with a `maxlen`."""
+
+    __slots__ = ()
+
+
+class PathText(Text):
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False)
+class External(Unknown):
+    """Something from outside the project. `options` are the keywords that its client was made with."""
+
+    path: str = ""
+    options: Fields | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Instance(Fields):
+    """An object of one of the project's classes. Attributes are worked out when first read."""
+
+    cls: Class = None  # type: ignore[assignment]
+    arguments: Call | None = None  # None where its construction is out of sight.
+    origin: Unknown | None = None  # The unknown value that is annotated with this class.
+    phase: Phase = Phase.CONSTRUCTION
+    tick: int = 0
+    wanted: frozenset[str] | None = None  # While `__init__` is followed: the attributes sought.
+
+
+@dataclass(slots=True, eq=False)
+class Closure(Value):
+    function: Function
+    place: Place
+    outer: Frame | None = None
+    receiver: Value | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Definition(Value):
+    """A class or, with `after`, the `super()` of an instance."""
+
+    cls: Class
+    place: Place
+    after: Value | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Imported(Value):
+    """A module of the project or, with `name`, one of its globals that is not looked up yet."""
+
+    path: Path
+    place: Place
+    name: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Handle(Value):
+    """An object of a library that we have a model of. `act` answers calls of its methods."""
+
+    kind: str
+    data: dict[str, Value]
+    place: Place
+    act: Callable[[Any, Handle, str, Call], Value | None]
+
+
+@dataclass(slots=True, eq=False)
+class Method(Value):
+    receiver: Value
+    name: str
+    place: Place
+
+
+class Call(NamedTuple):
+    args: tuple[Value, ...]
+    keywords: Fields
+    place: Place
+    name: str = ""
+    wants_result: bool = True
+    receiver: Value | None = None
+    first_place: Place | None = None  # Where the first argument is written.
+
+    def argument(self, position: int | None, *names: str) -> Value | None:
+        if position is not None and position < len(self.args):
+            return self.args[position]
+        return next((self.keywords.entries[n] for n in names if n in self.keywords.entries), None)
+
+    @property
+    def values(self) -> list[Value]:
+        rest = [self.keywords.rest.source] if self.keywords.rest else []
+        return [*self.args, *self.keywords.entries.values(), *rest]
+
+
+def call_with(place: Place, *args: Value, **keywords: Value) -> Call:
+    return Call(args, Fields(keywords, {}, place), place)
+
+
+class Scope(dict[Any, Value]):
+    __slots__ = ("tick",)
+    tick: int
+
+
+@dataclass(slots=True, eq=False)
+class Frame:
+    module: Module
+    variables: Scope
+    locate: Callable[[Any], Place]
+    function: Function | None = None
+    outer: Frame | None = None
+    slice: Slice | None = None  # None keeps every statement.
+    recording: bool = False  # Requests that are made here are reported.
+    owner: Class | None = None  # In a class body.
+    called_at: Place | None = None
+    first_assumption: int = 0
+
+    @property
+    def is_module(self) -> bool:
+        """Whether this follows a module's own statements as a script."""
+        return self.function is self.module.top

@@ -1,0 +1,197 @@
+"""From what one round of a loop changes, to what any number of rounds would."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import (
+    Cause,
+    Choice,
+    Condition,
+    Const,
+    Edit,
+    Edited,
+    Fields,
+    Hole,
+    Items,
+    Run,
+    Text,
+    Traits,
+    Unknown,
+    Value,
+)
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.budget import MAX_SAMPLES
+from prefixlint.readers.python.evaluation.merging import (
+    added_to,
+    either,
+    either_contents,
+    flattened,
+    leaves,
+)
+from prefixlint.readers.python.evaluation.objects import UNSET, Instance, Window
+from prefixlint.readers.python.evaluation.state import Change, next_key
+from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
+from prefixlint.readers.python.library import lists
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+
+def after_rounds(m: Machine, change: Change, run: Run) -> Value:
+    """For a loop that sends nothing: what it adds is as steady as what it runs over."""
+    source = altered(
+        run.source, key=next_key() if run.source.cause is not Cause.HISTORY else run.source.key
+    )
+    return _generalised(
+        m, change.old, change.new, replace(run, source=source), change.scope is m.heap
+    )
+
+
+def _generalised(m: Machine, old: Value, new: Value, run: Run, in_place: bool) -> Value:
+    if old is new or old is UNSET:
+        return new
+    condition = Condition(
+        altered(run.source, key=next_key(), traits=Traits(), cause=Cause.OPAQUE), run.place
+    )
+    before, after = (old, new) if in_place else (m.view(old), m.view(new))
+    if isinstance(before, Items) and isinstance(after, Items):
+        if grown := added_to(before.items, after.items):
+            head, added, tail = grown
+            edit = (
+                histories.positional_edit(m, Items(added, run.place))
+                if histories.is_history(run)
+                else None
+            )
+            source = with_traits(run.source, edited=edit) if edit else run.source
+            made = type(after)(
+                (*head, *([replace(run, source=source, items=added)] if added else []), *tail),
+                after.place,
+            )
+            return made if in_place else m.own(made)
+        return new
+    if isinstance(before, Fields) and isinstance(after, Fields) and in_place:
+        return _generalised_fields(m, before, after, run, condition)
+    if isinstance(after, Text | Choice) and (text := _grown_text(before, after, run)):
+        return text
+    if isinstance(before, Const) and type(before.value) in (int, float):
+        return derived(m, [run.source, new], run.place, faithful=True)
+    return either(condition, new, old)
+
+
+def _generalised_fields(
+    m: Machine, old: Fields, new: Fields, run: Run, condition: Condition
+) -> Value:
+    entries = {
+        key: _generalised(m, old.entries.get(key, UNSET), entry, run, False)
+        for key, entry in new.entries.items()
+    }
+    if isinstance(new, Instance) or (new.rest is old.rest and run.source.traits.unordered is None):
+        return replace(new, entries=entries)
+    rest = replace(run, items=new.rest.items if new.rest else ())
+    return replace(new, entries=entries, rest=rest)
+
+
+def _grown_text(old: Value, new: Value, run: Run) -> Value | None:
+    if not isinstance(old, Text):
+        return None
+    if isinstance(new, Text) and (grown := added_to(old.parts, new.parts)):
+        head, added, tail = grown
+    elif not any(getattr(part, "text", True) for part in old.parts):
+        head, added, tail = (), new.parts if isinstance(new, Text) else (), ()
+    else:
+        return None
+    return Text((*head, Hole(run.source, run.place, run.source.name), *added, *tail), old.place)
+
+
+def before_a_later_round(m: Machine, change: Change, began: int, place: Place) -> Value:
+    """For a loop that sends: its lists of turns are histories, and the rest changes per call."""
+    return _widened(m, change.old, change.new, began, place, change.scope is m.heap)
+
+
+def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_place: bool) -> Value:
+    if old is new or old is UNSET:
+        return new
+    later = Condition(born(m, place, Cause.COUNTER), place)
+    before, after = (old, new) if in_place else (m.view(old), m.view(new))
+    if isinstance(before, Items) or (histories.is_history(before) and not in_place):
+        if grown := _grown_list(m, before, lists.members(m, after, place), began, place):
+            return grown if in_place else m.own(grown)
+        if in_place:
+            return either_contents(later, new, old)
+    if isinstance(before, Fields) and isinstance(after, Fields) and in_place:
+        entries = {
+            key: _widened(m, before.entries.get(key, UNSET), entry, began, place, False)
+            for key, entry in after.entries.items()
+        }
+        return replace(after, entries=entries)
+    growing = Run(with_traits(born(m, place, Cause.REPLY), kept=True), (), place)
+    if isinstance(after, Text) and isinstance(before, Text) and added_to(before.parts, after.parts):
+        return _grown_text(before, after, growing) or new
+    if (
+        isinstance(before, Const)
+        and type(before.value) in (int, float)
+        and len(list(leaves(new))) < 3
+        and _counts(new)
+    ):
+        return born(m, place, Cause.COUNTER)
+    return either(later, new, old)
+
+
+def _counts(value: Value) -> bool:
+    return all(
+        isinstance(leaf, Unknown) or type(getattr(leaf, "value", None)) in (int, float)
+        for leaf in leaves(value)
+    )
+
+
+def _grown_list(
+    m: Machine, old: Value, new: Sequence[Value], began: int, place: Place
+) -> Items | None:
+    had = lists.members(m, old, place)
+    known = {id(item) for item in flattened(had)}
+    fresh = [item for item in flattened(new) if id(item) not in known]
+    added = [item for item in fresh if not histories.is_history(item)]
+    if not fresh:
+        return None
+    turns = histories.are_turns(m, added) or any(map(histories.is_history, flattened(had)))
+    if not turns and any(isinstance(m.view(item), Fields) for item in added):
+        return None  # Tools, say, which are then a choice between two lists.
+    source = born(m, place, Cause.HISTORY if turns else Cause.LOOP_ITEM)
+    source.tick = began
+    edits = [item.source.traits.edited for item in fresh if isinstance(item, Run)]
+    window = Edited(Edit.SLIDES, old.place) if isinstance(old, Window) else None
+    source.traits = Traits(
+        edited=next(filter(None, edits), window), thread=f"{old.place.span().key}"
+    )
+    return with_history(
+        old if isinstance(old, Items) else Items(had, place), Run(source, samples(added), place)
+    )
+
+
+def samples(items: Sequence[Value]) -> tuple[Value, ...]:
+    shown = (
+        each
+        for item in flattened(items)
+        for each in (samples(item.items) if isinstance(item, Run) else [item])
+    )
+    return tuple(shown)[:MAX_SAMPLES]
+
+
+def with_history(contents: Items, run: Run) -> Items:
+    """A list that already ends in a history goes on with that one."""
+    items = contents.items
+    if any(map(histories.is_history, flattened(items))) and histories.is_history(run):
+        last = next((i for i, item in enumerate(items) if histories.is_history(item)), None)
+        if last == len(items) - 1 and isinstance(earlier := items[last], Run):
+            source = with_traits(
+                earlier.source, edited=earlier.source.traits.edited or run.source.traits.edited
+            )
+            return type(contents)(
+                (*items[:last], replace(earlier, source=source, items=earlier.items or run.items)),
+                contents.place,
+            )
+    return type(contents)((*items, run), contents.place)

@@ -1,0 +1,225 @@
+"""Reads, writes and deletes items and slices."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import (
+    Cause,
+    Const,
+    Edit,
+    Fields,
+    Items,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    string,
+)
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.objects import (
+    NONE,
+    Definition,
+    External,
+    Handle,
+    Instance,
+    Splice,
+    call_with,
+)
+from prefixlint.readers.python.evaluation.state import test_of
+from prefixlint.readers.python.evaluation.unknowns import derived, member_of, used_at, with_traits
+from prefixlint.readers.python.library import clocks, lists, mappings, texts
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+
+def load(m: Machine, node: ast.Subscript) -> Value:
+    owner, place = m.evaluate(node.value), m.place(node)
+    if isinstance(node.slice, ast.Slice):
+        bounds = node.slice
+        return m.each(owner, lambda each: _slice(m, each, bounds, place))
+    key = m.evaluate(node.slice)
+    return m.each(owner, lambda each: m.each(texts.spread(key), lambda k: entry(m, each, k, place)))
+
+
+def entry(m: Machine, owner: Value, key: Value, place: Place) -> Value:
+    contents = m.view(owner)
+    if isinstance(contents, Definition) or (
+        isinstance(contents, External)
+        and contents.path[-1:] != ")"
+        and contents.path != "os.environ"
+    ):
+        return contents  # A generic type, such as `Agent[Deps, str]`.
+    if isinstance(contents, Handle | External | Instance):
+        return m.call_method(owner, "__getitem__", call_with(place, key))
+    if isinstance(key, Const) and isinstance(key.value, int) and not isinstance(contents, Fields):
+        return item_at(m, owner, key.value, place)
+    if isinstance(contents, Items):
+        return lists.any_member(m, contents, key, place)
+    return mappings.get(m, owner, key, None, place)
+
+
+def item_at(m: Machine, owner: Value, index: int, place: Place) -> Value:
+    def pick(sequence: Value) -> Value:
+        contents = m.view(sequence)
+        if isinstance(contents, Unknown):
+            return member_of(contents, index)
+        if isinstance(contents, Items):
+            return _walk_to(m, contents.items, index, place)
+        known = string(contents)
+        if known and -len(known) <= index < len(known):
+            return texts.literal(known[index], place)
+        return derived(m, [contents], place, faithful=True)
+
+    return m.each(owner, pick)
+
+
+def _walk_to(m: Machine, items: tuple[Value, ...], index: int, place: Place) -> Value:
+    ordered = items if index >= 0 else items[::-1]
+    for step, item in enumerate(ordered[: index + 1 if index >= 0 else -index]):
+        if isinstance(item, Splice):
+            at = step if index >= 0 else len(items) - 1 - step
+            sides = (
+                partial(_walk_to, m, flat, index, place) for flat in lists.both_ways(items, at)
+            )
+            return m.branch(test_of(item.condition), *sides)
+        if isinstance(item, Run):
+            return lists.sample_of(m, item, index)
+    return (
+        ordered[index if index >= 0 else -index - 1]
+        if -len(items) <= index < len(items)
+        else derived(m, items, place)
+    )
+
+
+def _bound(m: Machine, node: ast.expr | None) -> Value:
+    return m.narrow(m.evaluate(node)) if node else NONE
+
+
+def _number(bound: Value) -> int | None:
+    return bound.value if isinstance(bound, Const) and isinstance(bound.value, int) else None
+
+
+def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
+    lower, upper, step = (_bound(m, part) for part in (node.lower, node.upper, node.step))
+    contents = m.view(owner)
+    if _number(step) == -1 and node.lower is node.upper is None and isinstance(contents, Items):
+        return m.new_list(contents.items[::-1], place)
+    edit = histories.window(m, _kept(m, node.lower, lower), place) if node.upper is None else None
+    start, stop = _number(lower), _number(upper)
+    if (
+        (start is None) == (node.lower is None)
+        and (stop is None) == (node.upper is None)
+        and not node.step
+    ):
+        part = part_between(m, owner, start, stop, place)
+    elif isinstance(contents, Items):
+        part = m.new_list([lists.some_of(m, contents.items, place)], place)
+    else:
+        part = contents if isinstance(contents, Unknown) else derived(m, [contents], place)
+    if node.lower is None and _is_negative(node.upper, upper):
+        return histories.changed(m, part, lambda source: with_traits(source, position=True))
+    if start and start > 0 and node.upper is None:
+        edit = histories.dropping(m, start, place)
+    return histories.edited(m, part, edit)
+
+
+def _is_negative(node: ast.expr | None, value: Value) -> bool:
+    return (isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)) or (
+        _number(value) or 0
+    ) < 0
+
+
+def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
+    """How many of the last members a lower bound keeps, if it counts from the end."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        count = m.evaluate(node.operand)
+        moving = isinstance(count, Unknown) and count.cause is Cause.COUNTER
+        return None if moving else count
+    if (number := _number(lower)) is not None:
+        return Const(-number, lower.place) if number < 0 else None
+    return lower if isinstance(lower, Unknown) and lower.traits.position else None
+
+
+def part_between(
+    m: Machine, owner: Value, start: int | None, stop: int | None, place: Place
+) -> Value:
+    def cut(sequence: Value) -> Value:
+        contents = m.view(sequence)
+        if isinstance(contents, Text):
+            return texts.sliced(m, contents, start, stop, place)
+        if isinstance(contents, Items):
+            return m.own(
+                type(contents)(lists.between(m, contents.items, start, stop, place), place)
+            )
+        return (
+            clocks.cut(contents, start, stop)
+            if isinstance(contents, Unknown)
+            else derived(m, [contents], place)
+        )
+
+    return m.each(owner, cut)
+
+
+def store(m: Machine, target: ast.Subscript, value: Value) -> None:
+    owner, place = m.evaluate(target.value), m.place(target.slice)
+    if isinstance(target.slice, ast.Slice):
+        bounds = target.slice
+        m.each(
+            owner,
+            lambda each: _replace_slice(
+                m, each, bounds, lists.members(m, value, place), m.place(target)
+            ),
+        )
+        return
+    key = m.evaluate(target.slice)
+    value = used_at(value, m.place(target))
+
+    def put(each: Value) -> Value:
+        contents = m.view(each)
+        indexed = _number(key) is not None and isinstance(contents, Unknown)
+        if isinstance(contents, Items) or indexed:
+            lists.replace_item(m, each, _number(key), value)
+        elif isinstance(contents, Fields | Unknown):
+            m.each(key, lambda k: mappings.store(m, each, k, value, place))
+        return NONE
+
+    m.each(owner, put)
+
+
+def delete(m: Machine, target: ast.Subscript) -> None:
+    owner, place, bounds = m.evaluate(target.value), m.place(target), target.slice
+    if isinstance(bounds, ast.Slice):
+        m.each(owner, lambda each: _replace_slice(m, each, bounds, (), place))
+    else:
+        m.call_method(owner, "pop", call_with(place, m.evaluate(bounds)))
+
+
+def _replace_slice(
+    m: Machine, owner: Value, node: ast.Slice, new: tuple[Value, ...], place: Place
+) -> Value:
+    items = lists.members(m, owner, place)
+    lower, upper = _bound(m, node.lower), _bound(m, node.upper)
+    start, stop = _number(lower) or 0, _number(upper)
+    head = lists.between(m, items, None, start, place) if start else ()
+    if node.upper is None:
+        tail: tuple[Value, ...] = ()
+    elif stop is None:
+        tail = lists.between(m, items, start, None, place)
+    else:
+        tail = lists.between(m, items, stop, None, place)
+    kept = _kept(m, node.upper, upper)
+    edit = (
+        histories.window(m, kept, place)
+        if kept or stop is None
+        else histories.dropping(m, stop - start, place)
+    )
+    rest = histories.edited(
+        m, Items(tail, place), edit if not new and edit and edit.kind is Edit.SLIDES else None
+    )
+    lists.set_items(m, owner, (*head, *new, *lists.members(m, rest, place)))
+    return NONE

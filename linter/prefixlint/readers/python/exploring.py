@@ -1,0 +1,126 @@
+"""Decides which entries to follow: each hot function, and its callers while they could tell more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from prefixlint.model.source import UnreadableError
+from prefixlint.readers.python.callers import functions_mentioning, users_of
+from prefixlint.readers.python.code.modules import MODULE_BODY, Function, Module
+from prefixlint.readers.python.code.signs import WORDS
+from prefixlint.readers.python.evaluation.world import World
+from prefixlint.readers.python.outcomes import Entry, called_as, files_read, key_of, outcome_of
+from prefixlint.readers.python.sites.requests import Sending
+from prefixlint.readers.screening import Kind, is_relevant
+
+MAX_CHAIN = 4
+MAX_CALLERS = 10
+_WORDS = tuple(word.encode() for word in WORDS)
+
+
+class Explored(NamedTuple):
+    sendings: dict[str, tuple[tuple[object, ...], list[Sending]]]  # By name, with who found them.
+    errors: dict[object, UnreadableError]
+
+
+def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
+    """The functions of a file that look as if they build or send a prompt."""
+    wrappers = [name.rpartition(".")[2] for name in world.hints.calls]
+    try:
+        data = world.files.data(path)
+    except UnreadableError as error:
+        return error
+    lowered = data.replace(b"\0", b"").lower()
+    if not any(word in lowered for word in _WORDS) and not any(
+        name.encode() in data for name in wrappers
+    ):
+        return []
+    relevant = is_relevant(Kind.PYTHON, data) or any(name.encode() in data for name in wrappers)
+    module = (
+        world.index.module(path) if relevant or b".format(" in data or b".render(" in data else None
+    )
+    if not isinstance(module, Module):
+        return module if module and relevant else []
+    hot = [function for function in (*module.functions, module.top) if function.looks_hot]
+    return list(
+        dict.fromkeys(
+            [*hot, *(each for name in wrappers for each in functions_mentioning(module, name))]
+        )
+    )
+
+
+def explore(world: World, seeds: Iterable[Function]) -> Explored:
+    found = Explored({}, {})
+    waiting = [Entry(function) for function in seeds]
+    seen = {entry.key for entry in waiting}
+    for entry in waiting:
+        outcome = outcome_of(world, entry)
+        errors = [outcome.error, *(world.errors.get(path) for path in files_read(world, entry))]
+        found.errors.update({error.span.key: error for error in errors if error})
+        sendings = outcome.sendings
+        if entry.chain and entry.function.looks_hot:
+            own = {sending.name for sending in outcome_of(world, Entry(entry.function)).sendings}
+            sendings = [sending for sending in sendings if sending.name not in own]
+        inputs = frozenset().union(*(sending.inputs for sending in sendings))
+        callers = list(_callers(world, entry, inputs)) if inputs else []
+        for caller in callers:
+            if caller.key not in seen:
+                seen.add(caller.key)
+                waiting.append(caller)
+        for sending in sendings:
+            if not (callers and sending.inputs):
+                rank = (len(entry.chain), entry.key)
+                add(found, sending.name, rank, [sending])
+    return found
+
+
+def add(found: Explored, name: str, rank: tuple[object, ...], sendings: list[Sending]) -> None:
+    """Several entries may reach a site in the same way. The plainest of them is kept."""
+    earlier = found.sendings.get(name)
+    if earlier is None or rank < earlier[0]:
+        found.sendings[name] = rank, list(sendings)
+    elif rank == earlier[0]:
+        earlier[1].extend(sending for sending in sendings if sending not in earlier[1])
+
+
+def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Entry]:
+    """The entries that reach the same site, and so know what this one's arguments are."""
+    function = entry.function
+    if function.name == MODULE_BODY or entry.then or len(entry.chain) >= MAX_CHAIN:
+        return
+    chain = (*entry.chain, function)
+    owner = function.owner.name if function.owner else ""
+    name = called_as(function)
+    reached = False
+    candidates = users_of(world.index, name, function.module.path, "" if name == owner else owner)
+    for candidate in islice((each for each in candidates if each not in chain), MAX_CALLERS):
+        if caller := _reaching(
+            world,
+            entry,
+            [*([Entry(candidate)] if candidate.looks_hot else []), Entry(candidate, chain)],
+        ):
+            reached = True
+            yield caller
+    if owner and "self" in inputs and not reached and name != owner:
+        makers = (
+            each
+            for each in users_of(world.index, owner, function.module.path)
+            if f"{owner}(" in each.text
+        )
+        for maker in islice(makers, MAX_CALLERS // 2):
+            if caller := _reaching(world, entry, [Entry(maker, chain, then=True)]):
+                yield caller
+
+
+def _reaching(world: World, entry: Entry, options: list[Entry]) -> Entry | None:
+    wanted = {key_of(each) for each in (*entry.chain, entry.function)}
+    for option in options:
+        outcome = outcome_of(world, option)
+        # Two functions that call each other must not each give way to the other.
+        mutual = key_of(option.function) in outcome_of(world, entry).entered
+        if wanted <= outcome.entered and outcome.sendings and not mutual:
+            return option
+    return None

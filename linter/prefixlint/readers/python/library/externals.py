@@ -1,0 +1,76 @@
+"""Calls of things from outside the project."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value
+from prefixlint.readers.python.evaluation import foreign
+from prefixlint.readers.python.evaluation.objects import Call, External
+from prefixlint.readers.python.evaluation.state import next_key
+from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
+from prefixlint.readers.python.frameworks import adapters
+from prefixlint.readers.python.library import builtins, mappings, standard, templates
+from prefixlint.readers.python.sites.sdk import is_client
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_PER_PROCESS = (
+    "platform.",
+    "socket.gethostname",
+    "os.getcwd",
+    "os.getpid",
+    "os.getlogin",
+    "getpass.",
+    "sys.",
+    "pathlib.Path.",
+)
+_PURE = ("datetime.", "math.", "zoneinfo.", "pytz.")
+_HTTP = ("requests.", "httpx.get", "httpx.post", "urllib.request.urlopen", "subprocess.")
+_DIGESTS = ("hashlib.", "hmac.", "uuid.uuid3", "uuid.uuid5", "zlib.", "builtins.hash")
+
+
+def call(m: Machine, callee: External, call: Call) -> Value | None:
+    path, place = callee.path, call.place
+    name = path.rpartition(".")[2]
+    call = call._replace(name=name)
+    function = (
+        builtins.FUNCTIONS.get(path.removeprefix("builtins."))
+        if path.startswith("builtins.")
+        else None
+    )
+    if known := function or standard.FUNCTIONS.get(path) or adapters.for_path(path):
+        return known(m, call) or derived(m, call.values, place)
+    if is_client(path) or (path.startswith("jinja2.") and name.endswith("Environment")):
+        return External(
+            place, name="client", key=next_key(), path=f"{path}()", options=call.keywords
+        )
+    if callee.options and name in ("with_options", "copy"):
+        return External(
+            place,
+            name="client",
+            key=next_key(),
+            path=path.rpartition(".")[0],
+            options=callee.options,
+        )
+    if callee.options and name in ("get_template", "from_string") and call.args:
+        return templates.of_environment(m, callee, name, call)
+    if path == "jinja2.FileSystemLoader" and (folder := call.argument(0, "searchpath")):
+        return External(place, path=f"{path}()", options=Fields({"folder": folder}, {}, place))
+    if name == "__getitem__" and call.args:
+        return mappings.get(m, altered(callee, name=path.split(".")[-2]), call.args[0], None, place)
+    if path.startswith(("openai.types.", "anthropic.types.")):  # Typed dicts.
+        return m.recorder.saw_mapping(mappings.merged(m, [*call.args, call.keywords], place))
+    if path.startswith(_DIGESTS):
+        return with_traits(
+            derived(m, call.values, place, faithful=True), digest=True, personal=None, secret=None
+        )
+    if path.startswith(_PER_PROCESS):
+        return Unknown(place, Lifetime.PROCESS, Cause.SETTING, key=hash(path))
+    if path.startswith(_PURE):
+        return derived(m, call.values, place, faithful=True)
+    if path.startswith(_HTTP):
+        sent = m.recorder.handed(call, foreign=True)
+        return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)
+    return foreign.call(m, call._replace(receiver=None))

@@ -1,0 +1,273 @@
+"""Lists, tuples and sets whose members may be only partly known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import (
+    Choice,
+    Condition,
+    Const,
+    Disorder,
+    Fields,
+    Items,
+    Lifetime,
+    Run,
+    Text,
+    Unknown,
+    Unordered,
+    Value,
+    string,
+    text_of,
+)
+from prefixlint.readers.python.evaluation import classes
+from prefixlint.readers.python.evaluation.budget import MAX_PARTS, MAX_SAMPLES
+from prefixlint.readers.python.evaluation.merging import either, either_contents, flattened, leaves
+from prefixlint.readers.python.evaluation.objects import (
+    ABSENT,
+    Definition,
+    Instance,
+    SetItems,
+    Splice,
+    call_with,
+)
+from prefixlint.readers.python.evaluation.state import next_key
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    derived,
+    member_of,
+    opaque,
+    with_traits,
+)
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+Maker = Callable[[Value, Value], Value]  # From a mapping's key and value, to what is iterated.
+
+
+def members(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
+    """What iterating over a value at `place` yields."""
+    contents = m.view(value)
+    match contents:
+        case SetItems():
+            return _set_members(m, contents, place)
+        case Items():
+            return tuple(
+                _iterated(item, place) if isinstance(item, Run) else item for item in contents.items
+            )
+        case Choice():
+            sides = (
+                Items(members(m, side, place), place)
+                for side in (contents.then, contents.otherwise)
+            )
+            joined = either_contents(contents.condition, *sides)
+            assert isinstance(joined, Items)
+            return joined.items
+        case Unknown():
+            return (_iterated(Run(contents, (), place), place),)
+        case Instance() if classes.member(m, contents.cls, "__iter__"):
+            items = m.call_method(value, "__iter__", call_with(place))
+            return () if isinstance(items, Instance) else members(m, items, place)
+        case Fields() if not isinstance(contents, Instance):
+            return entries_of(m, contents, lambda key, _: key, place)
+        case Definition() if classes.is_enum(m, contents.cls):
+            return tuple(
+                filter(
+                    None,
+                    (classes.own_member(m, contents.cls, name) for name in contents.cls.attributes),
+                )
+            )
+        case Const():
+            return ()
+    return (Run(derived(m, [contents], place), (), place),)
+
+
+def _iterated(run: Run, place: Place) -> Run:
+    unordered = run.source.traits.unordered
+    if unordered and unordered.iterated is None:
+        return replace(
+            run, source=with_traits(run.source, unordered=unordered._replace(iterated=place))
+        )
+    return run
+
+
+def _set_members(m: Machine, contents: SetItems, place: Place) -> tuple[Value, ...]:
+    items = tuple(flattened(contents.items))
+    runs = [item for item in items if isinstance(item, Run)]
+    if not runs and (len(items) < 2 or all(isinstance(item, Const) for item in items)):
+        return contents.items
+    source = derived(m, items, contents.place, faithful=True)
+    source.lifetime = max(source.lifetime, Lifetime.PROCESS)
+    shown = tuple(
+        each for item in items for each in (item.items if isinstance(item, Run) else [item])
+    )
+    strings = bool(shown) and not runs and all(isinstance(item, Text) for item in shown)
+    source.traits = source.traits._replace(
+        unordered=Unordered(Disorder.SET, contents.place, place, strings)
+    )
+    return (Run(source, shown if not runs else shown[:MAX_SAMPLES], place, exact=not runs),)
+
+
+def entries_of(m: Machine, fields: Fields, make: Maker, place: Place) -> tuple[Value, ...]:
+    items: list[Value] = []
+    for key, entry in fields.entries.items():
+        items += _present(m.narrow(entry), text_of(key, fields.keys.get(key, place)), make)
+    if rest := fields.rest:
+        unknown_key = member_of(rest.source, "key")
+        shown = tuple(make(unknown_key, value) for value in rest.items or (member_of(rest.source),))
+        items.append(_iterated(Run(rest.source, shown, place), place))
+    return tuple(items)
+
+
+def _present(entry: Value, key: Value, make: Maker) -> tuple[Value, ...]:
+    if isinstance(entry, Choice) and ABSENT in leaves(entry):
+        then, otherwise = (
+            Items(_present(side, key, make), key.place) for side in (entry.then, entry.otherwise)
+        )
+        return (Splice(entry.condition, then, otherwise, key.place),)
+    return () if entry is ABSENT else (make(key, entry),)
+
+
+def new_set(m: Machine, items: Iterable[Value], place: Place) -> Items:
+    return m.own(SetItems(distinct(items), place))
+
+
+def distinct(items: Iterable[Value]) -> tuple[Value, ...]:
+    unpacked = (
+        each
+        for item in items
+        for each in (item.items if isinstance(item, Run) and item.exact else [item])
+    )
+    return tuple({key_of(item): item for item in unpacked}.values())
+
+
+def key_of(item: Value) -> object:
+    known = string(item)
+    return item.value if isinstance(item, Const) else known if known is not None else id(item)
+
+
+def bounded(m: Machine, made: Items) -> Value:
+    return m.own(made) if len(made.items) <= MAX_PARTS else opaque(m, made.place)
+
+
+def set_items(m: Machine, owner: Value, items: Sequence[Value]) -> None:
+    owner = m.identity(owner)
+    if isinstance(owner, Unknown):
+        owner = m.adopt(owner, as_list=True)
+    if isinstance(owner, Items):
+        m.spend(len(items) // 50)
+        kept = (
+            tuple(items)
+            if len(items) <= MAX_PARTS
+            else (Run(opaque(m, owner.place), (), owner.place),)
+        )
+        m.write(m.heap, owner, type(owner)(kept, owner.place))
+
+
+def contents_of(m: Machine, owner: Value) -> tuple[Value, ...]:
+    contents = m.view(owner)
+    return (
+        contents.items
+        if isinstance(contents, Items)
+        else members(m, owner, getattr(owner, "used", None) or owner.place)
+    )
+
+
+def append(m: Machine, owner: Value, items: Sequence[Value]) -> None:
+    set_items(m, owner, (*contents_of(m, owner), *items))
+
+
+def replace_item(m: Machine, owner: Value, index: int | None, value: Value) -> None:
+    items = list(contents_of(m, owner))
+    if index is None or not -len(items) <= index < len(items):
+        m.recorder.lose(owner)
+    elif isinstance(items[index], Run):
+        # The first or the last member of a run is now in sight, beside the others.
+        items.insert(index if index >= 0 else len(items) + index + 1, value)
+    else:
+        items[index] = value
+    set_items(m, owner, items)
+
+
+def both_ways(items: tuple[Value, ...], index: int) -> list[tuple[Value, ...]]:
+    splice = items[index]
+    assert (
+        isinstance(splice, Splice)
+        and isinstance(splice.then, Items)
+        and isinstance(splice.otherwise, Items)
+    )
+    return [
+        (*items[:index], *side.items, *items[index + 1 :])
+        for side in (splice.then, splice.otherwise)
+    ]
+
+
+def sample_of(m: Machine, run: Run, index: int) -> Value:
+    shown = [item for item in flattened(run.items) if not isinstance(item, Run)]
+    structured = shown and isinstance(m.view(shown[0]), Fields | Items)
+    return shown[0 if index >= 0 else -1] if structured else member_of(run.source, index)
+
+
+def any_member(m: Machine, contents: Items, key: Value, place: Place) -> Value:
+    """A member that is picked by an unknown index. Among a few literals, that is a choice."""
+    options = list(flattened(contents.items))
+    if (
+        not options
+        or len(options) > MAX_SAMPLES
+        or any(isinstance(option, Run) for option in options)
+    ):
+        return derived(m, [contents], place)
+    picked, subject = options[-1], derived(m, [key], place)
+    for option in reversed(options[:-1]):
+        picked = either(Condition(altered(subject, key=next_key()), place), option, picked)
+    return picked
+
+
+def some_of(m: Machine, items: Sequence[Value], place: Place) -> Run:
+    """An unknown selection of these members."""
+    shown = list(flattened(items))
+    runs = [item for item in shown if isinstance(item, Run)]
+    if runs:
+        source = max(
+            (run.source for run in runs),
+            key=lambda source: (source.traits.thread is not None, source.lifetime),
+        )
+        return Run(source, runs[0].items, runs[0].place)
+    return Run(derived(m, shown, place, faithful=True), tuple(shown[:MAX_SAMPLES]), place)
+
+
+def between(
+    m: Machine, items: tuple[Value, ...], start: int | None, stop: int | None, place: Place
+) -> tuple[Value, ...]:
+    """A slice. A run that the cut falls inside stays, since it has any number of members."""
+    open_at = [index for index, item in enumerate(items) if isinstance(item, Run | Splice)]
+    if not open_at:
+        return items[start:stop]
+    head, tail = open_at[0], len(items) - 1 - open_at[-1]
+    first = (
+        0
+        if not start
+        else min(start, head)
+        if start > 0
+        else len(items) + start
+        if -start <= tail
+        else head
+    )
+    last = (
+        len(items)
+        if stop is None
+        else stop
+        if 0 <= stop <= head
+        else len(items) - (min(-stop, tail) if stop < 0 else tail)
+    )
+    cut_inside = bool(start and not -tail <= start <= head) or (
+        stop is not None and not -tail <= stop <= head
+    )
+    part = items[first:last]
+    if cut_inside and any(isinstance(item, Splice) for item in part):
+        return (some_of(m, part, place),)
+    return part

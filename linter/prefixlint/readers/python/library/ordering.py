@@ -1,0 +1,76 @@
+"""Sorting, and the calls that leave an order open."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Disorder, Items, Lifetime, Run, Unordered, Value
+from prefixlint.readers.python.evaluation.merging import flattened
+from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with
+from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
+from prefixlint.readers.python.library import lists
+from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_MAX_SORTED = 64
+
+
+def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
+    place = call.place
+    items = lists.members(m, collection, place)
+    items = tuple(
+        each
+        for item in items
+        for each in (item.items if isinstance(item, Run) and item.exact else [item])
+    )
+    key, selection = call.keywords.get("key"), lists.some_of(m, items, place)
+    spelled_out = (
+        len(items) <= _MAX_SORTED
+        and list(flattened(items)) == list(items)
+        and not any(isinstance(item, Run) for item in items)
+    )
+    judged = items if spelled_out else selection.items[:1] or (member_of(selection.source),)
+    keys = [m.invoke(key, call_with(place, item)) if key else item for item in judged]
+    data, reverse = (
+        [as_data(m, each) for each in keys],
+        as_data(m, call.keywords.get("reverse") or NONE),
+    )
+    if spelled_out and reverse is not UNKNOWN and not any(each is UNKNOWN for each in data):
+        with suppress(TypeError):
+            return tuple(
+                items[i]
+                for i in sorted(range(len(items)), key=data.__getitem__, reverse=bool(reverse))
+            )
+    source = with_traits(selection.source, unordered=None)
+    ranking = derived(m, keys, place)
+    if key and ranking.lifetime is Lifetime.CALL and source.lifetime is not Lifetime.CALL:
+        source = with_traits(
+            altered(ranking, name=source.name),
+            unordered=Unordered(Disorder.RANKING, ranking.place, place),
+        )
+    return (Run(source, selection.items, place),)
+
+
+def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, ...] = ()) -> Items:
+    place = call.place
+    selection = lists.some_of(m, items, place)
+    source = (
+        selection.source
+        if items
+        else derived(m, [*call.values, *filter(None, [call.receiver])], place)
+    )
+    source = altered(source, place=place, lifetime=max(source.lifetime, Lifetime.PROCESS))
+    return m.new_list(
+        [Run(with_traits(source, unordered=Unordered(kind, place, place)), selection.items, place)],
+        place,
+    )
+
+
+def shuffle(m: Machine, call: Call) -> Value:
+    if owner := call.argument(0):
+        shuffled = unordered_list(m, Disorder.SHUFFLE, call, lists.members(m, owner, call.place))
+        m.each(owner, lambda each: lists.set_items(m, each, shuffled.items) or NONE)  # type: ignore[func-returns-value]
+    return NONE

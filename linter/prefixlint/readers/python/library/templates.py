@@ -1,0 +1,119 @@
+"""Finds templates: through a Jinja environment, or by the name that a loader is given."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Fields, Text, Unknown, Value, string
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.objects import Call, External, Handle
+from prefixlint.readers.python.evaluation.unknowns import derived
+from prefixlint.readers.python.library import filling, mappings, paths, texts
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_LOADER = re.compile(r"prompt|template|render", re.IGNORECASE)
+_NAME_KEYWORDS = ("template", "template_name", "name", "prompt_name", "path", "filename")
+_SUFFIXES = (
+    "",
+    ".j2",
+    ".jinja",
+    ".jinja2",
+    ".md",
+    ".txt",
+    ".prompt",
+    ".tmpl",
+    ".tpl",
+    ".md.j2",
+    ".txt.j2",
+)
+_LONGEST_NAME = 120
+
+
+def render(m: Machine, template: Text, call: Call, options: Fields | None = None) -> Value:
+    from prefixlint.readers.python.library.jinja import render_jinja  # jinja2 is slow to import.
+
+    values = mappings.merged(m, [*call.args[:1], call.keywords], call.place)
+    return render_jinja(m, template, values, options, call.place)
+
+
+def jinja_template(source: Value, call: Call, options: Fields | None = None) -> Handle:
+    def act(m: Machine, _: Handle, name: str, call: Call) -> Value | None:
+        if name not in ("render", "render_async"):
+            return None
+        return m.each(
+            source,
+            lambda each: (
+                render(m, each, call, options)
+                if isinstance(each, Text)
+                else derived(m, [each, *call.values], call.place)
+            ),
+        )
+
+    return Handle("template", {}, call.place, act)
+
+
+def of_environment(m: Machine, environment: Unknown, name: str, call: Call) -> Value:
+    options = environment.options if isinstance(environment, External) else None
+    if name == "from_string":
+        return jinja_template(call.args[0], call, options)
+    return m.each(
+        texts.spread(call.args[0]),
+        lambda each: jinja_template(
+            named(m, each, options) or derived(m, [], call.place), call, options
+        ),
+    )
+
+
+def named(m: Machine, name: Value, options: Fields | None) -> Text | None:
+    """A template in the folder of the environment's loader, or else anywhere in the project."""
+    loader = options.get("loader") if options else None
+    folder = (
+        loader.options.get("folder") if isinstance(loader, External) and loader.options else None
+    )
+    beneath = paths.find(m, paths.joined(m, [folder, name], name.place)) if folder else None
+    spelled = texts.Flat(name).string if isinstance(name, Text) else texts.GAP
+    ending = spelled.rpartition(texts.GAP)[2].partition("/")[2] if texts.GAP in spelled else spelled
+    return paths.contents(m, beneath or paths.ending_in(m, ending))
+
+
+def loaded_by_name(m: Machine, call: Call) -> Value | None:
+    """A loader of the application's own that we cannot follow, given the name of a file."""
+    given = call.argument(0, *_NAME_KEYWORDS)
+    if not given or not _LOADER.search(call.name):
+        return None
+
+    def file_of(name: Value) -> Text | None:
+        known = string(name)
+        plausible = (
+            known
+            and len(known) < _LONGEST_NAME
+            and not re.search(r"\s|\.(?:py|json|ya?ml|toml)$", known)
+        )
+        return (
+            paths.contents(m, paths.ending_in(m, known, _SUFFIXES)) if known and plausible else None
+        )
+
+    def load(name: Value) -> Value:
+        text, filled = file_of(name), call._replace(args=call.args[1:])
+        if text is None:
+            return derived(m, call.values, call.place)
+        if (
+            not filled.args
+            and not call.keywords.rest
+            and call.keywords.entries.keys() <= set(_NAME_KEYWORDS)
+        ):
+            return text
+        if re.search(r"\{%|\{\{ *\w[\w.]* *(?:\||\}\})", string(text) or ""):
+            return render(m, text, filled)
+        return filling.braces(
+            m,
+            text,
+            (),
+            mappings.merged(m, [*filled.args[:1], call.keywords], call.place),
+            call.place,
+        )
+
+    return m.each(given, load) if any(map(file_of, leaves(given))) else None

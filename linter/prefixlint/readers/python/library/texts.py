@@ -1,0 +1,251 @@
+"""Builds and cuts partly known text."""
+
+from __future__ import annotations
+
+import ast
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place, Quoted
+from prefixlint.model.values import (
+    Choice,
+    Const,
+    Fields,
+    Hole,
+    Literal,
+    Part,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    string,
+    text_of,
+)
+from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
+from prefixlint.readers.python.evaluation.merging import leaves, map_leaves
+from prefixlint.readers.python.evaluation.objects import Instance, PathText, Splice, call_with
+from prefixlint.readers.python.evaluation.unknowns import derived, opaque
+from prefixlint.readers.python.library import clocks, lists
+from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+GAP = "\ufffc"  # Stands for a part that is not a literal.
+_SHORT = 200  # Characters.
+_MAX_SPREAD = 8
+
+
+def literal(text: str, place: Place) -> Text:
+    return text_of(text, Quoted(place, text))
+
+
+def length(text: Text) -> int:
+    return sum(len(part.text) for part in text.parts if type(part) is Literal)
+
+
+def name_of(node: ast.expr) -> str:
+    match node:
+        case ast.Name():
+            return node.id
+        case ast.Attribute():
+            return f"{name_of(node.value)}.{node.attr}".removeprefix("self.").removeprefix(".")
+    return ""
+
+
+def text_from(m: Machine, parts: Iterable[Part], place: Place) -> Value:
+    text = Text(tuple(parts), place)
+    m.spend(len(text.parts) // 50)
+    return (
+        text
+        if len(text.parts) <= MAX_PARTS and length(text) <= MAX_CHARACTERS
+        else opaque(m, place)
+    )
+
+
+def parts_of(m: Machine, value: Value, place: Place, name: str = "") -> tuple[Part, ...]:
+    """What `str()` makes of a value, when it is put into text at `place`."""
+    value = m.narrow(value)
+    if isinstance(value, Text):
+        return value.parts
+    if isinstance(value, Unknown):
+        return (Hole(value, place, name or value.name),)
+    if isinstance(value, Choice):
+        then, otherwise = (
+            Text(parts_of(m, side, place, name), place) for side in (value.then, value.otherwise)
+        )
+        return (Choice(value.condition, then, otherwise, place),)
+    if isinstance(value, Instance) and "__str__" in value.cls.methods:
+        shown = m.call_method(value, "__str__", call_with(place))
+        return parts_of(m, shown, place, name) if not isinstance(shown, Instance) else ()
+    data = as_data(m, value)
+    if data is not UNKNOWN:
+        return (
+            Literal(str(data), place if not isinstance(value, Const) else Quoted(place, str(data))),
+        )
+    return (Hole(summary_of(m, value, place), place, name),)
+
+
+def summary_of(m: Machine, value: Value, place: Place) -> Unknown:
+    """One unknown for a whole structure that is written out as text."""
+    whole = derived(m, [value], place, faithful=True)
+    if (unordered := whole.traits.unordered) and unordered.iterated is None:
+        whole.traits = whole.traits._replace(unordered=unordered._replace(iterated=place))
+    if isinstance(m.view(value), Fields):  # A field's privacy is not that of the whole object.
+        whole.traits = whole.traits._replace(personal=None, secret=None)
+    return whole
+
+
+def formatted(m: Machine, value: Value, spec: str | None, converted: bool, place: Place) -> Value:
+    """A value under a format specification or a conversion such as `!r`."""
+    if spec == "" and not converted:
+        return value
+
+    def apply(each: Value) -> Value:
+        if isinstance(each, Unknown):
+            return clocks.formatted(each, spec) if spec != "" else each
+        data = as_data(m, each)
+        if data is not UNKNOWN and spec is not None and len(spec) < 6:
+            try:
+                return literal(format(repr(data) if converted else data, spec), place)
+            except (ValueError, TypeError):
+                pass
+        return summary_of(m, each, place)
+
+    return map_leaves(m.narrow(value), apply)
+
+
+def joined(
+    m: Machine, separator: Sequence[Part], items: Sequence[Value], place: Place, first: bool = True
+) -> list[Part]:
+    parts: list[Part] = []
+    for index, item in enumerate(items):
+        opening = first and index == 0
+        if isinstance(item, Splice):
+            # What follows starts with a separator on either path; at worst that is one too many.
+            then, otherwise = (
+                Text(
+                    tuple(joined(m, separator, lists.members(m, side, place), place, opening)),
+                    place,
+                )
+                for side in (item.then, item.otherwise)
+            )
+            parts.append(Choice(item.condition, then, otherwise, place))
+            continue
+        parts += () if opening else separator
+        if isinstance(item, Run):
+            parts += [
+                Hole(item.source, item.place, item.source.name),
+                *joined(m, separator, item.items, place),
+            ]
+        else:
+            parts += parts_of(m, item, (item.used if isinstance(item, Unknown) else None) or place)
+    return parts
+
+
+def repeated(m: Machine, text: Text, count: int, place: Place) -> Value:
+    known = string(text)
+    if known is not None:
+        return text_of(known * count, Quoted(text.place, known * count))
+    return text_from(m, text.parts * min(count, MAX_PARTS + 1), place)
+
+
+def spread(value: Value) -> Value:
+    """A short text with choices inside, as a choice of whole texts, such as a test needs."""
+    if not isinstance(value, Text) or len(value.parts) > _MAX_SPREAD or length(value) > _SHORT:
+        return value
+    choices = [i for i, part in enumerate(value.parts) if isinstance(part, Choice)]
+    if not 0 < len(choices) <= 2:
+        return value
+    before, choice, after = (
+        value.parts[: choices[0]],
+        value.parts[choices[0]],
+        value.parts[choices[0] + 1 :],
+    )
+    assert isinstance(choice, Choice)
+    if sum(1 for _ in zip(range(_MAX_SPREAD + 1), leaves(choice), strict=False)) > _MAX_SPREAD:
+        return value
+
+    def whole(side: Value) -> Value:
+        if isinstance(side, Choice):
+            return Choice(side.condition, whole(side.then), whole(side.otherwise), value.place)
+        assert isinstance(side, Text)
+        return spread(
+            (PathText if isinstance(value, PathText) else Text)(
+                (*before, *side.parts, *after), value.place
+            )
+        )
+
+    return whole(choice)
+
+
+def rewritten(m: Machine, text: Text, change: Callable[[Literal], Iterable[Part]]) -> Text:
+    """The text with each literal changed, those inside its choices included."""
+    parts: list[Part] = []
+    for part in text.parts:
+        m.spend()
+        if isinstance(part, Literal):
+            parts += change(part)
+        elif isinstance(part, Choice):
+            assert isinstance(part.then, Text) and isinstance(part.otherwise, Text)
+            parts.append(
+                Choice(
+                    part.condition,
+                    rewritten(m, part.then, change),
+                    rewritten(m, part.otherwise, change),
+                    part.place,
+                )
+            )
+        else:
+            parts.append(part)
+    return Text(tuple(parts), text.place)
+
+
+def piece(part: Literal, start: int, end: int) -> Literal:
+    whole = (start, end) == (0, len(part.text))
+    return part if whole else Literal(part.text[start:end], part.place.within(start, end))
+
+
+def respelled(part: Literal, text: str) -> Literal:
+    return part if text == part.text else Literal(text, Quoted(part.place, text))
+
+
+class Flat:
+    """A text as one string, with a GAP for each part that is not a literal."""
+
+    def __init__(self, text: Text) -> None:
+        self.parts = text.parts
+        self.whole = text.place
+        pieces = [part.text if isinstance(part, Literal) else GAP for part in text.parts]
+        self.string = "".join(pieces)
+        self._starts = [0, *accumulate(map(len, pieces))]
+
+    def cut(self, start: int, end: int) -> list[Part]:
+        found: list[Part] = []
+        for index in range(max(bisect_right(self._starts, start) - 1, 0), len(self.parts)):
+            part, offset = self.parts[index], self._starts[index]
+            if offset >= end:
+                break
+            found.append(
+                piece(part, max(start - offset, 0), min(end - offset, len(part.text)))
+                if isinstance(part, Literal)
+                else part
+            )
+        return found
+
+    def place(self, start: int, end: int) -> Place:
+        return next((part.place for part in self.cut(start, end)), self.whole)
+
+
+def sliced(m: Machine, text: Text, start: int | None, stop: int | None, place: Place) -> Value:
+    flat = Flat(text)
+    if GAP not in flat.string:
+        first, last, _ = slice(start, stop).indices(len(flat.string))
+        return Text(tuple(flat.cut(first, last)), place)
+    if len(text.parts) == 1 and isinstance(hole := text.parts[0], Hole):
+        return Text((Hole(clocks.cut(hole.value, start, stop), hole.place, hole.name),), place)
+    if not start and stop and stop >= len(flat.string):
+        return text  # A cap on length, which the part in sight does not reach.
+    return derived(m, [text], place, faithful=True)

@@ -1,0 +1,84 @@
+"""Methods that say, by their name, what kind of thing an unknown value is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Cause, Disorder, Hole, Lifetime, Run, Text, Unknown, Value
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.objects import NONE, Call, TupleItems
+from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
+from prefixlint.readers.python.library import (
+    clocks,
+    list_methods,
+    lists,
+    mappings,
+    ordering,
+    templates,
+)
+from prefixlint.readers.python.library.constants import as_data
+from prefixlint.readers.python.sites.sdk import sdk_method
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_SAME_TEXT = frozenset(
+    {"strip", "lstrip", "rstrip", "lower", "upper", "casefold", "title", "capitalize", "encode"}
+    | {"decode", "replace", "removeprefix", "removesuffix", "split", "rsplit", "partition"}
+    | {"splitlines", "get_secret_value", "model_dump", "model_dump_json", "json", "dict", "copy"}
+    | {"startswith", "endswith", "isoformat", "hex", "with_options"}
+)
+_GROWING = frozenset({"append", "extend", "insert", "appendleft"})
+_LISTINGS = frozenset({"glob", "rglob", "iterdir"})
+
+
+def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
+    place, first = call.place, call.argument(0)
+    if method := sdk_method(owner, name, place):
+        return m.invoke(method, call)
+    if clocked := clocks.method(owner, name, call):
+        return clocked
+    if name in _GROWING or (name in ("pop", "popleft") and histories.is_history(owner)):
+        stand_in = m.adopt(_as_history(m, owner, call), as_list=True)
+        m.recorder.watch(lambda: stand_in)
+        return list_methods.call(m, stand_in, name, call)
+    if name in ("update", "setdefault"):
+        return mappings.call(m, m.adopt(owner, as_list=False), name, call)
+    match name:
+        case "get" | "pop" if first and len(call.args) <= 2 and not call.keywords.entries:
+            return m.each(first, lambda key: mappings.get(m, owner, key, call.argument(1), place))
+        case "items":
+            pair = TupleItems((member_of(owner, "key"), member_of(owner)), place)
+            return m.new_list([Run(owner, (pair,), place)], place)
+        case "keys" | "values" | "copy":
+            return altered(owner, key=hash((owner.key, name)))
+        case "format" | "render" | "substitute" | "safe_substitute":
+            return (
+                Text((Hole(derived(m, [owner, *call.values], place), place),), place)
+                if call.values
+                else owner
+            )
+        case "get_template" | "from_string" if first:
+            return templates.of_environment(m, owner, name, call)
+        case "hexdigest" | "digest":
+            return with_traits(owner, digest=True, personal=None, secret=None)
+        case "sort":
+            lists.set_items(m, owner, ordering.in_order(m, owner, call))
+            return NONE
+    if name in _LISTINGS:
+        return ordering.unordered_list(m, Disorder.FILE_SYSTEM, call._replace(receiver=owner))
+    if name in _SAME_TEXT:
+        same = derived(m, [owner, *call.args], place, faithful=True)
+        same.name = "" if name.endswith("with") else owner.name
+        same.key = hash((owner.key, name, *(repr(as_data(m, arg)) for arg in call.args)))
+        return same
+    return None
+
+
+def _as_history(m: Machine, owner: Unknown, call: Call) -> Unknown:
+    """A list out of sight that takes a turn is a history."""
+    if histories.is_history(owner) or not histories.are_turns(
+        m, lists.members(m, call.args[-1], call.place) if call.name == "extend" else call.args[-1:]
+    ):
+        return owner
+    return altered(owner, lifetime=Lifetime.CALL, cause=Cause.HISTORY)

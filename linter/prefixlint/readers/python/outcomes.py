@@ -1,0 +1,114 @@
+"""Follows one entry, and keeps what it shows until a file that it read changes."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from prefixlint.model.source import UnreadableError
+from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.evaluation import entries
+from prefixlint.readers.python.evaluation.budget import OutOfStepsError
+from prefixlint.readers.python.evaluation.machine import Machine
+from prefixlint.readers.python.evaluation.objects import Instance, Phase
+from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.evaluation.world import World
+from prefixlint.readers.python.sites.requests import Sending, sendings_of
+
+_RECURSION_LIMIT = 6_000  # Each nested branch or call of the user's takes several frames of ours.
+
+FunctionKey = tuple[str, int, str]
+
+
+def key_of(function: Function) -> FunctionKey:
+    return function.module.path.as_posix(), function.node.lineno, function.name
+
+
+class Entry(NamedTuple):
+    """A function to follow from its top, with unknown arguments."""
+
+    function: Function
+    chain: tuple[Function, ...] = ()  # The functions on the way down to a site, that one first.
+    then: bool = False  # It only makes the object, and the last of the chain is called on that.
+
+    @property
+    def key(self) -> tuple[FunctionKey, tuple[FunctionKey, ...], bool]:
+        return key_of(self.function), tuple(map(key_of, self.chain)), self.then
+
+
+class Outcome(NamedTuple):
+    sendings: Sequence[Sending] = ()
+    entered: frozenset[FunctionKey] = frozenset()
+    error: UnreadableError | None = None
+
+    @property
+    def inputs(self) -> frozenset[str]:
+        return frozenset().union(*(sending.inputs for sending in self.sendings))
+
+
+def outcome_of(world: World, entry: Entry) -> Outcome:
+    return world.remember(entry.key, lambda: _follow(world, entry), Outcome())
+
+
+def files_read(world: World, entry: Entry) -> set[Path]:
+    return world.files_behind(entry.key)
+
+
+def _follow(world: World, entry: Entry) -> Outcome:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    function = entry.function
+    m = Machine(world, function.module)
+    world.depend(*(each.module.path for each in entry.chain))
+    wrappers = (name.rpartition(".")[2] for name in world.hints.calls)
+    m.follow = frozenset(
+        {
+            *wrappers,
+            *(called_as(each) for each in entry.chain),
+            *(each.name for each in entry.chain),
+        }
+    )
+    path, line, name = key_of(function)
+    try:
+        with suppress(PathRaisesError):
+            _run(m, entry)
+        m.recorder.finish()
+        return Outcome(sendings_of(m, f"{path}:{line}"), frozenset(map(key_of, m.entered)))
+    except (OutOfStepsError, RecursionError):
+        span = entries.place_of(function).span()
+        return Outcome(
+            error=UnreadableError(
+                f"`{name}` is too complex to follow",
+                type(span)(span.source, span.start, span.start + 1),
+            )
+        )
+
+
+def _run(m: Machine, entry: Entry) -> None:
+    method = entry.chain[-1] if entry.then else None
+    made = frozenset({method.owner.name}) if method and method.owner else frozenset()
+    entries.enter(m, entry.function, Goal(requests=True, calls=m.follow | made))
+    instances = [
+        each
+        for each in m.born
+        if isinstance(each, Instance)
+        and method
+        and each.cls is method.owner
+        and each.arguments
+        and each.wanted is None
+    ]
+    for instance in list({each.place.span(): each for each in reversed(instances)}.values())[:4]:
+        assert method is not None
+        instance.phase = Phase.CONSTRUCTION
+        m.mark()
+        m.imported_until = min(m.imported_until, instance.tick)
+        with suppress(PathRaisesError):
+            entries.enter(m, method, Goal(requests=True, calls=m.follow), instance)
+        m.entered.update(entry.chain[-1:])
+
+
+def called_as(function: Function) -> str:
+    return function.owner.name if function.owner and function.name == "__init__" else function.name

@@ -1,0 +1,1 @@
+"""Recognises requests while code is followed, and turns them into the model."""

@@ -1,0 +1,141 @@
+"""Copies a value as it is now, into the plain values that a request is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import (
+    Choice,
+    Const,
+    Fields,
+    Hole,
+    Items,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    text_of,
+)
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.objects import Definition, External, Instance, SetItems
+from prefixlint.readers.python.evaluation.unknowns import altered, derived, opaque
+from prefixlint.readers.python.library import lists
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_MAX_DEPTH = 40
+_MAX_VALUES = 50_000
+
+
+def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value:
+    remaining = _MAX_VALUES
+
+    def frozen(each: Value, depth: int) -> Value:
+        nonlocal remaining
+        remaining -= 1
+        if isinstance(each, Text | Const):
+            return each
+        if depth > _MAX_DEPTH or remaining < 0:
+            return opaque(m, each.place)
+        if isinstance(each, Choice):
+            holds = m.decided(each.condition)
+            if holds is not None and type(each) is Choice:
+                return frozen(each.then if holds else each.otherwise, depth)
+            return replace(
+                each, then=frozen(each.then, depth + 1), otherwise=frozen(each.otherwise, depth + 1)
+            )
+        if isinstance(each, Run):
+            return replace(each, items=tuple(frozen(item, depth + 1) for item in each.items))
+        if visited is not None:
+            visited.add(m.identity(each))
+        contents = _message(m, each) if isinstance(each, Instance) else m.view(each)
+        if isinstance(contents, Items):
+            items = (
+                lists.members(m, each, each.place)
+                if isinstance(contents, SetItems)
+                else contents.items
+            )
+            return Items(tuple(frozen(item, depth + 1) for item in items), contents.place)
+        if isinstance(contents, Fields):
+            entries = {key: frozen(entry, depth + 1) for key, entry in contents.entries.items()}
+            rest = contents.rest and frozen(contents.rest, depth + 1)
+            return Fields(
+                entries, contents.keys, contents.place, rest if isinstance(rest, Run) else None
+            )
+        if isinstance(contents, Definition):  # A class that serves as a schema.
+            return Fields({"name": text_of(contents.cls.name, each.place)}, {}, each.place)
+        return (
+            altered(contents)
+            if isinstance(contents, External)
+            else contents
+            if isinstance(contents, Unknown)
+            else opaque(m, each.place)
+        )
+
+    return frozen(value, 0)
+
+
+def _message(m: Machine, instance: Instance) -> Value:
+    if not histories.is_message(m, instance):
+        return derived(m, [instance], instance.place)
+    given = instance.arguments.keywords.entries if instance.arguments else {}
+    text = next(
+        (name for name in ("content", "text") if name in given or name in instance.cls.fields),
+        "content",
+    )
+    role, content = (m.attribute(instance, name, instance.place) for name in ("role", text))
+    return Fields({"role": role, "content": content}, {}, instance.place)
+
+
+def remap(value: Value, change: Callable[[Unknown], Unknown], depth: int = 0) -> Value:
+    """A frozen value with each of its unknowns changed."""
+    if depth > _MAX_DEPTH:
+        return Unknown(value.place)
+    match value:
+        case Unknown():
+            return change(value)
+        case Text() if len(value.parts) < _MAX_DEPTH:
+            parts = (
+                replace(part, value=change(part.value))
+                if isinstance(part, Hole)
+                else _choice(part, change, depth + 4)
+                if isinstance(part, Choice)
+                else part
+                for part in value.parts
+            )
+            return type(value)(tuple(parts), value.place)
+        case Text():
+            return Text(
+                tuple(
+                    replace(part, value=change(part.value)) if isinstance(part, Hole) else part
+                    for part in value.parts
+                ),
+                value.place,
+            )
+        case Choice():
+            return _choice(value, change, depth)
+        case Run():
+            return replace(value, source=change(value.source))
+        case Items():
+            return Items(tuple(remap(item, change, depth + 1) for item in value.items), value.place)
+        case Fields():
+            return replace(
+                value,
+                entries={
+                    key: remap(entry, change, depth + 1) for key, entry in value.entries.items()
+                },
+            )
+    return value
+
+
+def _choice(choice: Choice, change: Callable[[Unknown], Unknown], depth: int) -> Choice:
+    if depth > _MAX_DEPTH:
+        return choice
+    return replace(
+        choice,
+        then=remap(choice.then, change, depth + 1),
+        otherwise=remap(choice.otherwise, change, depth + 1),
+    )

@@ -1,0 +1,168 @@
+"""Message sites: turns in their order, handed to something that is not seen to send them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from prefixlint.model.request import Api
+from prefixlint.model.source import Place
+from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
+from prefixlint.providers.catalog import profile_of
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.objects import Call, Splice, TupleItems
+from prefixlint.readers.python.library import lists, mappings
+from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.material import has_system_message, is_message_list
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+ROLES = {
+    "system": "system",
+    "developer": "developer",
+    "human": "user",
+    "user": "user",
+    "ai": "assistant",
+    "assistant": "assistant",
+    "tool": "tool",
+}
+_MESSAGE_CLASS = re.compile(
+    r"(?:ChatCompletion)?(System|Developer|Human|User|AI|Assistant|Tool)Message(?:Param)?"
+)
+_SENDING = re.compile(
+    r"invoke|complet|generate|stream|predict|llm|model|infer|(?:^|_)a?(?:chat|ask|send|create|run|call)(?:_|$)",
+    re.IGNORECASE,
+)
+_NOT_SENDING = re.compile(
+    r"token|count|save|log|store|dump|valid|event|print|display|render|emit|cost", re.IGNORECASE
+)
+_SYSTEM_KEYWORDS = ("system_prompt", "system", "system_message", "sys_prompt", "system_instruction")
+_USER_KEYWORDS = ("user_prompt", "prompt", "query", "question", "user_message", "message")
+
+
+def message(role: str, content: Value, place: Place) -> Fields:
+    return Fields({"role": text_of(role, place), "content": content}, {}, place)
+
+
+def body_with(turns: Value) -> Fields:
+    return Fields({"messages": turns}, {}, turns.place)
+
+
+def body_of(turns: Sequence[Value], place: Place) -> Fields:
+    return body_with(Items(tuple(turns), place))
+
+
+def named_message(m: Machine, class_name: str, call: Call) -> Value | None:
+    """A message class of any library or application, known by its name or its arguments."""
+    content = call.argument(0, "content", "text")
+    if content and (found := _MESSAGE_CLASS.fullmatch(class_name)):
+        return m.own(message(ROLES[found[1].lower()], content, call.place))
+    return None
+
+
+def foreign_message(m: Machine, call: Call) -> Value | None:
+    if call.name[:1].isupper() and {"role", "content"} <= call.keywords.entries.keys():
+        made = mappings.merged(m, [call.keywords], call.place)
+        role = made.entries["role"]
+        if isinstance(role, Unknown) and (named := ROLES.get(role.name.rpartition(".")[2].lower())):
+            made.entries["role"] = text_of(named, role.place)
+        return made
+    return named_message(m, call.name, call)
+
+
+def as_turns(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
+    """Messages in any of the usual spellings: a string, dicts, objects, or `(role, text)` pairs."""
+    if any(isinstance(leaf, Text) for leaf in leaves(value)) or (
+        isinstance(value, Unknown) and not histories.is_history(value)
+    ):
+        return (message("user", value, place),)
+    return tuple(_as_turn(m, item) for item in lists.members(m, value, place))
+
+
+def _as_turn(m: Machine, item: Value) -> Value:
+    if isinstance(item, Splice):
+        then, otherwise = (
+            Items(as_turns(m, side, item.place), item.place) for side in (item.then, item.otherwise)
+        )
+        return Splice(item.condition, then, otherwise, item.place)
+    if (
+        isinstance(item, TupleItems)
+        and len(item.items) == 2
+        and (role := ROLES.get(string(item.items[0]) or ""))
+    ):
+        return message(role, item.items[1], item.place)
+    return message("user", item, item.place) if isinstance(item, Text) else item
+
+
+def is_request_body(m: Machine, body: Fields) -> bool:
+    turns = body.get("messages") or body.get("input")
+    model = string(body.get("model")) or ""
+    cached = any(key.startswith("prompt_cache_") for key in body.entries)
+    return bool(
+        turns
+        and (is_message_list(m, turns) or cached or (profile_of(model) and "embed" not in model))
+    )
+
+
+def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
+    if _NOT_SENDING.search(call.name):
+        return False
+    sending = bool(_SENDING.search(call.name))
+    named = call.keywords.entries
+    given = [*call.args, *named.values()]
+    inner = [
+        turns
+        for value in given
+        if type(contents := m.view(value)) is Fields and (turns := contents.get("messages"))
+    ]
+    turns = next((value for value in (*given, *inner) if is_message_list(m, value)), None)
+    system = call.argument(None, *_SYSTEM_KEYWORDS)
+    if system and any(isinstance(leaf, Text) for leaf in leaves(system)):
+        history = turns or next(
+            (
+                value
+                for key, value in named.items()
+                if meaning_of(key) is Meaning.HISTORY and not isinstance(value, Const)
+            ),
+            None,
+        )
+        question = call.argument(None, *_USER_KEYWORDS) or next(
+            (
+                arg
+                for arg in call.args[:1]
+                if isinstance(arg, Text | Unknown) and arg is not history
+            ),
+            None,
+        )
+        earlier = lists.members(m, history, call.place) if history else ()
+        turns = Items(
+            (
+                message("system", system, call.place),
+                *earlier,
+                *([message("user", question, call.place)] if question else []),
+            ),
+            call.place,
+        )
+    elif sending and foreign and not turns:
+        turns = next((value for value in given if histories.is_edited(value)), None)
+        turns = turns or next(
+            (
+                pairs
+                for arg in call.args[:1]
+                if isinstance(m.view(arg), Items)
+                and has_system_message(m, pairs := Items(as_turns(m, arg, call.place), call.place))
+            ),
+            None,
+        )
+    elif not (turns and (sending or (foreign and has_system_message(m, turns)))):
+        return False
+    if turns is None:
+        return False
+    body = body_with(turns)
+    body.entries.update({key: named[key] for key in ("model", "tools") if key in named})
+    m.recorder.capture(Sighting.MESSAGES, Api.CHAT, body, call.place, whole=False)
+    return True

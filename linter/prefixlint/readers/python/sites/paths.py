@@ -1,0 +1,178 @@
+"""Splits a captured request into one for each path, so that no choice is left in any.
+
+All combinations would be too many. The paths are picked so that every side of every choice is on
+at least one of them, the side with the most content first, and so for each model.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from prefixlint.model.values import (
+    Choice,
+    Condition,
+    Fields,
+    Hole,
+    Items,
+    Literal,
+    Part,
+    Run,
+    Text,
+    Unknown,
+    Value,
+)
+from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
+from prefixlint.readers.python.evaluation.objects import ABSENT, Splice
+from prefixlint.readers.python.evaluation.state import Assumption, decided_in, note_in
+
+MAX_PATHS = 6
+MAX_MODELS = 8
+_HOLE_WEIGHT = 50
+
+
+class Path(NamedTuple):
+    body: Fields
+    tests: list[Condition]  # Those that it went through, other than to pick the model.
+    picked_model: bool
+
+
+def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[Path]]:
+    """The paths for each model in turn."""
+    weights: dict[int, int] = {}
+    model = body.entries.get("model")
+    picks = (
+        _Splitter(weights, assumptions).walks(model, MAX_MODELS) if model else iter([(body, [])])
+    )
+    for _, for_model in picks:
+        splitter = _Splitter(weights, [*assumptions, *for_model])
+        found = []
+        for resolved, taken in splitter.walks(body, MAX_PATHS):
+            assert isinstance(resolved, Fields)
+            found.append(Path(resolved, [condition for condition, _ in taken], bool(for_model)))
+        yield found
+
+
+class _Splitter:
+    def __init__(self, weights: dict[int, int], given: Sequence[Assumption]) -> None:
+        self._weights = weights
+        self._given: dict[Hashable, bool | str] = {}
+        for condition, holds in given:
+            note_in(self._given, condition, holds)
+        self._decided = self._given
+        self._taken: list[Assumption] = []
+        self._seen: set[tuple[Hashable, bool]] = set()
+        self._budget = 0
+
+    def walks(self, value: Value, limit: int) -> Iterator[tuple[Value, list[Assumption]]]:
+        for attempt in range(limit):
+            self._decided, self._taken, self._budget = dict(self._given), [], 20 * MAX_PARTS
+            seen = len(self._seen)
+            resolved = self._resolve(value)
+            if attempt and len(self._seen) == seen:
+                return
+            yield resolved, self._taken
+            if not self._taken:
+                return
+
+    def _side(self, choice: Choice) -> Value:
+        condition = choice.condition
+        holds = decided_in(self._decided, condition)
+        if holds is None:
+            order = (
+                (True, False)
+                if self._weight(choice.then) >= self._weight(choice.otherwise)
+                else (False, True)
+            )
+            fresh = [side for side in order if self._has_unseen(choice, side, depth=0)]
+            holds = (fresh or order)[0]
+            note_in(self._decided, condition, holds)
+            self._taken.append((condition, holds))
+            self._seen.add((condition.key, holds))
+        return choice.then if holds else choice.otherwise
+
+    def _has_unseen(self, choice: Choice, holds: bool, depth: int) -> bool:
+        if (choice.condition.key, holds) not in self._seen:
+            return True
+        side = choice.then if holds else choice.otherwise
+        inner = (
+            side.parts
+            if isinstance(side, Text)
+            else side.items
+            if isinstance(side, Items)
+            else (side,)
+        )
+        nested = [
+            each
+            for each in inner
+            if isinstance(each, Choice) and decided_in(self._decided, each.condition) is None
+        ]
+        return depth < MAX_MODELS and any(
+            self._has_unseen(each, way, depth + 1) for each in nested[:2] for way in (True, False)
+        )
+
+    def _weight(self, value: Value | Part) -> int:
+        if isinstance(value, Literal):
+            return len(value.text)
+        if isinstance(value, Hole | Unknown):
+            return _HOLE_WEIGHT
+        if id(value) not in self._weights:
+            inner: Sequence[Value | Part] = ()
+            if isinstance(value, Text | Items | Run):
+                inner = value.parts if isinstance(value, Text) else value.items
+            elif isinstance(value, Fields):
+                inner = list(value.entries.values())
+            own = (
+                max(map(self._weight, (value.then, value.otherwise)))
+                if isinstance(value, Choice)
+                else int(value is not ABSENT)
+            )
+            self._weights[id(value)] = own + sum(map(self._weight, inner))
+        return self._weights[id(value)]
+
+    def _resolve(self, value: Value) -> Value:
+        while isinstance(value, Choice):
+            value = self._side(value)
+        if isinstance(value, Text):
+            return self._text(value)
+        if isinstance(value, Items):
+            return Items(tuple(self._members(value.items)), value.place)
+        if isinstance(value, Run):
+            return Run(value.source, tuple(self._members(value.items)), value.place, value.exact)
+        if isinstance(value, Fields):
+            entries = {key: self._resolve(entry) for key, entry in value.entries.items()}
+            rest = value.rest and Run(value.rest.source, (), value.rest.place)
+            return Fields(
+                {key: entry for key, entry in entries.items() if entry is not ABSENT},
+                value.keys,
+                value.place,
+                rest,
+            )
+        return value
+
+    def _members(self, items: Sequence[Value]) -> Iterator[Value]:
+        for item in items:
+            side = self._side(item) if isinstance(item, Splice) else None
+            yield from (
+                self._members(side.items) if isinstance(side, Items) else [self._resolve(item)]
+            )
+
+    def _text(self, text: Text) -> Value:
+        if not any(isinstance(part, Choice) for part in text.parts):
+            return text
+        parts: list[Part] = []
+        waiting = list(reversed(text.parts))
+        while waiting and self._budget > 0:
+            self._budget -= 1
+            part = waiting.pop()
+            if isinstance(part, Choice):
+                side = self._side(part)
+                assert isinstance(side, Text)
+                waiting += reversed(side.parts)
+            else:
+                parts.append(part)
+        too_long = (
+            waiting
+            or sum(len(part.text) for part in parts if isinstance(part, Literal)) > MAX_CHARACTERS
+        )
+        return Unknown(text.place) if too_long else Text(tuple(parts), text.place)

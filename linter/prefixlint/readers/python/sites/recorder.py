@@ -1,0 +1,178 @@
+"""Collects what one evaluation shows of requests."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from prefixlint.model.request import Api, Route
+from prefixlint.model.source import Place
+from prefixlint.model.values import Choice, Edited, Fields, Items, Run, Text, Value
+from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.evaluation import entries, loops
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.objects import EXIT, GOING, RESULT, Call, Closure, Frame
+from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.evaluation.unknowns import opaque
+from prefixlint.readers.python.sites import messages
+from prefixlint.readers.python.sites.capture import Capture, Moment, Sighting
+from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.freezing import freeze
+from prefixlint.readers.python.sites.material import has_system_message, template_role
+from prefixlint.readers.python.sites.sdk import request_fields
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+Checkpoint = tuple[int, int, int]
+
+
+class Recorder:
+    def __init__(self, m: Machine) -> None:
+        self._m = m
+        self.captures: list[Capture] = []
+        self.sends = 0
+        self.edits: dict[str | None, Edited] = {}  # Changes in place to a history, by its thread.
+        self.markers: set[Place] = set()
+        self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
+        self.stored_turns: list[Value] = []
+        self._histories: list[Callable[[], Value]] = []
+        self._later: list[tuple[Frame, Callable[[], object]]] = []
+
+    def checkpoint(self) -> Checkpoint:
+        return len(self.captures), self.sends, len(self._later)
+
+    def rewind(self, checkpoint: Checkpoint) -> None:
+        captures, self.sends, later = checkpoint
+        del self.captures[captures:], self._later[later:]
+
+    def moment(self) -> Moment:
+        m = self._m
+        stack = tuple(frame.called_at for frame in m.stack[1:] if frame.called_at)
+        imported_until = min([m.imported_until, *m.loops[:1]])
+        return Moment(list(m.assumptions), stack, tuple(m.loops), imported_until, m.handling_error)
+
+    def capture(
+        self,
+        sighting: Sighting,
+        api: Api | None,
+        body: Fields,
+        place: Place,
+        route: Route | None = Route.VENDOR,
+        whole: bool = True,
+    ) -> None:
+        if self._m.frame.recording:
+            containers: set[Value] = set()
+            frozen = freeze(self._m, request_fields(self._m, body), containers)
+            assert isinstance(frozen, Fields)
+            self.captures.append(
+                Capture(sighting, api, frozen, place, self.moment(), route, whole, containers)
+            )
+            self.sends += sighting is Sighting.CALL
+
+    def saw_text(self, value: Value, name: str) -> bool:
+        """Notes a filled template, in case it is never seen to be sent."""
+        if not self._m.frame.recording or not isinstance(value, Text | Choice):
+            return False
+        if (
+            isinstance(value, Text)
+            and len(value.parts) < 2
+            and not isinstance(next(iter(value.parts), None), Choice)
+        ):
+            return False
+        if not any(isinstance(leaf, Text) for leaf in leaves(value)):
+            return False
+        role = template_role(Contents(value), name)
+        if role:
+            body = messages.body_of([messages.message(role, value, value.place)], value.place)
+            self.capture(Sighting.TEMPLATE, Api.CHAT, body, value.place, whole=False)
+            if self._m.frame.is_module and not self._m.iterating:
+                self.captures[-1].moment.imported_until = self._m.mark().tick
+        return role is not None
+
+    def saw_mapping(self, made: Fields) -> Fields:
+        keys = made.keys
+        self.markers.update(keys[key] for key in MARKER_KEYS if key in keys)
+        shaped = "model" in keys and ("messages" in keys or "input" in keys)
+        if shaped and self._m.frame.recording and made in self._m.born:
+            moment = self.moment()
+            self.on_leaving(lambda: self._capture_body(made, moment))
+        return made
+
+    def _capture_body(self, body: Fields, moment: Moment) -> None:
+        contents = self._m.view(body)
+        assert isinstance(contents, Fields)
+        if messages.is_request_body(self._m, contents):
+            self.capture(Sighting.BODY, None, contents, body.place, route=None, whole=False)
+            self.captures[-1].moment = moment
+
+    def handed(self, call: Call, foreign: bool) -> bool:
+        """Looks at what is given to a call that is not seen to send it. Says if it may send it."""
+        if not self._m.frame.recording:
+            return False
+        sends = messages.capture_arguments(self._m, call, foreign)
+        named = [*((call.name, arg) for arg in call.args), *call.keywords.entries.items()]
+        sends = any([sends, *(self.saw_text(value, name) for name, value in named)])
+        self.sends += sends and foreign
+        return sends
+
+    def escaped(self, call: Call) -> None:
+        if not call.wants_result:
+            self.unfollowed.update(
+                self._m.identity(value)
+                for value in call.values
+                if isinstance(value, Items | Fields)
+            )
+
+    def lose(self, container: Value) -> None:
+        self.unfollowed.add(self._m.identity(container))
+
+    def watch(self, history: Callable[[], Value]) -> None:
+        """Something that outlives the call. What it holds at the end, later requests repeat."""
+        self._histories.append(history)
+
+    def stored(self, value: Value) -> None:
+        self.stored_turns.append(freeze(self._m, value))
+
+    def finish(self) -> None:
+        for history in list(self._histories):
+            self.stored(history())
+
+    def on_leaving(self, action: Callable[[], object]) -> None:
+        frame = next((each for each in reversed(self._m.stack) if each.called_at), None)
+        if frame and frame.recording:
+            self._later.append((frame, action))
+
+    def defined(self, closure: Closure) -> None:
+        if closure.function.looks_hot or any(
+            name in closure.function.text for name in self._m.follow
+        ):
+            self.on_leaving(lambda: self._call_repeatedly(closure))
+
+    def _call_repeatedly(self, closure: Closure) -> None:
+        """An inner function that is handed out is called any number of times, from out of sight."""
+        m = self._m
+        if closure.function in m.entered or len(m.stack) > 1:
+            return
+        goal = Goal(requests=True, calls=m.follow)
+        m.write(m.frame.variables, EXIT, GOING)
+        loops.repeat(
+            m,
+            Run(opaque(m, closure.place), (), closure.place),
+            lambda _: entries.enter(m, closure.function, goal, outer=closure.outer),
+        )
+
+    def leaving(self, frame: Frame) -> None:
+        m = self._m
+        result = frame.variables.get(RESULT)
+        if result and has_system_message(m, result):
+            self.capture(
+                Sighting.MESSAGES, Api.CHAT, messages.body_with(result), result.place, whole=False
+            )
+        due = [action for owner, action in self._later if owner is frame]
+        self._later = [later for later in self._later if later[0] is not frame]
+        for action in due:
+            with suppress(PathRaisesError):
+                action()

@@ -1,0 +1,214 @@
+"""Turns the captures of one evaluation into requests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from prefixlint.model.request import Api, Request, Route
+from prefixlint.model.values import (
+    Cause,
+    Choice,
+    Condition,
+    Fields,
+    Items,
+    Lifetime,
+    Run,
+    Text,
+    Value,
+    field,
+    string,
+)
+from prefixlint.providers.catalog import profile_of
+from prefixlint.providers.settings import SETTINGS
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.sites.capture import Capture, Sighting
+from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.paths import Path, paths_of
+from prefixlint.readers.python.sites.settling import Settler, Stored
+from prefixlint.readers.shapes import api_of_body, route_of_model
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+MAX_SENDINGS = 200  # For one entry; a loop over a fixed list counts each round.
+
+
+class Sending(NamedTuple):
+    """The requests of one site, reached in one way."""
+
+    name: str
+    requests: list[Request]
+    inputs: frozenset[str]  # The entry's parameters that they depend on.
+
+
+def sendings_of(m: Machine, entry: str) -> list[Sending]:
+    stored = Stored(m.recorder.stored_turns)
+    found: list[Sending] = []
+    kept = _distinct(m.recorder.captures)
+    for capture, contents in kept:
+        twin = next(other for other, _ in kept if other is capture or _excludes(capture, other))
+        requests = list(_requests(m, capture, contents, stored, f"{entry}{_trail(twin)}"))
+        if sum(_excludes(capture, other) for other, _ in kept):
+            for request in requests:
+                request.alternatives += 1
+        subjects = (condition.subject for condition in contents.conditions)
+        inputs = frozenset().union(*(unknown.inputs for unknown in (*contents.unknowns, *subjects)))
+        found.append(Sending(f"{entry}{_trail(capture)}", requests, inputs))
+    return found
+
+
+def _trail(capture: Capture) -> str:
+    spans = (place.span() for place in (*capture.moment.stack, capture.place))
+    return "".join(f">{span.source.path.name}:{span.start}" for span in spans)
+
+
+def _excludes(one: Capture, other: Capture) -> bool:
+    """Two calls in branches that no one conversation takes both of."""
+    if one.sighting is not Sighting.CALL or other.sighting is not Sighting.CALL:
+        return False
+    taken = {
+        condition.key: holds
+        for condition, holds in one.moment.assumptions
+        if not _changes_per_call(condition)
+    }
+    return any(
+        taken.get(condition.key, holds) != holds for condition, holds in other.moment.assumptions
+    )
+
+
+def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
+    """Without the captures that only show part of another, or an earlier state of it."""
+    kept: list[tuple[Capture, Contents]] = []
+    covers: list[tuple[set[int], int]] = []
+    ranked = sorted(captures, key=lambda capture: capture.sighting)
+    for capture in reversed(ranked):
+        contents = Contents(capture.body)
+        prompt = Contents(
+            Items(
+                tuple(
+                    filter(
+                        None, map(capture.body.get, ("messages", "input", "system", "instructions"))
+                    )
+                ),
+                capture.place,
+            )
+        )
+        keys, size = {unknown.key for unknown in prompt.unknowns}, prompt.characters
+        covered = any(keys <= other and size <= 1.1 * limit + 40 for other, limit in covers)
+        if (capture.sighting is Sighting.CALL or not covered) and len(kept) < MAX_SENDINGS:
+            kept.append((capture, contents))
+            covers.append((keys, size))
+    return kept[::-1]
+
+
+def _requests(
+    m: Machine, capture: Capture, contents: Contents, stored: Stored, sending: str
+) -> Iterator[Request]:
+    by_model = list(paths_of(capture.body, capture.moment.assumptions))
+    some_model_known = any(string(paths[0].body.get("model")) for paths in by_model)
+    switches = _switches(capture.body)
+    # A marker that was made and is not in the request may have got there out of sight.
+    whole = (
+        capture.whole
+        and m.recorder.markers <= contents.markers
+        and m.recorder.unfollowed.isdisjoint(capture.containers)
+    )
+    guards = [condition for condition, _ in capture.moment.assumptions]
+    for paths in by_model:
+        markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
+        for path, marked in zip(paths, markers, strict=True):
+            settler = Settler(m, capture, path.body, stored)
+            body = settler.body()
+            api = capture.api or api_of_body(body)
+            unknown_model = string(body.get("model")) is None
+            yield Request(
+                api,
+                body,
+                capture.place,
+                capture.sighting.site,
+                _route(capture, body, api),
+                whole=whole and marked == max(markers),
+                model_guarded=(unknown_model and some_model_known)
+                or _is_guarded(capture, path, guards),
+                fallback=capture.moment.fallback,
+                sending=sending,
+                alternatives=len(paths),
+                switches=switches,
+                restated=settler.restated(),
+                filled=capture.moment.stack,
+            )
+
+
+def _route(capture: Capture, body: Fields, api: Api) -> Route:
+    if capture.route is None and not profile_of(string(body.get("model")) or ""):
+        return Route.GATEWAY
+    return (
+        route_of_model(body, api)
+        if capture.route in (None, Route.VENDOR)
+        else capture.route or Route.VENDOR
+    )
+
+
+def _is_guarded(capture: Capture, path: Path, guards: list[Condition]) -> bool:
+    """Whether a test that we could not decide may tie this path's cache fields to the model."""
+    picks = {
+        condition.subject.key
+        for condition in Contents(capture.body.get("model") or Items((), capture.place)).conditions
+    }
+    on_options = {
+        condition.key
+        for key, value in capture.body.entries.items()
+        if key.startswith("prompt_cache")
+        for condition in Contents(value).conditions
+    }
+    for condition in (*path.tests, *guards):
+        subject = condition.subject
+        merely_set = subject.key in picks or (
+            subject.name
+            and condition.equals is None
+            and meaning_of(subject.name.rpartition(".")[2]) is Meaning.SETTING
+        )
+        if subject.traits.about_model and not merely_set:
+            return True
+    return path.picked_model and any(
+        condition.key in on_options
+        and condition.subject.lifetime < Lifetime.DAY
+        and condition.subject.cause is Cause.OPAQUE
+        for condition in path.tests
+    )
+
+
+def _changes_per_call(condition: Condition) -> bool:
+    subject = condition.subject
+    if subject.lifetime is not Lifetime.CALL or subject.cause in (Cause.HISTORY, Cause.OPAQUE):
+        return False
+    # A flag or a list that comes with the call is most often the same for a whole conversation.
+    named = subject.name.rpartition(".")[2]
+    return subject.cause is not Cause.INPUT or not named or meaning_of(named) is Meaning.QUESTION
+
+
+def _switches(body: Fields) -> dict[str, Condition]:
+    """The fields whose value is picked anew for each call."""
+    found = {}
+    routing = {path for setting in SETTINGS if setting.routing for path in setting.paths}
+    for path in (("tools",), *(path for setting in SETTINGS for path in setting.paths)):
+        for condition in _conditions_on(body, path):
+            reassigned = condition.subject.cause is Cause.SETTING
+            if _changes_per_call(condition) and not (
+                reassigned and (path in routing or path == ("tools",))
+            ):
+                found[".".join(path)] = condition
+                break
+    return found
+
+
+def _conditions_on(value: Value, path: tuple[str, ...]) -> list[Condition]:
+    if not path:
+        known = any(isinstance(leaf, Text | Items | Fields | Run) for leaf in leaves(value))
+        return Contents(value).conditions if known else []
+    options = list(leaves(value))
+    inner = [found for leaf in options if (found := field(leaf, path[0]))]
+    own = [value.condition] if isinstance(value, Choice) and inner else []
+    return [*own, *(condition for each in inner for condition in _conditions_on(each, path[1:]))]

@@ -1,0 +1,127 @@
+"""Call sites: the vendors' SDKs, recognised by the shape of the call, whoever made the client."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from prefixlint.model.request import Api, Route
+from prefixlint.model.source import Place
+from prefixlint.model.values import Cause, Const, Fields, Run, Text, Unknown, Value, string
+from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.providers.parameters import CACHE_PARAMETERS
+from prefixlint.providers.settings import SETTINGS
+from prefixlint.readers.python.code.signs import SDK_METHODS
+from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
+from prefixlint.readers.python.evaluation.unknowns import born
+from prefixlint.readers.python.frameworks import instructor
+from prefixlint.readers.python.library import lists, mappings, texts
+from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.shapes import route_of_url
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_CLIENT = re.compile(
+    r"(?:openai|anthropic)\.(?:[\w.]+\.)?\w*(?:OpenAI|Anthropic\w*|Client)|langfuse\.openai\.\w+"
+)
+_RESOURCE = re.compile(
+    r"(?:^|\.)(responses|completions|messages|batches|response)(?:\.with_\w+_response)?$"
+)
+_APIS = {
+    "responses": Api.RESPONSES,
+    "response": Api.RESPONSES,
+    "completions": Api.CHAT,
+    "messages": Api.ANTHROPIC,
+}
+_BEARS_ON_CACHE = frozenset(
+    {"messages", "input", "instructions", "system", "tools", "functions", "prompt", "max_tokens"}
+    | {"previous_response_id", "conversation", *CACHE_PARAMETERS, *MARKER_KEYS}
+    | {path[0] for setting in SETTINGS for path in setting.paths}
+)
+
+
+def is_client(path: str) -> bool:
+    return bool(_CLIENT.fullmatch(path))
+
+
+def request_fields(m: Machine, given: Fields) -> Fields:
+    """The fields that bear on caching, with those of `extra_body` among them."""
+    fields = mappings.merged(m, [given, given.get("extra_body") or NONE], given.place)
+    fields.entries = {key: value for key, value in fields.entries.items() if key in _BEARS_ON_CACHE}
+    return fields
+
+
+def sdk_method(resource: Unknown, name: str, place: Place) -> Handle | None:
+    if name not in SDK_METHODS:
+        return None
+    spelled = resource.path if isinstance(resource, External) else resource.name
+    found = _RESOURCE.search(spelled)
+    if not found and not spelled.startswith("instructor."):
+        return None
+    kind = found[1] if found else "completions"
+    api = Api.COMPACT if name == "compact" else _APIS.get(kind)
+    client = resource if isinstance(resource, External) else None
+    return Handle("sdk", {}, place, partial(_send, api, kind, client))
+
+
+def _send(
+    api: Api | None,
+    kind: str,
+    client: External | None,
+    m: Machine,
+    _: Handle,
+    name: str,
+    call: Call,
+) -> Value | None:
+    body = mappings.merged(
+        m, [*call.args[:1], call.keywords] if kind == "response" else [call.keywords], call.place
+    )
+    route = route_of(client.path if client else "", client.options if client else None)
+    if api is None:
+        _send_batch(m, body, call.place)
+    elif "response_model" in body.entries:
+        instructor.send(m, api, client, body, route)
+    elif _is_request(m, api, body, client):
+        m.recorder.capture(Sighting.CALL, api, body, call.place, route)
+    else:
+        return None
+    return born(m, call.place, Cause.REPLY)
+
+
+def _is_request(m: Machine, api: Api, body: Fields, client: External | None) -> bool:
+    """Other libraries have a `messages.create` too."""
+    if api is Api.CHAT and "prompt" in body.entries:
+        return False
+    if body.entries.keys() & {"model", "messages", "input", "instructions", *CACHE_PARAMETERS}:
+        return True
+    ours = client is not None and client.path.startswith(("openai", "anthropic"))
+    return body.rest is not None and (
+        ours
+        or api is Api.CHAT
+        or bool(re.search("(?i)openai|anthropic", m.frame.module.source.text))
+    )
+
+
+def _send_batch(m: Machine, given: Fields, place: Place) -> None:
+    for entry in lists.members(m, given.get("requests") or NONE, place):
+        for shown in entry.items if isinstance(entry, Run) else (entry,):
+            if params := mappings.as_fields(m, shown).get("params"):
+                m.recorder.capture(
+                    Sighting.CALL, Api.ANTHROPIC, mappings.as_fields(m, params), place
+                )
+
+
+def route_of(client: str, options: Fields | None) -> Route | None:
+    """None where a base URL is set and not known."""
+    base = options and (options.get("base_url") or options.get("api_base"))
+    spelled = texts.Flat(base).string if isinstance(base, Text) else ""
+    if "azure" in f"{client}{spelled}".lower() or (
+        texts.GAP in spelled and "/openai/v1" in spelled
+    ):
+        return Route.AZURE
+    if not base or isinstance(base, Const):
+        return Route.VENDOR
+    known = string(base)
+    return route_of_url(known) if known else None

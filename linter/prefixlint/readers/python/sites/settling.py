@@ -1,0 +1,275 @@
+"""Settles each value's lifetime, now that its place in the request and the whole run are known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from prefixlint.model.request import Site
+from prefixlint.model.values import (
+    Cause,
+    Edit,
+    Edited,
+    Fields,
+    Hole,
+    Items,
+    Lifetime,
+    Literal,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    field,
+    holes,
+    string,
+)
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.unknowns import altered, with_traits
+from prefixlint.readers.python.sites.capture import Capture
+from prefixlint.readers.python.sites.contents import Contents
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_FROM_THE_USER = (Cause.INPUT, Cause.PARAMETER, Cause.LOOP_ITEM)
+_LIST_NAMES = ("items", "inputs", "input_items", "input_list")
+
+
+class Stored:
+    """The turns that an evaluation adds to a history, which later requests repeat."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self.turns = [turn for value in values for turn in _after_history(value)]
+        self.keys = {unknown.key for turn in self.turns for unknown in Contents(turn).unknowns}
+
+
+def _after_history(value: Value) -> Iterator[Value]:
+    for leaf in leaves(value):
+        if isinstance(leaf, Fields):
+            for entry in (*leaf.entries.values(), *(leaf.rest.items if leaf.rest else ())):
+                yield from _after_history(entry)
+        elif isinstance(leaf, Items):
+            items = list(flattened(leaf.items))
+            start = next(
+                (i for i, item in enumerate(items) if histories.is_history(item)), len(items)
+            )
+            yield from (item for item in items[start:] if not histories.is_history(item))
+
+
+class Settler:
+    def __init__(self, m: Machine, capture: Capture, body: Fields, stored: Stored) -> None:
+        self._m = m
+        self._capture = capture
+        self._body = body
+        self._stored = stored
+        self._key = "input" if "input" in body.entries else "messages"
+        given = body.get(self._key)
+        self._turns = given.items if isinstance(given, Items) else (given,) if given else ()
+        runs = [turn for turn in self._turns if histories.is_history(turn)]
+        self._runs = [
+            turn if isinstance(turn, Run) else Run(turn, (), turn.place)
+            for turn in runs
+            if isinstance(turn, Run | Unknown)
+        ]
+        self._past_history = False
+        self._steady_until = self._start_of_repetition()
+
+    def _start_of_repetition(self) -> int:
+        """What was made before a conversation or a loop began is the same on each of its calls."""
+        if self._runs:
+            source = self._runs[0].source
+            return source.tick if source.traits.thread else 0
+        newest = max(
+            (
+                hole.value.tick
+                for hole in holes(self._body)
+                if hole.value.lifetime is Lifetime.CALL and hole.value.cause is not Cause.COUNTER
+            ),
+            default=0,
+        )
+        return max((began for began in self._capture.moment.loops if began <= newest), default=0)
+
+    def body(self) -> Fields:
+        entries = {
+            key: self._settle(entry, "system" if key in ("system", "instructions") else "")
+            for key, entry in self._body.entries.items()
+            if key != self._key
+        }
+        if isinstance(instructions := entries.get("instructions"), Unknown):
+            entries["instructions"] = Text((instructions.as_hole(),), instructions.place)
+        if given := self._body.get(self._key):
+            entries[self._key] = self._messages(given)
+        return replace(self._body, entries=entries)
+
+    def _messages(self, given: Value) -> Value:
+        if (
+            isinstance(given, Unknown)
+            and self._key == "input"
+            and not histories.is_history(given)
+            and given.name.rpartition(".")[2] not in _LIST_NAMES
+        ):
+            given = Text((given.as_hole(),), given.used or given.place)
+        if not isinstance(given, Items):
+            return self._settle(given, "user")
+        settled = []
+        for turn in given.items:
+            settled.append(self._turn(turn))
+            self._past_history |= histories.is_history(turn)
+        return Items(tuple(settled), given.place)
+
+    def _turn(self, turn: Value) -> Value:
+        settled = self._settle(turn, "")
+        content = field(settled, "content")
+        if (
+            self._past_history
+            and self._is_dropped(turn)
+            and isinstance(settled, Fields)
+            and content
+        ):
+            return _with_throwaway(settled, content)
+        return settled
+
+    def _is_dropped(self, turn: Value) -> bool:
+        """A fixed turn after a history whose stores are all in sight, and which is not one."""
+        samples = [sample for run in self._runs for sample in run.items]
+        if not samples or next(holes(turn), None) or string(field(turn, "role")) != "user":
+            return False
+        spelled = list(histories.wording(self._m, turn))
+        return all(
+            list(histories.wording(self._m, other)) != spelled
+            for other in (*samples, *self._stored.turns)
+        )
+
+    def _settle(self, value: Value, role: str) -> Value:
+        match value:
+            case Unknown():
+                return self._unknown(value, value.name, role)
+            case Text() if not all(isinstance(part, Literal) for part in value.parts):
+                parts = (
+                    replace(part, value=self._unknown(part.value, part.name, role))
+                    if isinstance(part, Hole)
+                    else part
+                    for part in value.parts
+                )
+                return Text(tuple(parts), value.place)
+            case Run():
+                items = (
+                    value.items
+                    if histories.is_history(value) and not role
+                    else tuple(self._settle(item, role) for item in value.items)
+                )
+                return Run(
+                    self._unknown(value.source, value.source.name, role),
+                    items,
+                    value.place,
+                    value.exact,
+                )
+            case Items():
+                return Items(tuple(self._settle(item, role) for item in value.items), value.place)
+            case Fields():
+                role = string(value.get("role")) or role
+                return replace(
+                    value,
+                    entries={
+                        key: self._settle(entry, role) for key, entry in value.entries.items()
+                    },
+                )
+        return value
+
+    def _unknown(self, value: Unknown, name: str, role: str) -> Unknown:
+        if value.cause is Cause.HISTORY:
+            return self._history(value)
+        if role == "user" and not value.traits.declared and self._fills_user_content(value, name):
+            value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
+        if (
+            value.lifetime >= Lifetime.DAY
+            and value.tick < self._capture.moment.imported_until
+            and not value.traits.declared
+            and not value.inputs
+        ):
+            return altered(value, lifetime=Lifetime.PROCESS)
+        if value.lifetime is Lifetime.CALL and value.tick < self._steady_until:
+            return altered(value, lifetime=Lifetime.SESSION)
+        presumed = self._past_history and (
+            value.cause in _FROM_THE_USER or not (self._stored.turns or self._runs[0].items)
+        )
+        return (
+            with_traits(value, kept=True) if presumed or value.key in self._stored.keys else value
+        )
+
+    def _fills_user_content(self, value: Unknown, name: str) -> bool:
+        meanings = {meaning_of(each.rpartition(".")[2]) for each in (name, value.name) if each}
+        if value.cause is Cause.IDENTITY:
+            return value.name == "user"  # As in `ask(system, user)`.
+        if (
+            value.lifetime is not Lifetime.UNKNOWN
+            or Meaning.SETTING in meanings
+            or "self" in value.inputs
+        ):
+            return False
+        is_linked = self._capture.sighting.site is not Site.TEMPLATE
+        return (Meaning.PAYLOAD in meanings and value.cause is not Cause.SETTING) or (
+            value.cause is Cause.PARAMETER and is_linked
+        )
+
+    def _history(self, source: Unknown) -> Unknown:
+        # A history that is sent as its older part and then its end is not trimmed at all.
+        rejoined = any(run.source.traits.position for run in self._runs) and len(self._runs) > 1
+        edited = source.traits.edited
+        edited = None if edited and edited.kind is Edit.SLIDES and rejoined else edited
+        return with_traits(
+            source, edited=edited or self._m.recorder.edits.get(source.traits.thread)
+        )
+
+    def restated(self) -> Edited | None:
+        """Whether the newest turn is stored in another form than the one that is sent."""
+        newest = next(
+            (turn for turn in reversed(self._turns) if string(field(turn, "role")) == "user"), None
+        )
+        if (
+            newest is None
+            or not self._runs
+            or self._turns.index(newest)
+            < max(i for i, turn in enumerate(self._turns) if histories.is_history(turn))
+        ):
+            return None
+        asked = {hole.value.key for hole in holes(newest)} & self._stored.keys
+        twins = [
+            turn
+            for turn in self._stored.turns
+            if string(field(turn, "role")) == "user"
+            and asked & {u.key for u in Contents(turn).unknowns}
+        ]
+        earlier = [
+            sample
+            for run in self._runs
+            for sample in run.items
+            if string(field(sample, "role")) in ("user", None)
+        ]
+        forms = [list(histories.wording(self._m, turn)) for turn in earlier or twins]
+        sent = list(histories.wording(self._m, newest))
+        if not twins or sent in forms or any(Contents(turn).conditions for turn in twins):
+            return None
+        return Edited(Edit.RESTATED, (field(newest, "content") or newest).place)
+
+
+def _with_throwaway(turn: Fields, content: Value) -> Fields:
+    """Its words are fixed, but its position moves with the history, so no request repeats it."""
+    moved = Hole(Unknown(turn.place, Lifetime.CALL, Cause.UNSTORED), turn.place)
+    block = content.items[0] if isinstance(content, Items) and content.items else None
+    if (
+        isinstance(content, Items)
+        and isinstance(block, Fields)
+        and isinstance(text := block.get("text"), Text)
+    ):
+        first = replace(
+            block, entries={**block.entries, "text": Text((*text.parts, moved), text.place)}
+        )
+        return replace(
+            turn,
+            entries={**turn.entries, "content": Items((first, *content.items[1:]), content.place)},
+        )
+    return turn
