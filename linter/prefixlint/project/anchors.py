@@ -22,12 +22,13 @@ from prefixlint.readers.syntax.python_tree import parse_python
 _DOTTED_NAME = re.compile(r"[^\W\d]\w*+(?:\s*+\.\s*+[^\W\d]\w*+)*+(?![\"'])")
 _HOLE_OPENING = re.compile(r"(?:\$?\{[{%]?-?|%\(|\$)\s*")
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
+_LITERALS = ast.Constant | ast.JoinedStr
 
 
 class _Surroundings(NamedTuple):
     scope: str
     in_text: bool
-    extent: tuple[int, int]  # Of the statement, the request or the line.
+    extent: tuple[int, int]  # Of the string, the statement, the request or the line.
 
 
 # Parsing is the cost here, and a source is replaced when its file changes.
@@ -44,7 +45,7 @@ def anchor_of(finding: Finding) -> str:
 
 
 def size_around(finding: Finding) -> int:
-    """The letters and digits in its statement or request, which reformatting leaves alone."""
+    """The letters and digits in its string, statement or request. Reformatting keeps them."""
     start, end = _surroundings(finding).extent
     return len(re.sub(r"\W+", "", finding.span.source.text[start:end]))
 
@@ -80,8 +81,12 @@ def _in_code(span: Span) -> _Surroundings:
     names = [node.name for node in statements if isinstance(node, _FUNCTIONS | ast.ClassDef)]
     if not any(isinstance(node, _FUNCTIONS) for node in statements):
         names += _assigned_names(statements[-1])
-    whole = node_span(span.source, statements[-1])
-    return _Surroundings(".".join(names), _is_text(nodes[-1]), (whole.start, whole.end))
+    whole, in_text = node_span(span.source, statements[-1]), False
+    if isinstance(nodes[-1], _LITERALS):
+        literal, in_text = node_span(span.source, nodes[-1]), True
+        if literal.start < span.start:  # One statement may hold many templates.
+            whole = literal
+    return _Surroundings(".".join(names), in_text, (whole.start, whole.end))
 
 
 @lru_cache(maxsize=1)
@@ -102,17 +107,13 @@ def _enclosing(node: ast.AST, span: Span) -> Iterator[ast.AST]:
             node_span(span.source, child), span
         ):
             yield child
-            if not _is_text(child):
+            if not isinstance(child, _LITERALS):
                 yield from _enclosing(child, span)
             return
 
 
 def _holds(outer: Span, inner: Span) -> bool:
     return outer.source.path == inner.source.path and outer.start <= inner.start < outer.end
-
-
-def _is_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.Constant | ast.JoinedStr)
 
 
 def _assigned_names(statement: ast.stmt) -> list[str]:
