@@ -48,10 +48,18 @@ def test_totals_by_model_and_key(project):
     north, south = ({**BODY, "prompt_cache_key": key} for key in ("north", "south"))
     report = replayed(project, north, south, north, options=["--price", "gpt-5.6-sol=2"])
     assert report["groups"][0] == {
-        **{"model": "gpt-5.6-sol", "key": "north", "requests": 2, "hit_rate": 0.5},
-        **{"input_tokens": 4000, "cached_tokens": 2000, "cache_write_tokens": 2000},
-        **{"unread_write_tokens": 0, "cost": 2700, "uncached_cost": 4000},
-        **{"dollars": 0.0054, "uncached_dollars": 0.008},
+        "model": "gpt-5.6-sol",
+        "key": "north",
+        "requests": 2,
+        "hit_rate": 0.5,
+        "input_tokens": 4000,
+        "cached_tokens": 2000,
+        "cache_write_tokens": 2000,
+        "unread_write_tokens": 0,
+        "cost": 2700,
+        "uncached_cost": 4000,
+        "dollars": 0.0054,
+        "uncached_dollars": 0.008,
     }
     assert (report["totals"]["unread_write_tokens"], report["totals"]["dollars"]) == (2000, 0.0104)
 
@@ -98,7 +106,10 @@ def test_anthropics_usage_leaves_the_cache_out_of_the_input(project):
     counts = {"input_tokens": 9, "cache_read_input_tokens": 0, "cache_creation_input_tokens": 2200}
     line = {"body": claude([block(2000, mark="5m")], block(5)), "usage": counts}
     assert replayed(project, line)["requests"][0]["recorded"] == {
-        **{"input_tokens": 2209, "cached_tokens": 0, "cache_write_tokens": 2200, "agrees": True}
+        "input_tokens": 2209,
+        "cached_tokens": 0,
+        "cache_write_tokens": 2200,
+        "agrees": True,
     }
 
 
