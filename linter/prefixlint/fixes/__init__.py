@@ -1,0 +1,1 @@
+"""Rewrites that remove findings, and the writing of them."""
