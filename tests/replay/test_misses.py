@@ -68,6 +68,11 @@ def test_the_first_difference_and_what_it_costs(project):
     }
 
 
+def test_an_invisible_difference_is_spelled_out(project):
+    miss = last_miss(project, ask(f"Be brief. {LONG}"), ask(f"Be\N{NO-BREAK SPACE}brief. {LONG}"))
+    assert (miss["was"][:9], miss["now"][:12]) == ("Be brief.", "Be\\xa0brief.")
+
+
 def test_stable_then_variable_text_in_one_message(project):
     miss = last_miss(project, *({"model": "gpt-5.6-sol", "input": LONG + q} for q in "AB"))
     assert (miss["reason"], miss["path"], miss["offset"]) == ("input_changed", "input", len(LONG))

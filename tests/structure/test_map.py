@@ -53,24 +53,29 @@ def test_in_the_terminal(project):
     app(project, send("gpt-5.6-sol", 'f"{uuid4()}{RULES}"'))
     text = project.run("map", "--calls", "100", "--price", "5").stdout.splitlines()
     assert text.pop(15).startswith("  warning[variable-before-stable] app.py:8: a new uuid")
-    assert (
-        text
-        == [
-            "app.py:8  gpt-5.6-sol, Responses",
-            "                                                                      ▼  ▼",
-            "  !!!░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░!!!",
-            "  ^ nothing is reused",
-            "                                      ^ minimum 1,024",
-            "",
-            "  tokens  lifetime  cache       part          source        text",
-            "       ?  call      changes     instructions  app.py:8      a new uuid",
-            f"   2,000  constant  not reused  instructions  prompts.py:1  {'fare ' * 8}fare…",
-            "  ------  implicit breakpoint (30m)",
-            "       ?  call      changes     user          app.py:8      {question} input",
-            "  ------  implicit breakpoint (30m)",
-            "",
-        ][: len(text)]
-    )
+    assert text == [
+        "app.py:8  gpt-5.6-sol, Responses",
+        "                                                                      ▼  ▼",
+        "  !!!░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░!!!",
+        "  ^ nothing is reused",
+        "                                      ^ minimum 1,024",
+        "",
+        "  tokens  lifetime  cache       part          source        text",
+        "       ?  call      changes     instructions  app.py:8      a new uuid",
+        f"   2,000  constant  not reused  instructions  prompts.py:1  {'fare ' * 8}fare…",
+        "  ------  implicit breakpoint (30m)",
+        "       ?  call      changes     user          app.py:8      {question} input",
+        "  ------  implicit breakpoint (30m)",
+        "",
+        "  Reusable: 0% today, 100% once fixed, of 2,000 tokens, besides 2 parts of unknown size.",
+        "  100 calls, in uncached tokens: 250,000 ($1.25) today, 22,300 ($0.11) once fixed, "
+        "200,000 ($1.00) with no cache.",
+        "",
+        "█ reused  ░ repeated, not reused  ! changes  ▓ reused within a conversation  ? unknown  "
+        "▼ breakpoint",
+        "Mapped 1 prompt, 1 with findings. Over one call of each, fixes would reuse 2,000 more "
+        "tokens.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -188,14 +193,14 @@ def test_similar_fixtures_are_one_map_and_cost_what_a_replay_does(project):
 @pytest.mark.parametrize("format_name", ["text", "json", "html"])
 def test_prompt_text_is_masked_and_escaped(project, format_name):
     def request(name):
-        text = f"<b>\x1b[2J Write to the desk, at {name}.albuquerque@harbour.org. {words(2000)}"
+        text = f"<u>\x1b[2J Write to the desk, at {name}.albuquerque@harbour.org. {words(2000)}"
         return gpt({"role": "<i>", "content": text}, model="gpt-5.4")
 
     project.write({"log.jsonl": lines(request("ana"), request("rui"))})
     shown = project.run("map", "--format", format_name).stdout
     assert [word for word in ("albuquerque", "harbour", "\x1b") if word in shown] == []
-    assert ("<b>\\u001b" in shown or "<b>\ufffd" in shown) == (format_name != "html")
-    assert ("&lt;b&gt;" in shown and "&lt;i&gt;" in shown) == (format_name == "html")
+    assert ("<u>" in shown) == (format_name != "html")
+    assert ("&lt;u&gt;" in shown and "&lt;i&gt;" in shown) == (format_name == "html")
 
 
 def test_the_page_needs_nothing_else(project):

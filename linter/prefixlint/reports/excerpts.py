@@ -4,7 +4,6 @@ from prefixlint.reports.display import Mask
 
 _CONTEXT = 120  # Characters: room for a value of several words, with its label.
 _LONGEST_WORD = 4000  # A web token is one word, and is only recognised whole.
-_VISIBLE = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 
 def excerpt(text: str, start: int, end: int, mask: Mask) -> str:
@@ -21,4 +20,6 @@ def masked_slice(text: str, start: int, end: int, mask: Mask) -> str:
     left = max(text.rfind(" ", furthest_left, left), furthest_left)
     space = text.find(" ", right, right + _LONGEST_WORD)
     right = space if space >= 0 else right + _LONGEST_WORD
-    return mask(text[left:right])[start - left : end - left].translate(_VISIBLE)
+    shown = mask(text[left:right])[start - left : end - left]
+    # A line break or a no-break space may be the very difference that is being shown.
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in shown)

@@ -29,7 +29,7 @@ class Bar:
                 self.minimum = start + round((self.edges[-1] - start) * (minimum - ahead) / size)
             ahead, sized = ahead + size, sized and part.tokens is not None
         self.width = max(cells, self.edges[-1])
-        if ahead < minimum and sized:
+        if ahead < minimum and (sized or shown.reuse.short):
             self.minimum = self.width
         self.reuse_end = self.edges[parts_reused(shown)]
 

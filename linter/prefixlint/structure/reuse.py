@@ -32,6 +32,7 @@ _FIXED_IN_PLACE = frozenset(
     | {"breakpoint-unsupported-block", "breakpoint-on-instructions", "too-many-breakpoints"}
     | {"unsupported-cache-option", "volatile-cache-key"}
 )
+_LOSE_THE_HISTORY = frozenset({"history-rewritten", "tools-vary", "settings-drift"})
 
 
 class Bill(NamedTuple):
@@ -80,7 +81,10 @@ def reuse_of(layout: Layout, rules: Collection[str]) -> Reuse:
             layout, segments[:same_end] if _FIXED_BY_MOVING.isdisjoint(rules) else stable
         )
         fixed = None if best is None else _best_bill(layout, tokens, best, today)
-    history_reused = _reads_history(layout, assumes_markers) if layout.has_history else None
+    history_reused = None
+    if layout.has_history:
+        intact = _LOSE_THE_HISTORY.isdisjoint(rules)
+        history_reused = intact and _reads_history(layout, assumes_markers)
     return Reuse(
         end if reused != 0 else 0,
         tokens,

@@ -82,6 +82,8 @@ def share(bill: Bill | None) -> str:
 
 def shares(shown: RequestMap) -> str:
     reuse = shown.reuse
+    if not reuse.tokens:
+        return "Reusable: unknown, since no part outside the history has a known size."
     fixed = f", {share(reuse.fixed)} once fixed" if shown.findings else ""
     unsized = sum(part.tokens is None for part in shown.parts)
     besides = f", besides {counted(unsized, 'part')} of unknown size" if unsized else ""
@@ -110,10 +112,10 @@ def remarks(shown: RequestMap, calls: int) -> Iterator[str]:
             f"{counted(calls, 'call')}, padding pays from {shown.padding.break_even:,} tokens: "
             f"here it costs {against(shown.padding.cost, shown.costs.uncached)} no cache."
         )
-    if reuse.today is None:
+    if reuse.today is None and reuse.tokens:
         yield f"Whether the prefix reaches {minimum:,} tokens depends on parts of unknown size."
     if reuse.history_reused is False:
-        yield "The history is paid for again on every turn. The figures leave it out."
+        yield "The history is paid for again, not read back. The figures leave it out."
     elif reuse.history_reused:
         yield "A conversation reads its own history back. The figures leave it out."
     if between := sorted({finding.rule for finding in shown.findings} & BETWEEN_REQUESTS):
