@@ -21,7 +21,7 @@ class _Entry:
     ttl: str
     unread: int = 0  # The tokens that were billed for it, until it is first read.
     inside: _Entry | None = None  # The shorter prefix that was written with it.
-    prewarms: tuple[Origin, ...] = ()
+    prewarms: list[Origin] | None = None  # Those that no request has used yet.
 
 
 class Passed(NamedTuple):
@@ -53,7 +53,9 @@ class Cache:
         if prompt.prewarm:
             self.unread_prewarms[origin] = prompt.tokens
             for point in prompt.writes:
-                self._entries[point.digest].prewarms += (origin,)
+                entry = self._entries[point.digest]
+                entry.prewarms = entry.prewarms or []
+                entry.prewarms.append(origin)
         if len(self._entries) > self._next_sweep:
             self._sweep(now)
         model = prompt.model
@@ -78,9 +80,9 @@ class Cache:
     def _read(self, entry: _Entry, prompt: Prompt, now: float) -> int:
         entry.expires = max(entry.expires, now + renewal(prompt.model, entry.ttl))
         if not prompt.prewarm:
-            for origin in entry.prewarms:
+            for origin in entry.prewarms or ():
                 self.unread_prewarms.pop(origin, None)
-            entry.prewarms = ()
+            entry.prewarms = None
         first_read = 0
         covered: _Entry | None = entry
         while covered:

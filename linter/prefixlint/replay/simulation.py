@@ -122,7 +122,7 @@ class Simulation:
 
     def ending(self) -> Ending:
         streams = self._ledger.streams(self._prices)
-        as_logged = self._as_logged and summed(self._as_logged.streams(self._prices))
+        as_logged = summed(self._as_logged.streams(self._prices)) if self._as_logged else None
         unknown = [_unknown_model(name, tally) for name, tally in self._unknown.items()]
         prewarms = self._ledger.cache.unread_prewarms
         problems = self._problems + unknown

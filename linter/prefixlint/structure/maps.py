@@ -125,8 +125,9 @@ class _Findings:
         self._order = {finding: number for number, finding in enumerate(findings)}
         self._by_subject: defaultdict[Layout | Span, list[Finding]] = defaultdict(list)
         for finding in findings:
-            for subject in filter(None, (finding.layout, finding.peer, finding.span)):
-                self._by_subject[subject].append(finding)
+            self._by_subject[finding.span].append(finding)
+            for layout in filter(None, (finding.layout, finding.peer)):
+                self._by_subject[layout].append(finding)
 
     def about(self, layouts: Sequence[Layout]) -> list[Finding]:
         subjects = {subject for layout in layouts for subject in _subjects(layout)}

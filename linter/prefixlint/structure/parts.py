@@ -90,8 +90,8 @@ def _name(segments: tuple[Segment, ...]) -> str:
     if block.zone is Zone.INSTRUCTIONS:
         return str(block.path[0])
     if block.zone is Zone.MESSAGE:
-        return {"tool": "tool result"}.get(block.role, block.role or "message")
-    return block.zone.value
+        return "tool result" if block.role == "tool" else block.role or "message"
+    return str(block.zone.value)
 
 
 def _tools(segments: tuple[Segment, ...]) -> list[Value]:
