@@ -150,6 +150,8 @@ class Condition:
     subject: Unknown
     place: Place
     equals: str | None = None
+    definition: Value | None = None  # For a compound test: true or false, by simpler conditions.
+    depth: int = 0  # Of definitions within definitions.
 
     @property
     def key(self) -> tuple[int, str | None]:

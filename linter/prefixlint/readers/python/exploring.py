@@ -16,8 +16,10 @@ from prefixlint.readers.python.outcomes import Entry, called_as, files_read, key
 from prefixlint.readers.python.sites.requests import Sending
 from prefixlint.readers.screening import Kind, is_relevant
 
-MAX_CHAIN = 4
-MAX_CALLERS = 10
+# For each step up from a site: how many callers are tried, and how many lines one may have.
+# A caller with a prompt of its own is hot, and finds the site from above whatever its length.
+_REACH = ((10, 400), (5, 100), (3, 40), (2, 25))
+_MAX_MAKERS = 4
 _WORDS = tuple(word.encode() for word in WORDS)
 
 
@@ -89,19 +91,18 @@ def add(found: Explored, name: str, rank: tuple[object, ...], sendings: list[Sen
 def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Entry]:
     """The entries that reach the same site, and so know what this one's arguments are."""
     function = entry.function
-    if function.name == MODULE_BODY or entry.then or len(entry.chain) >= MAX_CHAIN:
+    if function.name == MODULE_BODY or entry.then or len(entry.chain) >= len(_REACH):
         return
     chain = (*entry.chain, function)
     owner = function.owner.name if function.owner else ""
     name = called_as(function)
     reached = False
     candidates = users_of(world.index, name, function.module.path, "" if name == owner else owner)
-    for candidate in islice((each for each in candidates if each not in chain), MAX_CALLERS):
-        if caller := _reaching(
-            world,
-            entry,
-            [*([Entry(candidate)] if candidate.looks_hot else []), Entry(candidate, chain)],
-        ):
+    most, longest = _REACH[len(entry.chain)]
+    for candidate in islice((each for each in candidates if each not in chain), most):
+        options = [Entry(candidate)] if candidate.looks_hot else []
+        options += [Entry(candidate, chain)] if candidate.line_count <= longest else []
+        if caller := _reaching(world, entry, options):
             reached = True
             yield caller
     if owner and "self" in inputs and not reached and name != owner:
@@ -110,7 +111,9 @@ def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Ent
             for each in users_of(world.index, owner, function.module.path)
             if f"{owner}(" in each.text
         )
-        for maker in islice(makers, MAX_CALLERS // 2):
+        for maker in islice(
+            (maker for maker in makers if maker.line_count <= longest), _MAX_MAKERS
+        ):
             if caller := _reaching(world, entry, [Entry(maker, chain, then=True)]):
                 yield caller
 

@@ -71,6 +71,7 @@ def _follow(world: World, entry: Entry) -> Outcome:
             *(each.name for each in entry.chain),
         }
     )
+    m.only_follows = bool(entry.chain)
     path, line, name = key_of(function)
     try:
         with suppress(PathRaisesError):
@@ -90,7 +91,9 @@ def _follow(world: World, entry: Entry) -> Outcome:
 def _run(m: Machine, entry: Entry) -> None:
     method = entry.chain[-1] if entry.then else None
     made = frozenset({method.owner.name}) if method and method.owner else frozenset()
-    entries.enter(m, entry.function, Goal(requests=True, calls=m.follow | made))
+    entries.enter(
+        m, entry.function, Goal(requests=True, calls=m.follow | made, only_calls=m.only_follows)
+    )
     instances = [
         each
         for each in m.born

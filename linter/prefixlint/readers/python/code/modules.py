@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from prefixlint.model.source import Source
-from prefixlint.readers.python.code.signs import MUTATORS, WORDS
+from prefixlint.readers.python.code.signs import MUTATORS, REQUEST_WORDS, WORDS
 from prefixlint.readers.python.code.slicing import Body, MethodUse
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
 
@@ -185,6 +185,25 @@ class Function:
     def looks_hot(self) -> bool:
         text = self.text.lower()
         return any(word in text for word in WORDS) and any(step.hot for step in self.body.steps)
+
+    @cached_property
+    def line_count(self) -> int:
+        """Without the signature and the docstring."""
+        if self.name == MODULE_BODY:
+            return len(self.body.steps)
+        code = (
+            self.statements[
+                isinstance(self.statements[0], ast.Expr)
+                and isinstance(self.statements[0].value, ast.Constant) :
+            ]
+            if self.statements
+            else []
+        )
+        return (code[-1].end_lineno or 0) - code[0].lineno + 1 if code else 0
+
+    @cached_property
+    def mentions_requests(self) -> bool:
+        return bool(REQUEST_WORDS.search(self.text.lower()))
 
     @cached_property
     def changed_attributes(self) -> frozenset[str]:

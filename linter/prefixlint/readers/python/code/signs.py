@@ -39,3 +39,22 @@ OBSERVERS = frozenset(
     {"print", "pprint", "debug", "info", "warning", "warn", "error", "exception", "critical"}
     | {"log", "trace", "echo", "set_attribute", "sleep", "isinstance", "len", "dump", "success"}
 )
+
+
+SENDING_NAME = re.compile(
+    r"invoke|complet|generate|stream|predict|llm|model|infer"
+    r"|(?:^|_)a?(?:chat|ask|send|create|run|call)(?:_|$)",
+    re.IGNORECASE,
+)
+BUILDING_NAME = re.compile(
+    r"prompt|messages|payload|request|kwargs|params|body|template|agent|^[A-Z]"
+)
+# Keywords whose value never reaches the prompt or its cache.
+IDLE_KEYWORDS = frozenset(
+    {"timeout", "headers", "extra_headers", "metadata", "api_key", "temperature", "top_p", "stream"}
+    | {"callbacks", "callback", "logger", "tracer", "http_client", "max_retries", "stream_options"}
+)
+# A function with one of these in its text may build part of a request, however long it is.
+REQUEST_WORDS = re.compile(
+    r"""prompt|["']role["']|role=|messages|cache_control|instructions|tools"""
+)

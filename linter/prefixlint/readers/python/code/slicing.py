@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from prefixlint.readers.python.code.signs import MUTATORS
+from prefixlint.readers.python.code.signs import BUILDING_NAME, SENDING_NAME
 from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of
 
 _SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
+_DECIDES_OPTIONS = re.compile("model|cach|support|version", re.IGNORECASE)
 _NO_NAMES: frozenset[str] = frozenset()
 
 
@@ -20,12 +22,14 @@ class Goal(NamedTuple):
     changed: frozenset[str] = _NO_NAMES  # Names whose final contents matter.
     carrying: frozenset[str] = _NO_NAMES  # Names that hold a prompt, to follow into calls.
     calls: frozenset[str] = _NO_NAMES  # Functions to reach.
+    only_calls: bool = False  # Leave its other requests aside.
 
 
 class Slice(NamedTuple):
     kept: set[ast.stmt]
     valued: set[ast.stmt]  # Those whose own value is used, and not only their effect.
     names: set[str]
+    sending: set[ast.stmt]  # The loops around a call that looks as if it sends a request.
 
 
 class MethodUse(NamedTuple):
@@ -67,10 +71,16 @@ class Body:
         return self._slices[goal]
 
     def _slice(self, goal: Goal) -> Slice:
-        found = Slice(set(), set(), set())
+        found = Slice(set(), set(), set(), set())
         returns = [step for step in self.steps if isinstance(step.node, ast.Return)]
         if goal.requests:
-            self._keep(found, self._senders(goal))
+            senders = self._senders(goal)
+            self._keep(found, senders)
+            for sender in filter(_sends, senders):
+                loop = _loop_around(sender)
+                while loop:
+                    found.sending.add(loop.node)
+                    loop = _loop_around(loop)
         if goal.result:
             self._keep(found, returns, [YIELDED])
             found.valued.update(step.node for step in returns)
@@ -85,13 +95,11 @@ class Body:
         """The hot steps, and the calls that what they build is handed to."""
         carrying, senders = set(goal.carrying), []
         for step in self.steps:
-            carries = not carrying.isdisjoint(step.reads)
-            built = step.hot or not goal.calls.isdisjoint(
-                step.calls | step.reads | _bare(step.reads)
-            )
-            if built or (carries and step.calls - MUTATORS and not isinstance(step.node, ast.If)):
+            called = not goal.calls.isdisjoint({*step.calls, *step.reads, *_bare(step.reads)})
+            built = called or (step.hot and not goal.only_calls)
+            if built or (not carrying.isdisjoint(step.hands) and not isinstance(step.node, ast.If)):
                 senders.append(step)
-            if built or (carries and not step.calls - MUTATORS):
+            if (built or not carrying.isdisjoint(step.reads)) and not _gives_a_reply(step, built):
                 carrying |= step.writes | step.changes
         return senders
 
@@ -115,13 +123,21 @@ class Body:
                     wanted += self._also_needed(name)
             elif (step := waiting.pop()).node not in found.kept:
                 found.kept.add(step.node)
-                wanted += step.reads
+                is_test = isinstance(step.node, ast.If | ast.While) and not step.hot
+                wanted += filter(self._is_cheap, step.reads) if is_test else step.reads
                 waiting += self._jumps.get(step, ())
                 if step.parent:
                     waiting.append(step.parent)
                 if step.hot:
                     found.valued.add(step.node)
                     wanted += step.changes
+
+    def _is_cheap(self, name: str) -> bool:
+        """What only a test reads may stay unknown, unless it is simple or may name the model."""
+        writers = self._writers.get(name, ())
+        if len(self.steps) <= _SMALL_BODY // 2 or _DECIDES_OPTIONS.search(name):
+            return True
+        return name != "self" and len(writers) <= 2 and not any(step.hands for step in writers)
 
     def _also_needed(self, name: str) -> list[str]:
         needed = list(self._aliases.get(name, ()))
@@ -131,6 +147,15 @@ class Body:
             use = self._method_use(name[5:])
             needed += [ANY_ATTRIBUTE, *(use.reads if use else ())]
         return needed
+
+
+def _sends(step: Step) -> bool:
+    return any(SENDING_NAME.search(name) and not BUILDING_NAME.search(name) for name in step.calls)
+
+
+def _gives_a_reply(step: Step, built: bool) -> bool:
+    passed_through = not built and bool(step.hands)
+    return _sends(step) or (passed_through and not any(map(BUILDING_NAME.search, step.writes)))
 
 
 def _bare(names: set[str]) -> set[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,13 +13,16 @@ ANY_ATTRIBUTE = "self.*"
 YIELDED = "<yielded>"
 _BODIES = frozenset({"body", "orelse", "finalbody", "handlers", "cases"})
 _UNREAD = frozenset({"ctx", "op", "ops", "annotation", "returns", "type_comment", "kind"})
+_BUILT_IN = frozenset(
+    {*dir(builtins), *dir(str), *dir(dict), "dumps", "deepcopy", "cast", "dedent"}
+)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class Step:
     """One simple statement, or the head of a compound one. `self.x` counts as one name."""
 
-    __slots__ = ("calls", "changes", "hot", "node", "parent", "reads", "touches", "writes")
+    __slots__ = ("calls", "changes", "hands", "hot", "node", "parent", "reads", "touches", "writes")
 
     def __init__(self, node: ast.stmt, parent: Step | None) -> None:
         self.node = node
@@ -28,6 +32,7 @@ class Step:
         self.changes: set[str] = set()  # Names whose contents it changes.
         self.touches: set[str] = set()  # Names that it hands to a call made for its effect.
         self.calls: set[str] = set()
+        self.hands: set[str] = set()  # Names that it passes to a call, or calls a method of.
         self.hot = False  # It builds or sends a prompt, by the look of it.
 
 
@@ -125,7 +130,12 @@ def _scan(step: Step, waiting: list[Any]) -> None:
             words.append(node.attr)
         elif isinstance(node, ast.Call):
             joins |= _scan_call(step, node, words)
-            waiting += (node.func, *node.args, *[keyword.value for keyword in node.keywords])
+            given = [
+                *node.args,
+                *[k.value for k in node.keywords if k.arg not in signs.IDLE_KEYWORDS],
+            ]
+            waiting += (node.func, *given)
+            _note_handing(step, node, given)
         elif isinstance(node, ast.AST):
             joins |= _scan_other(step, node)
             for name in node._fields:
@@ -165,6 +175,17 @@ def _scan_call(step: Step, node: ast.Call, words: list[str]) -> bool:
         or (bool(keywords) and bool(signs.PROMPT_NAME.search(name)))
     ) and not (name == "format" and _is_short_literal(node.func))
     return name in ("join", "replace", "format")
+
+
+def _note_handing(step: Step, call: ast.Call, given: list[ast.expr]) -> None:
+    name = callee_name(call)
+    if name in signs.MUTATORS or name in signs.OBSERVERS or name in _BUILT_IN:
+        return
+    for value in given:
+        inner = getattr(value, "elts", None) or getattr(value, "values", None) or [value]
+        step.hands.update(map(root_of, inner))
+    if isinstance(call.func, ast.Attribute) and signs.SENDING_NAME.search(name):
+        step.hands.add(root_of(call.func.value))
 
 
 def _is_short_literal(method: ast.expr) -> bool:

@@ -3,6 +3,9 @@
 MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too complex.
 INLINING_STEPS = 30_000  # Past it, an entry follows no more calls.
 VALUE_CALL_STEPS = 3_000  # For a call whose result is wanted, with all that it calls.
+SIDE_CALL_STEPS = 400  # For a short function that shows no sign of prompts.
+TINY_FUNCTION = 8  # Lines of code.
+SHORT_FUNCTION = 16  # Statements.
 SENDING_CALL_STEPS = 12_000  # For a call that a prompt is followed into.
 MAX_CALL_DEPTH = 10
 MAX_UNROLLED = 256

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
-from prefixlint.readers.python.code.signs import OBSERVERS
+from prefixlint.readers.python.code.signs import IDLE_KEYWORDS, OBSERVERS
 from prefixlint.readers.python.code.steps import callee_name
 from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions
 from prefixlint.readers.python.evaluation.hinting import declared
@@ -82,7 +82,8 @@ def _arguments(m: Machine, node: ast.Call, name: str, wants_result: bool) -> Cal
             args.append(used_at(m.evaluate(arg), m.place(arg)))
     keywords = Fields({}, {}, place)
     for keyword in node.keywords:
-        value = m.evaluate(keyword.value)
+        idle = keyword.arg in IDLE_KEYWORDS and not isinstance(keyword.value, ast.Constant)
+        value = opaque(m, place) if idle else m.evaluate(keyword.value)
         if keyword.arg is None:
             mappings.absorb(m, keywords, value)
         else:

@@ -10,6 +10,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value, text_of
 from prefixlint.readers.python.code.modules import Class, last_name
 from prefixlint.readers.python.evaluation import entries
+from prefixlint.readers.python.evaluation.decisions import Decisions
 from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
@@ -111,10 +112,10 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     ]
     if instance.wanted is not None or not setters or not constructors:
         return field_value(m, instance, name)
-    assumptions, mark = m.assumptions, m.mark()
+    decisions, mark = m.decisions, m.mark()
     scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))
     first_born = len(m.born)
-    m.reassume([])
+    m.decisions = Decisions()
     backdated, m.backdated = m.backdated, instance.tick - 1
     try:
         for constructor in constructors:
@@ -122,7 +123,7 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     except PathRaisesError:
         pass
     finally:
-        m.reassume(assumptions)
+        m.decisions = decisions
         m.backdated = backdated
     built = m.view(scratch)
     assert isinstance(built, Fields)

@@ -25,6 +25,7 @@ from prefixlint.model.values import (
     Value,
     string,
 )
+from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.merging import flattened, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
@@ -34,7 +35,6 @@ from prefixlint.readers.python.evaluation.objects import (
     Instance,
     Splice,
 )
-from prefixlint.readers.python.evaluation.state import test_of
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
     derived,
@@ -66,7 +66,11 @@ def negated(truth: Value) -> Value:
 
 
 def test(m: Machine, node: ast.expr) -> Value:
-    return truth(m, m.evaluate(node), m.place(node))
+    outer, m.testing = m.testing, not isinstance(node, ast.NamedExpr)
+    try:
+        return truth(m, m.evaluate(node), m.place(node))
+    finally:
+        m.testing = outer
 
 
 def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -> Value:

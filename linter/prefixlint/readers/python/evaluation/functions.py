@@ -9,12 +9,10 @@ from prefixlint.model.values import Fields, Items, Run, Unknown, Value
 from prefixlint.readers.python.code.modules import MODULE_BODY, Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
-from prefixlint.readers.python.evaluation import entries, histories, subscripts
+from prefixlint.readers.python.evaluation import allowances, entries, histories, subscripts
 from prefixlint.readers.python.evaluation.budget import (
     INLINING_STEPS,
     MAX_CALL_DEPTH,
-    SENDING_CALL_STEPS,
-    VALUE_CALL_STEPS,
     OutOfStepsError,
 )
 from prefixlint.readers.python.evaluation.merging import leaves
@@ -64,11 +62,12 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     ):
         closure.receiver.phase = Phase.CONSTRUCTION  # It is taken to serve more calls than this.
     goal = _goal(m, closure, call, on_the_way)
+    allowance = allowances.allowance(m, closure, call, goal)
+    if not allowance:
+        return None
     limit, mark, checkpoint = m.step_limit, m.mark(), m.recorder.checkpoint()
     if not (on_the_way and goal.requests):
-        m.step_limit = min(
-            limit, m.steps + (SENDING_CALL_STEPS if goal.requests else VALUE_CALL_STEPS)
-        )
+        m.step_limit = min(limit, m.steps + allowance)
     try:
         result = follow(m, closure, call, goal, _phase(function, call))
     except OutOfStepsError:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from prefixlint.readers.python.evaluation.budget import (
     MAX_UNROLLED,
     MAX_UNROLLED_SENDS,
 )
+from prefixlint.readers.python.evaluation.decisions import as_condition, test_of
 from prefixlint.readers.python.evaluation.merging import map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     BROKE,
@@ -25,12 +25,12 @@ from prefixlint.readers.python.evaluation.objects import (
     GOING,
     NONE,
     RESULT,
-    TRUE,
+    UNSET,
     Numbers,
     Splice,
 )
 from prefixlint.readers.python.evaluation.repetition import after_rounds, before_a_later_round
-from prefixlint.readers.python.evaluation.state import Changes, PathRaisesError, test_of
+from prefixlint.readers.python.evaluation.state import Changes, PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import altered, born, member_of, opaque
 from prefixlint.readers.python.library import lists
 
@@ -67,18 +67,21 @@ def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
         m.assign(node.target, item)
         m.execute(node.body)
 
-    iterate(m, m.evaluate(node.iter), m.place(node.iter), body, node.orelse)
+    iterable, place = m.evaluate(node.iter), m.place(node.iter)
+    if isinstance(iterable, Numbers) and m.frame.slice and node in m.frame.slice.sending:
+        iterable = born(m, place, Cause.COUNTER)
+    iterate(m, iterable, place, body, node.orelse)
 
 
 def run_while(m: Machine, node: ast.While) -> None:
-    def round_(_: Value) -> None:
+    def round_() -> None:
         truth = conditions.test(m, node.test)
+        if isinstance(truth, Choice):
+            m.decisions.assume(*as_condition(truth))
         if truth is not FALSE:
-            m.assume_side(truth, TRUE)
             m.execute(node.body)
 
-    place = m.place(node.test)
-    repeat(m, Run(opaque(m, place), (), place), round_)
+    keep_repeating(m, m.place(node.test), round_)
     _resume_after(m, BROKE)
 
 
@@ -88,20 +91,10 @@ def iterate(
     items = lists.members(m, iterable, place)
     if len(items) > MAX_UNROLLED:
         items = (lists.some_of(m, items, place),)
-    if isinstance(iterable, Numbers) and m.frame.recording and _sends(m, items, body):
-        items = (Run(born(m, place, Cause.COUNTER), (), place),)
     _walk(m, items, body)
     if orelse and not any(isinstance(item, Run) for item in items):
         m.execute(orelse)
     _resume_after(m, BROKE)
-
-
-def _sends(m: Machine, items: Sequence[Value], body: Body) -> bool:
-    checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
-    _one_round(m, items[:1], body)
-    sends = m.recorder.sends > sent
-    m.recorder.rewind(checkpoint)
-    return sends
 
 
 def _walk(m: Machine, items: Sequence[Value], body: Body) -> Value:
@@ -137,34 +130,37 @@ def _take(m: Machine, item: Value, body: Body) -> None:
 
 
 def repeat(m: Machine, run: Run, body: Body) -> None:
-    """A loop that sends is followed twice, so that its requests see what earlier rounds left."""
-    checkpoint = m.recorder.checkpoint()
-    sent, source = m.recorder.sends, run.source
-    shown = run.items or (member_of(source),)
-    changes = _one_round(m, shown, body)
+    """A loop that sends is followed again, so that its requests see what earlier rounds left."""
+    checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
+    began = m.mark().tick
+    item = altered(
+        member_of(run.source),
+        tick=began if run.source.lifetime is Lifetime.CALL else run.source.tick,
+    )
+    shown = run.items or (item,)
+    changes = _one_round(m, shown, body, began)
     sending = m.recorder.sends > sent and m.steps < INLINING_STEPS
-    if sending:
+    carried = [
+        c
+        for c in changes.values()
+        if sending and c.old is not UNSET and c.key not in (EXIT, RESULT)
+    ]
+    steady = (
+        run.source.lifetime in (Lifetime.CONSTANT, Lifetime.CALL)
+        and run.source.cause is not Cause.COUNTER
+    )
+    promotes = sending and not run.items and not steady and item.lifetime is not Lifetime.CALL
+    if carried or promotes:
         m.recorder.rewind(checkpoint)
         began = m.mark().tick
-        widened = [change for change in changes.values() if change.key not in (EXIT, RESULT)]
-        for change in widened:
+        for change in carried:
             m.write(change.scope, change.key, before_a_later_round(m, change, began, run.place))
-        source = (
-            born(m, run.place, Cause.LOOP_ITEM)
-            if source.lifetime is not Lifetime.CONSTANT
-            else source
-        )
-        if run.source.cause is Cause.COUNTER:
-            source = born(m, run.place, Cause.COUNTER)
+        cause = Cause.LOOP_ITEM if promotes and item.cause is not Cause.COUNTER else item.cause
         item = altered(
-            member_of(run.source), lifetime=source.lifetime, cause=source.cause, tick=m.tick
+            item, lifetime=Lifetime.CALL if promotes else item.lifetime, cause=cause, tick=m.tick
         )
-        m.loops.append(began)
-        try:
-            changes = _one_round(m, run.items or (item,), body)
-        finally:
-            m.loops.pop()
-        for change in widened:
+        changes = _one_round(m, run.items or (item,), body, began)
+        for change in carried:
             m.recorder.stored(changes.get((id(change.scope), change.key), change).new)
     if histories.is_history(run):
         _note_edits(m, run, shown, changes)
@@ -173,13 +169,21 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
         m.write(change.scope, change.key, change.new if kept else after_rounds(m, change, run))
 
 
-def _one_round(m: Machine, items: Sequence[Value], body: Body) -> Changes:
+def keep_repeating(m: Machine, place: Place, action: Callable[[], object]) -> None:
+    """A loop that runs over nothing."""
+    repeat(m, Run(opaque(m, place), (NONE,), place), lambda _: action())
+
+
+def _one_round(m: Machine, items: Sequence[Value], body: Body, began: int) -> Changes:
     mark = m.mark()
-    with suppress(PathRaisesError):
+    m.loops.append(began)
+    try:
         _walk(m, items, body)
-        return m.undo(mark)
-    m.undo(mark)
-    return {}
+    except PathRaisesError:
+        m.undo(mark)
+    finally:
+        m.loops.pop()
+    return m.undo(mark)
 
 
 def _note_edits(m: Machine, run: Run, shown: Sequence[Value], changes: Changes) -> None:

@@ -27,11 +27,12 @@ class Machine(State):
         self.phase = phase
         self.frame: Frame = self.new_frame(module)
         self.stack: list[Frame] = []
-        self.steps = 0
         self.step_limit = MAX_STEPS
         self.follow: frozenset[str] = frozenset()  # Names of the functions on the way to a request.
+        self.only_follows = False  # The entry's own requests are left aside.
         self.entered: set[Function] = set()
         self.probing = False  # One method is being studied apart from the others.
+        self.testing = False  # The expression only decides a branch.
         self.handling_error = False
         self.loops: list[int] = []  # When each enclosing loop that sends requests began.
         self.iterating = 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TypeVar
 
 from prefixlint.model.values import (
@@ -20,36 +21,34 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Splice
 
 T = TypeVar("T")
+_MAX_SPLICED = 48  # Choices within one choice of a list. Past it, only the longer side is kept.
 
 
-def leaves(value: Value) -> Iterator[Value]:
-    if isinstance(value, Choice):
-        yield from leaves(value.then)
-        yield from leaves(value.otherwise)
-    else:
-        yield value
+def leaves(value: Value) -> list[Value]:
+    found, waiting = [], [value]
+    while waiting:
+        each = waiting.pop()
+        if isinstance(each, Choice):
+            waiting += (each.otherwise, each.then)
+        else:
+            found.append(each)
+    return found
 
 
 def map_leaves(value: Value, change: Callable[[Value], Value]) -> Value:
     if not isinstance(value, Choice):
         return change(value)
     then, otherwise = map_leaves(value.then, change), map_leaves(value.otherwise, change)
-    return either(value.condition, then, otherwise)
-
-
-def restrict(value: Value, condition: Condition, holds: bool) -> Value:
-    if not isinstance(value, Choice):
-        return value
-    if value.condition.key == condition.key:
-        return restrict(value.then if holds else value.otherwise, condition, holds)
-    then, otherwise = (restrict(side, condition, holds) for side in (value.then, value.otherwise))
-    if then is value.then and otherwise is value.otherwise:
-        return value
-    return either(value.condition, then, otherwise)
+    unchanged = then is value.then and otherwise is value.otherwise
+    return value if unchanged else either(value.condition, then, otherwise)
 
 
 def either(condition: Condition, then: Value, otherwise: Value) -> Value:
     """Lists and mappings stay two objects here, since each may yet be changed."""
+    if type(then) is Choice and then.condition.key == condition.key:
+        then = then.then
+    if type(otherwise) is Choice and otherwise.condition.key == condition.key:
+        otherwise = otherwise.otherwise
     if then is otherwise or otherwise is UNSET:
         return then
     if then is UNSET:
@@ -81,21 +80,39 @@ def either_contents(condition: Condition, then: Value, otherwise: Value) -> Valu
     """Two states of one list or mapping."""
     if isinstance(then, Items) and isinstance(otherwise, Items):
         before, first, second, after = _split(then.items, otherwise.items)
-        if not first and not second:
-            return then
+        too_many = len(list(islice(_nested((*first, *second)), _MAX_SPLICED + 1))) > _MAX_SPLICED
+        if too_many or (not first and not second):
+            return then if len(first) >= len(second) else otherwise
         middle = Splice(condition, Items(first, then.place), Items(second, then.place), then.place)
         return type(then)((*before, middle, *after), then.place)
     assert isinstance(then, Fields) and isinstance(otherwise, Fields)
     entries = {
-        key: either(
-            condition,
-            restrict(then.entries.get(key, ABSENT), condition, True),
-            restrict(otherwise.entries.get(key, ABSENT), condition, False),
+        key: _either_entry(
+            condition, then.entries.get(key, ABSENT), otherwise.entries.get(key, ABSENT)
         )
         for key in {**otherwise.entries, **then.entries}
     }
     keys = {**otherwise.keys, **then.keys}
     return replace(then, entries=entries, keys=keys, rest=then.rest or otherwise.rest)
+
+
+def _either_entry(condition: Condition, then: Value, otherwise: Value) -> Value:
+    if then is otherwise:
+        return then
+    joined = either(condition, then, otherwise)
+    return (
+        joined
+        if len(leaves(joined)) <= _MAX_SPLICED // 4
+        else Unknown(joined.place, key=id(joined))
+    )
+
+
+def _nested(items: Sequence[Value]) -> Iterator[Splice]:
+    for item in items:
+        if isinstance(item, Splice):
+            yield item
+            for side in (item.then, item.otherwise):
+                yield from _nested(side.items if isinstance(side, Items) else ())
 
 
 def _split(one: Sequence[T], other: Sequence[T]) -> tuple[tuple[T, ...], ...]:

@@ -7,17 +7,35 @@ shared between evaluations, and a journal of writes lets a branch be undone.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Choice, Condition, Fields, Items, Run, Unknown, Value
-from prefixlint.readers.python.evaluation.merging import either, either_contents, leaves, restrict
+from prefixlint.model.values import (
+    Choice,
+    Condition,
+    Const,
+    Fields,
+    Items,
+    Run,
+    Text,
+    Unknown,
+    Value,
+)
+from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions, as_condition
+from prefixlint.readers.python.evaluation.merging import (
+    either,
+    either_contents,
+    leaves,
+    map_leaves,
+)
 from prefixlint.readers.python.evaluation.objects import EXIT, FALSE, GOING, TRUE, UNSET, Scope
 
-MAX_ALTERNATIVES = 16
+MAX_ALTERNATIVES = 12
+_MAX_OUTCOMES = 4
 Container = TypeVar("Container", bound=Items | Fields)
-Assumption = tuple[Condition, bool]
+
+Action = Callable[[], Value]
 
 next_key = count(1).__next__
 
@@ -48,8 +66,8 @@ class State:
         self.heap = self.new_scope()
         self.born: dict[Hashable, int] = {}
         self.adopted: dict[int, Items | Fields] = {}
-        self.assumptions: list[Assumption] = []
-        self._decided: dict[Hashable, bool | str] = {}
+        self.decisions = Decisions()
+        self.steps = 0
         self._journal: list[tuple[Scope, Hashable, Value | None]] = []
 
     def new_scope(self) -> Scope:
@@ -87,39 +105,20 @@ class State:
         return self.heap.get(value, value)
 
     def narrow(self, value: Value) -> Value:
-        if not isinstance(value, Choice) or not self._decided:
-            return value
-        holds = self.decided(value.condition)
-        if holds is not None:
-            return self.narrow(value.then if holds else value.otherwise)
-        then, otherwise = self.narrow(value.then), self.narrow(value.otherwise)
-        if then is value.then and otherwise is value.otherwise:
-            return value
-        return either(value.condition, then, otherwise)
+        while type(value) is Choice and (holds := self.decisions.of(value.condition)) is not None:
+            value = value.then if holds else value.otherwise
+        return value
 
-    def decided(self, condition: Condition) -> bool | None:
-        return decided_in(self._decided, condition)
+    @property
+    def assumptions(self) -> list[Assumption]:
+        return self.decisions.made
 
-    def assume(self, condition: Condition, holds: bool) -> None:
-        if self.decided(condition) is None:
-            self.assumptions.append((condition, holds))
-            note_in(self._decided, condition, holds)
-
-    def reassume(self, assumptions: list[Assumption]) -> None:
-        self.assumptions, self._decided = [], {}
-        for condition, holds in assumptions:
-            self.assume(condition, holds)
+    def retract(self, mark: Mark) -> None:
+        self.decisions.retract(mark.assumptions)
 
     def mark(self) -> Mark:
         self.tick += 1
         return Mark(len(self._journal), len(self.assumptions), self.tick)
-
-    def retract(self, mark: Mark) -> None:
-        while len(self.assumptions) > mark.assumptions:
-            condition, holds = self.assumptions.pop()
-            del self._decided[condition.key]
-            if holds and condition.equals is not None:
-                del self._decided[condition.subject.key]
 
     def keep_writes(self, mark: Mark) -> None:
         """Makes the writes since `mark` hold on every branch."""
@@ -143,46 +142,57 @@ class State:
                 scope[key] = old
         return changes
 
-    def branch(
-        self, truth: Value, then: Callable[[], Value], otherwise: Callable[[], Value]
-    ) -> Value:
+    def branch(self, truth: Value, then: Action, otherwise: Action) -> Value:
         """Follows both sides of a test, which is TRUE, FALSE or a choice among them."""
         truth = self.narrow(truth)
         if not isinstance(truth, Choice):
             return then() if truth is TRUE else otherwise()
-        sides = [self._follow(truth, TRUE, then), self._follow(truth, FALSE, otherwise)]
-        if sides[0] and sides[1]:
-            (first, made), (second, unmade) = sides[0], sides[1]
+        condition, holds = as_condition(truth)
+        return self._fork(condition, *((then, otherwise) if holds else (otherwise, then)))
+
+    def _fork(self, condition: Condition, then: Action, otherwise: Action) -> Value:
+        known = self.decisions.of(condition)
+        if known is not None:
+            return then() if known else otherwise()
+        first, second = (
+            self._follow(condition, True, then),
+            self._follow(condition, False, otherwise),
+        )
+        if first and second:
+            made, unmade = first[1], second[1]
+            self.steps += 2 + len(made) + len(unmade)
             for slot, change in {**unmade, **made}.items():
-                values = (side[slot].new if slot in side else change.old for side in (made, unmade))
-                join = either_contents if change.scope is self.heap else either
-                merged = select(truth, join, *values)
-                self.write(change.scope, change.key, self._bounded(merged, change.key == EXIT))
-            return self._bounded(select(truth, either, first, second))
-        survivor = sides[0] or sides[1]
+                one = made[slot].new if slot in made else change.old
+                other = unmade[slot].new if slot in unmade else change.old
+                if change.scope is self.heap:
+                    merged = either_contents(condition, one, other)
+                else:
+                    merged = _bounded(either(condition, one, other), change.key == EXIT)
+                self.write(change.scope, change.key, merged)
+            return _bounded(either(condition, first[0], second[0]))
+        survivor = first or second
         if survivor is None:
             raise PathRaisesError
-        self.assume_side(truth, TRUE if sides[0] else FALSE)
+        self.decisions.assume(condition, first is not None)
         for change in survivor[1].values():
             self.write(change.scope, change.key, change.new)
         return survivor[0]
 
     def each(self, value: Value, action: Callable[[Value], Value]) -> Value:
         """Applies an action to every alternative of a value."""
-        value = self.narrow(value)
         if not isinstance(value, Choice):
             return action(value)
-        return self.branch(
-            test_of(value.condition),
+        return self._fork(
+            value.condition,
             lambda: self.each(value.then, action),
             lambda: self.each(value.otherwise, action),
         )
 
     def _follow(
-        self, truth: Choice, side: Value, action: Callable[[], Value]
+        self, condition: Condition, holds: bool, action: Action
     ) -> tuple[Value, Changes] | None:
         mark = self.mark()
-        self.assume_side(truth, side)
+        self.decisions.assume(condition, holds)
         try:
             result = action()
         except PathRaisesError:
@@ -190,54 +200,30 @@ class State:
             return None
         return result, self.undo(mark)
 
-    def assume_side(self, truth: Value, side: Value) -> None:
-        while isinstance(truth, Choice):
-            then, otherwise = (side in leaves(each) for each in (truth.then, truth.otherwise))
-            if then == otherwise:
-                return
-            self.assume(truth.condition, then)
-            truth = truth.then if then else truth.otherwise
 
-    def _bounded(self, value: Value, is_exit: bool = False) -> Value:
-        """Too many alternatives become one of them or an unknown, under a new test."""
-        if not isinstance(value, Choice):
-            return value
-        options = list(islice(leaves(value), MAX_ALTERNATIVES + 1))
-        if len(options) <= MAX_ALTERNATIVES:
-            return value
-        condition = Condition(Unknown(value.condition.place, key=next_key()), value.condition.place)
-        options = list(dict.fromkeys(leaves(value)))
-        if is_exit or all(option in (TRUE, FALSE) for option in options):
-            options.sort(key=lambda option: option is GOING)
-            return either(condition, options[0], options[-1])
-        return either(condition, options[-1], Unknown(value.place, key=next_key()))
-
-
-def test_of(condition: Condition) -> Choice:
-    return Choice(condition, TRUE, FALSE, condition.place)
-
-
-def select(
-    truth: Value, join: Callable[[Condition, Value, Value], Value], then: Value, otherwise: Value
-) -> Value:
-    if then is otherwise or not isinstance(truth, Choice):
-        return then if truth is TRUE else otherwise
-    condition = truth.condition
-    first, second = (
-        select(side, join, restrict(then, condition, holds), restrict(otherwise, condition, holds))
-        for side, holds in ((truth.then, True), (truth.otherwise, False))
+def _bounded(value: Value, is_exit: bool = False) -> Value:
+    """Too many alternatives become two of them, or the most telling one and an unknown."""
+    if not isinstance(value, Choice):
+        return value
+    options = leaves(value)
+    distinct = list(dict.fromkeys(options))
+    if len(options) <= (_MAX_OUTCOMES if is_exit else MAX_ALTERNATIVES):
+        return value
+    if len(distinct) == 2 or is_exit:
+        chosen = GOING if GOING in distinct else distinct[0]
+        truth = map_leaves(value, lambda leaf: TRUE if leaf is chosen else FALSE)
+        assert isinstance(truth, Choice)
+        condition, holds = as_condition(truth)
+        other = next(option for option in distinct if option is not chosen)
+        return either(condition, *((chosen, other) if holds else (other, chosen)))
+    place = value.condition.place
+    telling = max(
+        distinct,
+        key=lambda option: (
+            isinstance(option, Text | Items | Fields),
+            not isinstance(option, Const),
+        ),
     )
-    return first if first is second else join(condition, first, second)
-
-
-def decided_in(decided: dict[Hashable, bool | str], condition: Condition) -> bool | None:
-    known = decided.get(condition.key)
-    if known is None and condition.equals is not None and condition.subject.key in decided:
-        return False  # It is already taken to equal something else.
-    return None if known is None else bool(known)
-
-
-def note_in(decided: dict[Hashable, bool | str], condition: Condition, holds: bool) -> None:
-    decided[condition.key] = holds
-    if holds and condition.equals is not None:
-        decided[condition.subject.key] = condition.equals
+    return either(
+        Condition(Unknown(place, key=next_key()), place), telling, Unknown(place, key=next_key())
+    )

@@ -20,6 +20,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     Definition,
@@ -29,7 +30,6 @@ from prefixlint.readers.python.evaluation.objects import (
     Splice,
     call_with,
 )
-from prefixlint.readers.python.evaluation.state import test_of
 from prefixlint.readers.python.evaluation.unknowns import derived, member_of, used_at, with_traits
 from prefixlint.readers.python.library import clocks, lists, mappings, texts
 

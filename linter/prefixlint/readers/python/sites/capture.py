@@ -8,7 +8,7 @@ from enum import IntEnum
 from prefixlint.model.request import Api, Route, Site
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Value
-from prefixlint.readers.python.evaluation.state import Assumption
+from prefixlint.readers.python.evaluation.decisions import Assumption
 
 
 class Sighting(IntEnum):

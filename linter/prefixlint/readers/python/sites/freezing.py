@@ -19,7 +19,13 @@ from prefixlint.model.values import (
     text_of,
 )
 from prefixlint.readers.python.evaluation import histories
-from prefixlint.readers.python.evaluation.objects import Definition, External, Instance, SetItems
+from prefixlint.readers.python.evaluation.objects import (
+    Definition,
+    External,
+    Instance,
+    SetItems,
+    Splice,
+)
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, opaque
 from prefixlint.readers.python.library import lists
 
@@ -38,11 +44,17 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
         remaining -= 1
         if isinstance(each, Text | Const):
             return each
+        if isinstance(each, Splice):
+            then, otherwise = (
+                Items(tuple(frozen(item, depth) for item in lists.contents_of(m, side)), each.place)
+                for side in (each.then, each.otherwise)
+            )
+            return Splice(each.condition, then, otherwise, each.place)
         if depth > _MAX_DEPTH or remaining < 0:
             return opaque(m, each.place)
         if isinstance(each, Choice):
-            holds = m.decided(each.condition)
-            if holds is not None and type(each) is Choice:
+            holds = m.decisions.of(each.condition)
+            if holds is not None:
                 return frozen(each.then if holds else each.otherwise, depth)
             return replace(
                 each, then=frozen(each.then, depth + 1), otherwise=frozen(each.otherwise, depth + 1)
@@ -92,8 +104,6 @@ def _message(m: Machine, instance: Instance) -> Value:
 
 def remap(value: Value, change: Callable[[Unknown], Unknown], depth: int = 0) -> Value:
     """A frozen value with each of its unknowns changed."""
-    if depth > _MAX_DEPTH:
-        return Unknown(value.place)
     match value:
         case Unknown():
             return change(value)

@@ -10,6 +10,7 @@ from prefixlint.model.request import Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
 from prefixlint.providers.catalog import profile_of
+from prefixlint.readers.python.code.signs import SENDING_NAME
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
@@ -32,10 +33,6 @@ ROLES = {
 }
 _MESSAGE_CLASS = re.compile(
     r"(?:ChatCompletion)?(System|Developer|Human|User|AI|Assistant|Tool)Message(?:Param)?"
-)
-_SENDING = re.compile(
-    r"invoke|complet|generate|stream|predict|llm|model|infer|(?:^|_)a?(?:chat|ask|send|create|run|call)(?:_|$)",
-    re.IGNORECASE,
 )
 _NOT_SENDING = re.compile(
     r"token|count|save|log|store|dump|valid|event|print|display|render|emit|cost", re.IGNORECASE
@@ -111,7 +108,7 @@ def is_request_body(m: Machine, body: Fields) -> bool:
 def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
     if _NOT_SENDING.search(call.name):
         return False
-    sending = bool(_SENDING.search(call.name))
+    sending = bool(SENDING_NAME.search(call.name))
     named = call.keywords.entries
     given = [*call.args, *named.values()]
     inner = [

@@ -23,8 +23,8 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
+from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
 from prefixlint.readers.python.evaluation.objects import ABSENT, Splice
-from prefixlint.readers.python.evaluation.state import Assumption, decided_in, note_in
 
 MAX_PATHS = 6
 MAX_MODELS = 8
@@ -45,7 +45,9 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
         _Splitter(weights, assumptions).walks(model, MAX_MODELS) if model else iter([(body, [])])
     )
     for _, for_model in picks:
-        splitter = _Splitter(weights, [*assumptions, *for_model])
+        splitter = _Splitter(weights, [*for_model, *assumptions])
+        if for_model and not splitter.is_possible:
+            continue
         found = []
         for resolved, taken in splitter.walks(body, MAX_PATHS):
             assert isinstance(resolved, Fields)
@@ -56,40 +58,38 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
 class _Splitter:
     def __init__(self, weights: dict[int, int], given: Sequence[Assumption]) -> None:
         self._weights = weights
-        self._given: dict[Hashable, bool | str] = {}
+        self._given = Decisions()
         for condition, holds in given:
-            note_in(self._given, condition, holds)
+            self._given.assume(condition, holds)
+        # An assumption about the model may rule out the model that was picked.
+        self.is_possible = all(self._given.of(condition) is holds for condition, holds in given)
         self._decided = self._given
-        self._taken: list[Assumption] = []
         self._seen: set[tuple[Hashable, bool]] = set()
         self._budget = 0
 
     def walks(self, value: Value, limit: int) -> Iterator[tuple[Value, list[Assumption]]]:
         for attempt in range(limit):
-            self._decided, self._taken, self._budget = dict(self._given), [], 20 * MAX_PARTS
+            self._decided, self._budget = self._given.copy(), 20 * MAX_PARTS
             seen = len(self._seen)
             resolved = self._resolve(value)
+            taken = self._decided.made[len(self._given.made) :]
             if attempt and len(self._seen) == seen:
                 return
-            yield resolved, self._taken
-            if not self._taken:
+            yield resolved, taken
+            if len(self._seen) == seen:
                 return
 
     def _side(self, choice: Choice) -> Value:
         condition = choice.condition
-        holds = decided_in(self._decided, condition)
-        if holds is None:
-            order = (
-                (True, False)
-                if self._weight(choice.then) >= self._weight(choice.otherwise)
-                else (False, True)
+        if self._decided.of(condition) is None:
+            heavier = self._weight(choice.then) >= self._weight(choice.otherwise)
+            fresh = (
+                side for side in (heavier, not heavier) if self._has_unseen(choice, side, depth=0)
             )
-            fresh = [side for side in order if self._has_unseen(choice, side, depth=0)]
-            holds = (fresh or order)[0]
-            note_in(self._decided, condition, holds)
-            self._taken.append((condition, holds))
-            self._seen.add((condition.key, holds))
-        return choice.then if holds else choice.otherwise
+            wanted = next(fresh, heavier)
+            self._seen.add((condition.key, wanted))
+            self._decided.force(condition, wanted)
+        return choice.then if self._decided.of(condition) else choice.otherwise
 
     def _has_unseen(self, choice: Choice, holds: bool, depth: int) -> bool:
         if (choice.condition.key, holds) not in self._seen:
@@ -105,7 +105,7 @@ class _Splitter:
         nested = [
             each
             for each in inner
-            if isinstance(each, Choice) and decided_in(self._decided, each.condition) is None
+            if isinstance(each, Choice) and self._decided.of(each.condition) is None
         ]
         return depth < MAX_MODELS and any(
             self._has_unseen(each, way, depth + 1) for each in nested[:2] for way in (True, False)

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
-from prefixlint.model.values import Choice, Edited, Fields, Items, Run, Text, Value
+from prefixlint.model.values import Choice, Edited, Fields, Items, Text, Value
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries, loops
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import EXIT, GOING, RESULT, Call, Closure, Frame
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import opaque
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Capture, Moment, Sighting
 from prefixlint.readers.python.sites.contents import Contents
@@ -146,8 +145,9 @@ class Recorder:
             self._later.append((frame, action))
 
     def defined(self, closure: Closure) -> None:
-        if closure.function.looks_hot or any(
-            name in closure.function.text for name in self._m.follow
+        function, m = closure.function, self._m
+        if (function.looks_hot and not m.only_follows) or any(
+            name in function.text for name in m.follow
         ):
             self.on_leaving(lambda: self._call_repeatedly(closure))
 
@@ -156,12 +156,10 @@ class Recorder:
         m = self._m
         if closure.function in m.entered or len(m.stack) > 1:
             return
-        goal = Goal(requests=True, calls=m.follow)
+        goal = Goal(requests=True, calls=m.follow, only_calls=m.only_follows)
         m.write(m.frame.variables, EXIT, GOING)
-        loops.repeat(
-            m,
-            Run(opaque(m, closure.place), (), closure.place),
-            lambda _: entries.enter(m, closure.function, goal, outer=closure.outer),
+        loops.keep_repeating(
+            m, closure.place, lambda: entries.enter(m, closure.function, goal, outer=closure.outer)
         )
 
     def leaving(self, frame: Frame) -> None:

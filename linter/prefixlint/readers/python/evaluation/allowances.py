@@ -1,0 +1,125 @@
+"""Decides how much work a call deserves. Most code near a prompt has nothing to do with it."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
+from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.evaluation import entries
+from prefixlint.readers.python.evaluation.budget import (
+    SENDING_CALL_STEPS,
+    SHORT_FUNCTION,
+    SIDE_CALL_STEPS,
+    TINY_FUNCTION,
+    VALUE_CALL_STEPS,
+    OutOfStepsError,
+)
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.evaluation.objects import (
+    Call,
+    Closure,
+    External,
+    Handle,
+    Instance,
+    Phase,
+    SetItems,
+)
+from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.evaluation.unknowns import unknowns_in
+from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.material import carries_prompt, is_message_list
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_REQUEST_KEY = re.compile(
+    r"^(?:role|content|type|model|messages|input|tools|system|instructions)$|cache|^(?:\w+_)?prompt$"
+)
+_SOME_WORDS = 24  # Characters.
+
+
+def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
+    function = closure.function
+    if goal.requests:
+        return SENDING_CALL_STEPS
+    given = [leaf for value in call.values for leaf in leaves(value)]
+    unknowns = [leaf for leaf in given if isinstance(leaf, Unknown)]
+    if m.testing and any(not unknown.traits.about_model for unknown in unknowns):
+        return 0
+    if any(carries_prompt(m, value) for value in call.values):
+        return VALUE_CALL_STEPS
+    if function.line_count <= TINY_FUNCTION or closure.outer:
+        return VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS * 2
+    if any(unknown.cause is Cause.REPLY for unknown in unknowns) and '"role"' not in function.text:
+        return 0
+    if not function.mentions_requests and not _is_short(function, goal):
+        return 0
+    steps = VALUE_CALL_STEPS if function.mentions_requests and not m.testing else SIDE_CALL_STEPS
+    told = bool(given) and any(
+        string(leaf) or (isinstance(leaf, Items | Fields) and not isinstance(leaf, Instance))
+        for leaf in given
+    )
+    if not goal.result:
+        return steps
+    if m.world.remember(("telling", function), lambda: _is_telling(m, function), False):
+        return steps
+    return SIDE_CALL_STEPS if told else 0
+
+
+def _is_short(function: Function, goal: Goal) -> bool:
+    return (
+        len(function.statements) <= SHORT_FUNCTION
+        and len(function.body.slice(goal).kept) <= SHORT_FUNCTION
+    )
+
+
+def _is_telling(outer: Machine, function: Function) -> bool:
+    """Whether a function, whatever it is given, returns something that a request may hold."""
+    m = outer.spawn(function.module, Phase.CALL)
+    m.probing = True
+    m.step_limit = VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS
+    try:
+        return _tells(m, entries.enter(m, function, Goal(result=True)), depth=0)
+    except (OutOfStepsError, PathRaisesError):
+        return False
+
+
+def _tells(m: Machine, result: Value, depth: int) -> bool:
+    for leaf in leaves(result):
+        contents = m.view(leaf)
+        if isinstance(contents, Instance | Handle | Closure | SetItems) or (
+            isinstance(contents, External) and contents.options
+        ):
+            return True
+        if isinstance(contents, Text) and (
+            Contents(contents).characters >= _SOME_WORDS or string(contents)
+        ):
+            return True
+        if isinstance(contents, Fields) and any(map(_REQUEST_KEY.search, contents.entries)):
+            return True
+        if isinstance(contents, Items) and (
+            is_message_list(m, contents)
+            or (
+                depth < 2
+                and any(
+                    _tells(m, each, depth + 1)
+                    for item in flattened(contents.items)
+                    for each in getattr(item, "items", None) or [item]
+                )
+            )
+        ):
+            return True
+    return any(_is_notable(unknown) for unknown in unknowns_in(m, [result]))
+
+
+def _is_notable(unknown: Unknown) -> bool:
+    traits = unknown.traits
+    changes_by_itself = unknown.lifetime >= Lifetime.DAY and not unknown.inputs
+    return (
+        changes_by_itself
+        or unknown.cause in (Cause.LOOKUP, Cause.HISTORY)
+        or bool(traits.unordered or traits.personal or traits.digest)
+    )

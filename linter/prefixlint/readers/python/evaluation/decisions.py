@@ -1,0 +1,123 @@
+"""Keeps track of which conditions are taken to hold.
+
+A compound test becomes one condition that carries its definition, so that a branch always merges
+on a single condition and still stays tied to the tests that it is made of.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+from prefixlint.model.values import Choice, Condition, Unknown, Value
+from prefixlint.readers.python.evaluation.objects import FALSE, TRUE
+
+Assumption = tuple[Condition, bool]
+_MAX_DEPTH = 3
+
+
+class Decisions:
+    def __init__(self) -> None:
+        self.made: list[Assumption] = []
+        self._known: dict[Hashable, bool] = {}
+
+    def of(self, condition: Condition) -> bool | None:
+        known = self._known.get(condition.key)
+        if known is not None:
+            return known
+        if condition.equals is not None and condition.subject.key in self._known:
+            return False  # It is already taken to equal something else.
+        truth = condition.definition
+        while isinstance(truth, Choice):
+            holds = self.of(truth.condition)
+            truth = None if holds is None else truth.then if holds else truth.otherwise
+        return None if truth is None else truth is TRUE
+
+    def assume(self, condition: Condition, holds: bool) -> None:
+        """With a condition goes whatever its definition then leaves no choice about."""
+        if self.of(condition) is not None:
+            return
+        self.made.append((condition, holds))
+        self._known[condition.key] = holds
+        if holds and condition.equals is not None:
+            self._known[condition.subject.key] = True
+        truth, wanted = condition.definition, TRUE if holds else FALSE
+        while isinstance(truth, Choice):
+            side = self.of(truth.condition)
+            if side is None:
+                side = self._reaches(truth.then, wanted)
+                if side == self._reaches(truth.otherwise, wanted):
+                    return
+                self.assume(truth.condition, side)
+            truth = truth.then if side else truth.otherwise
+
+    def force(self, condition: Condition, holds: bool) -> None:
+        """Decides as much of a definition as it takes to give this outcome, if any way does."""
+        truth, wanted = condition.definition, TRUE if holds else FALSE
+        while isinstance(truth, Choice):
+            if self.of(truth.condition) is None:
+                self.force(truth.condition, self._reaches(truth.then, wanted))
+            truth = truth.then if self.of(truth.condition) else truth.otherwise
+        self.assume(condition, holds)
+
+    def _reaches(self, truth: Value, wanted: Value) -> bool:
+        if not isinstance(truth, Choice):
+            return truth is wanted
+        side = self.of(truth.condition)
+        return (side is not False and self._reaches(truth.then, wanted)) or (
+            side is not True and self._reaches(truth.otherwise, wanted)
+        )
+
+    def retract(self, count: int) -> None:
+        """Keeps only the first `count` assumptions."""
+        while len(self.made) > count:
+            condition, holds = self.made.pop()
+            del self._known[condition.key]
+            if holds and condition.equals is not None:
+                del self._known[condition.subject.key]
+
+    def copy(self) -> Decisions:
+        twin = Decisions()
+        twin.made, twin._known = list(self.made), dict(self._known)
+        return twin
+
+
+def test_of(condition: Condition) -> Choice:
+    return Choice(condition, TRUE, FALSE, condition.place)
+
+
+def as_condition(truth: Choice) -> Assumption:
+    """One condition, and the outcome of it that makes the test true."""
+    if not isinstance(truth.then, Choice) and not isinstance(truth.otherwise, Choice):
+        return truth.condition, truth.then is TRUE
+    parts = list(_conditions_in(truth))
+    leading = max(parts, key=lambda part: (part.subject.traits.position, part.subject.lifetime))
+    depth = 1 + max(part.depth for part in parts)
+    opaque = depth > _MAX_DEPTH
+    about_model = opaque and any(part.subject.traits.about_model for part in parts)
+    source = leading.subject
+    subject = Unknown(
+        source.place,
+        source.lifetime,
+        source.cause,
+        source.name,
+        source.traits._replace(about_model=about_model),
+        hash(_spelling(truth)),
+        source.tick,
+    )
+    subject.inputs = frozenset().union(*(part.subject.inputs for part in parts))
+    return Condition(
+        subject, leading.place, None, None if opaque else truth, 0 if opaque else depth
+    ), True
+
+
+def _conditions_in(truth: Value) -> Iterator[Condition]:
+    if isinstance(truth, Choice):
+        yield truth.condition
+        yield from _conditions_in(truth.then)
+        yield from _conditions_in(truth.otherwise)
+
+
+def _spelling(truth: Value) -> Hashable:
+    if isinstance(truth, Choice):
+        return truth.condition.key, _spelling(truth.then), _spelling(truth.otherwise)
+    return truth is TRUE
