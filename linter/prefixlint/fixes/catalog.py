@@ -1,12 +1,47 @@
-"""Which fixes a finding has."""
+"""Which fixes a finding has. Rules know nothing of them."""
 
-from prefixlint.fixes.fix import Edit, Fix
+from collections.abc import Callable, Mapping
+
+from prefixlint.fixes.fix import Fix
+from prefixlint.fixes.rewrites import (
+    align_tools,
+    drop_retention,
+    hash_key,
+    move_instructions,
+    move_marker,
+    sort_set,
+    spell_retention,
+    split_message,
+)
+from prefixlint.fixes.scope import Scope
 from prefixlint.model.finding import Finding
+from prefixlint.model.layout import Layout
 from prefixlint.project.report import Report
+
+OFFERS: Mapping[str, Callable[[Finding, Layout, Scope], Fix | None]] = {
+    "deprecated-retention": drop_retention.offer,
+    "invalid-cache-option": spell_retention.offer,
+    "unordered-content": sort_set.offer,
+    "tools-unstable-order": sort_set.offer,
+    "tool-definition-varies": sort_set.offer,
+    "breakpoint-unsupported-block": move_marker.offer,
+    "uncached-instructions": move_instructions.offer,
+    "breakpoint-on-instructions": move_instructions.offer,
+    "missing-breakpoint": split_message.offer,
+    "tools-reordered": align_tools.offer,
+    "pii-in-cache-key": hash_key.offer,
+}
 
 
 def fixes_for(finding: Finding, report: Report) -> list[Fix]:
-    span = finding.span
-    if finding.rule == "invalid-cache-option" and span.text == '"in-memory"':
-        return [Fix("Spell it `in_memory`", True, (Edit(span, '"in_memory"'),))]
-    return []
+    """From the report alone, so none that changes a value which other files may share."""
+    return fixes_in(finding, Scope(report))
+
+
+def fixes_in(finding: Finding, scope: Scope) -> list[Fix]:
+    offer = OFFERS.get(finding.rule)
+    fix = offer(finding, finding.layout, scope) if offer and finding.layout else None
+    if fix is None:
+        return []
+    in_order = sorted(fix.edits, key=lambda edit: edit.span.key)
+    return [fix._replace(edits=tuple(in_order))]

@@ -16,3 +16,11 @@ class Fix(NamedTuple):
     title: str
     safe: bool
     edits: tuple[Edit, ...]
+
+
+def before(span: Span, text: str) -> Edit:
+    return Edit(Span(span.source, span.start, span.start), text)
+
+
+def after(span: Span, text: str) -> Edit:
+    return Edit(Span(span.source, span.end, span.end), text)

@@ -1,0 +1,65 @@
+"""Content blocks and markers, as each API spells them."""
+
+from collections.abc import Mapping
+
+from prefixlint.fixes.fix import Edit
+from prefixlint.fixes.syntax.entries import Entry
+from prefixlint.fixes.syntax.spelling import Data, Written, style_of
+from prefixlint.model.layout import Layout, stable_tokens
+from prefixlint.model.profile import Caching
+from prefixlint.model.request import Api, Site
+from prefixlint.providers.boundaries import effective_markers, marker_slots
+from prefixlint.providers.markers import native_key
+
+_LONG_TTLS = ("1h", "12h")
+_ROLES = {
+    Api.CHAT: ("system", "developer", "user", "assistant", "tool"),
+    Api.ANTHROPIC: ("system", "user", "assistant"),
+}
+
+
+def text_type(api: Api) -> str:
+    return "text" if api in (Api.CHAT, Api.ANTHROPIC) else "input_text"
+
+
+def takes_marked_text(api: Api, role: str) -> bool:
+    return role in _ROLES.get(api, ("system", "developer", "user"))
+
+
+def text_block(api: Api, written: str, marker: Mapping[str, Data] | None = None) -> Data:
+    return {"type": text_type(api), "text": Written(written), **(marker or {})}
+
+
+def new_marker(layout: Layout, end: int, added_tokens: int = 0) -> dict[str, Data] | None:
+    """A marker for after `end` segments. None if it might be refused, or would cache nothing."""
+    api, model, markers = layout.request.api, layout.certain_model, effective_markers(layout)
+    takes_one = api is Api.ANTHROPIC or (
+        model is not None and model.caching is Caching.BREAKPOINTS and not model.provisioned
+    )
+    if layout.request.site is not Site.CALL or not takes_one:
+        return None
+    reaches = stable_tokens(layout.segments[:end]) + added_tokens >= layout.minimum
+    if not reaches or len(markers) >= marker_slots(layout):
+        return None
+    marker = {"type": "ephemeral"} if api is Api.ANTHROPIC else {"mode": "explicit"}
+    # A prefix has to last as long as any that extends it.
+    for later in markers:
+        if later.end >= end and later.ttl in _LONG_TTLS:
+            marker["ttl"] = later.ttl
+    return {native_key(api): marker}
+
+
+def with_value(entry: Entry, data: Data) -> Edit:
+    return Edit(entry.value, style_of(entry).spell(data, entry.value))
+
+
+def with_members(entry: Entry, members: Mapping[str, Data]) -> list[Edit]:
+    """Adds to the mapping that the entry is written in."""
+    assert entry.brackets
+    style, last = style_of(entry), entry.brackets.members[-1].span
+    is_keyword = entry.key.text.isidentifier()
+    added = (
+        f"{key}={style.spell(data, last)}" if is_keyword else style.member(key, data, last)
+        for key, data in members.items()
+    )
+    return entry.brackets.append(", ".join(added))

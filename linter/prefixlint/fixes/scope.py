@@ -1,0 +1,122 @@
+"""Who else depends on the text that a fix would change."""
+
+import ast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from prefixlint.fixes.syntax.code import Code, code_of, last_name
+from prefixlint.fixes.syntax.entries import Entry, PythonEntry
+from prefixlint.fixes.syntax.lines import contains
+from prefixlint.fixes.syntax.names import looks_up
+from prefixlint.model.layout import Layout
+from prefixlint.model.source import Place, Span, UnreadableError
+from prefixlint.project.report import Report
+from prefixlint.project.workspace import Workspace
+from prefixlint.readers.screening import Kind, kind_of
+
+Places = Callable[[Layout], Iterable[Place | None]]
+
+
+class Scope:
+    """A report may cover only some files. With a workspace, the rest is read when it matters."""
+
+    def __init__(self, report: Report, workspace: Workspace | None = None) -> None:
+        self.report = report
+        self._workspace = workspace
+        self._by_root: dict[Path, Sequence[Layout]] = {}
+
+    @cached_property
+    def made_by_code(self) -> list[Layout]:
+        return [layout for layout in self.report.layouts if not layout.request.recorded]
+
+    def users(self, layout: Layout, span: Span, places: Places) -> list[Layout] | None:
+        """The requests that have `span` among their `places`. None if some may be out of sight."""
+        if layout.request.recorded:
+            others: Sequence[Layout] = self.made_by_code
+        elif code_of(span.source) is None:
+            return None
+        elif self._workspace and not is_in_call(span, layout):
+            others = self._of_project(self._workspace, span.source.path)
+        elif span.source.path in self.report.checked and _is_local(span, layout):
+            others = self.made_by_code
+        else:
+            return None
+        return [layout, *(each for each in others if is_among(span, places(each)))]
+
+    def senders(self, layout: Layout, entry: Entry, key: str) -> list[Layout] | None:
+        """The requests in whose body this entry gives `key` a value, on any path."""
+        return self.users(layout, entry.key, lambda each: [each.request.body.keys.get(key)])
+
+    def mentioning(self, word: str, span: Span, layout: Layout) -> Iterator[Code]:
+        """The Python files with the word: the project's, or else those that make the request."""
+        if self._workspace is None:
+            yield from code_of_request(span, layout)
+            return
+        files = self._workspace.project_of(span.source.path).files
+        for path in files.listing:
+            with suppress(UnreadableError):
+                matters = kind_of(path) is Kind.PYTHON and word.encode() in files.data(path)
+                if matters and (code := code_of(files.source(path))):
+                    yield code
+
+    def may_be_read(self, entry: Entry, key: str, layout: Layout) -> bool:
+        """Whether code other than the request may look the entry up."""
+        if not isinstance(entry, PythonEntry) or is_in_call(entry.key, layout):
+            return False
+        return any(looks_up(code, key) for code in self.mentioning(key, entry.key, layout))
+
+    def _of_project(self, workspace: Workspace, path: Path) -> Sequence[Layout]:
+        project = workspace.project_of(path)
+        if project.root not in self._by_root:
+            covered = set(project.files.listing) <= set(self.report.checked)
+            report = self.report if covered else workspace.check([project.root])
+            self._by_root[project.root] = Scope(report).made_by_code
+        return self._by_root[project.root]
+
+
+def is_among(span: Span, places: Iterable[Place | None]) -> bool:
+    path = span.source.path
+    return any(place and place.source.path == path and place.span() == span for place in places)
+
+
+def code_of_request(span: Span, layout: Layout) -> list[Code]:
+    places = (span, layout.request.place, *layout.request.filled)
+    return list(filter(None, map(code_of, dict.fromkeys(place.source for place in places))))
+
+
+def is_in_call(span: Span, layout: Layout) -> bool:
+    """Whether it is written in the call that sends the request, where nothing else can use it."""
+    call = _call_at(layout.request.place)
+    sends = call is not None and last_name(call) != "dict"
+    return sends and contains(layout.request.place.span(), span)
+
+
+def passes_on(entry: Entry, layout: Layout) -> bool:
+    """False for a keyword of a class that stores it, and may need it, as a dataclass does."""
+    if not isinstance(entry, PythonEntry) or not isinstance(entry.holder, ast.Call):
+        return True
+    request, call = layout.request, entry.code.span(entry.holder)
+    is_sending = request.whole and call == request.place.span()
+    makes_mapping = last_name(entry.holder) in ("dict", "update", "partial")
+    return is_sending or makes_mapping or is_among(call, request.filled)
+
+
+def _call_at(place: Place) -> ast.Call | None:
+    code = code_of(place.source)
+    node = code.expression(place.span()) if code else None
+    return node if isinstance(node, ast.Call) else None
+
+
+def _is_local(span: Span, layout: Layout) -> bool:
+    """Whether it is in a call on the way to the request, or in the function that makes one."""
+    code = code_of(span.source)
+    for place in (layout.request.place, *layout.request.filled):
+        call = _call_at(place) if place.source.path == span.source.path else None
+        if code and call and last_name(call) != "dict":
+            function = code.function_of(call)
+            around = function if isinstance(function, ast.stmt | ast.expr) else call
+            if contains(code.span(around), span):
+                return True
+    return False

@@ -1,0 +1,1 @@
+"""What is written at a place, and the edits that change it and nothing around it."""
