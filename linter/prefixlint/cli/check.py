@@ -69,7 +69,7 @@ class _Run:
         if options.diff:
             # As bytes, because a patch applies only with its line ends as they are.
             click.echo(patch.encode(errors="surrogateescape"), nl=False)
-            _tell(summary(report))
+            _tell(f"With the patch: {summary(report)}" if patch else summary(report))
         else:
             if options.verbose:
                 print_lines(not_understood(report), err=options.format_name not in TEXT_FORMATS)
