@@ -22,7 +22,8 @@ PREFIXLINT = (sys.executable, "-c", "from prefixlint.cli.main import main; main(
 def time_whole_run(project: Path) -> float:
     start = time.perf_counter()
     command = [*PREFIXLINT, "check", "--exit-zero"]
-    subprocess.run(command, cwd=project, stdout=subprocess.DEVNULL, check=True)
+    if subprocess.run(command, cwd=project, stdout=subprocess.DEVNULL).returncode:
+        raise click.ClickException("the whole run failed")
     return time.perf_counter() - start
 
 
