@@ -51,6 +51,8 @@ def trail(
         steps.append(Related(origin.span(), "born"))
     if hole and hole.filled:
         steps.append(Related(hole.filled.span(), "filled"))
+    if hole and hole.outer:
+        steps.append(Related(hole.outer.span(), "placed in the prompt"))
     if layout.request.filled:
         steps.append(Related(layout.request.filled[0].span(), "passed on"))
     if not layout.request.recorded:

@@ -49,5 +49,5 @@ class Request:
     sending: str = ""  # Shared by the paths of one evaluation of one call.
     alternatives: int = 1  # How many paths that call has for this model.
     switches: Mapping[str, Condition] = field(default_factory=dict)  # Fields picked per call.
-    restated: Edited | None = None  # The newest turn is stored in another form than it is sent.
+    edits: tuple[Edited, ...] = ()  # What is done to its history, on any path.
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.

@@ -70,6 +70,7 @@ class Unordered(NamedTuple):
 class Edited(NamedTuple):
     kind: Edit
     place: Place
+    short: bool = False  # A window so small that it may only be the context of a side question.
 
 
 class Sensitive(NamedTuple):
@@ -141,6 +142,7 @@ class Hole:
     name: str = ""
     filled: Place | None = None
     sample: str | None = None
+    outer: Place | None = None  # The placeholder that the text around it fills in turn.
 
 
 @dataclass(slots=True, eq=False)
@@ -151,6 +153,7 @@ class Condition:
     place: Place
     equals: str | None = None
     definition: Value | None = None  # For a compound test: true or false, by simpler conditions.
+    positional: bool = False  # It tests how far a turn is from the end of a history.
     depth: int = 0  # Of definitions within definitions.
 
     @property

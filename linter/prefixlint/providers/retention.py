@@ -25,8 +25,11 @@ def retention_of(layout: Layout, model: Profile) -> str:
 def lasting_ttls(model: Profile, asked: Sequence[str | None]) -> list[str]:
     """The ttl that each write gets. A prefix has to last as long as any that extends it."""
     backwards = (offered_ttl(model, ttl) for ttl in reversed(asked))
-    longest = accumulate(backwards, lambda later, own: max(later, own, key=SECONDS.__getitem__))
-    return list(longest)[::-1]
+    return list(accumulate(backwards, _longer))[::-1]
+
+
+def _longer(one: str, other: str) -> str:
+    return max(one, other, key=SECONDS.__getitem__)
 
 
 def renewal(model: Profile, ttl: str) -> int:

@@ -188,10 +188,8 @@ def _best_bill(layout: Layout, tokens: int, reused: int, today: Bill | None) -> 
 def _reads_history(layout: Layout, assumes_markers: bool) -> bool:
     segments = layout.segments
     start = next(n for n, segment in enumerate(segments) if segment.block.zone is Zone.HISTORY)
-    hole = segments[start].hole
-    edited = layout.request.restated or (hole and hole.value.traits.edited)
     voided = any(is_throwaway(s) or is_unordered(s) for s in segments[:start])
-    if edited or voided or _has_key_per_call(layout):
+    if layout.request.edits or voided or _has_key_per_call(layout):
         return False
     if layout.caching in (None, Caching.PREFIX) or assumes_markers:
         return True

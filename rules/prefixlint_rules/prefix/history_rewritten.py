@@ -51,7 +51,7 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Difference, Group, Pair
-from prefixlint.model.layout import Layout, Zone
+from prefixlint.model.layout import Layout
 from prefixlint.model.values import Edit, Edited
 from prefixlint.providers.comparison import turns_of
 from prefixlint_rules.wording import quoted, same_in_fixtures, trail
@@ -76,10 +76,7 @@ _TEXTS = {
 
 
 def check(layout: Layout) -> Iterator[Finding]:
-    histories = (s.hole for s in layout.segments if s.hole and s.block.zone is Zone.HISTORY)
-    for edit in (*(hole.value.traits.edited for hole in histories), layout.request.restated):
-        if edit:
-            yield _finding(edit, trail(layout))
+    yield from (_finding(edit, trail(layout)) for edit in layout.request.edits)
 
 
 def check_group(group: Group) -> Iterator[Finding]:

@@ -50,7 +50,7 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Zone, stable_tokens
 from prefixlint.model.request import Site
-from prefixlint.model.values import Disorder
+from prefixlint.model.values import Disorder, Lifetime
 from prefixlint.providers.reuse import WORTH_REPORTING, history_follows, is_throwaway
 from prefixlint_rules.wording import about, trail
 
@@ -65,7 +65,8 @@ def check(layout: Layout) -> Iterator[Finding]:
         block = segment.block
         if not unordered or block.zone is Zone.TOOLS or not block.cacheable:
             continue
-        if unordered.kind is Disorder.RANKING:
+        steady_members = segment.lifetime <= Lifetime.PROCESS or block.is_system
+        if unordered.kind is Disorder.RANKING or not steady_members:
             continue
         stranded = stable_tokens(layout.segments[index + 1 :])
         history = history_follows(layout, index)

@@ -114,6 +114,8 @@ def _may_strand(segment: Segment, hole: Hole) -> bool:
         return False
     if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
         return False
+    if hole.value.cause is Cause.HISTORY and segment.block.is_system:
+        return False  # A wrapper that lifts the system message out of the list that it is given.
     import_time = hole.value.lifetime is Lifetime.PROCESS and hole.value.cause in GENERATED
     return import_time or hole.value.lifetime >= Lifetime.DAY
 
@@ -125,15 +127,14 @@ def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
 
 
 def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
-    segment = layout.segments[index]
-    opening_task = not segment.block.is_system and hole.value.cause in (
-        Cause.PARAMETER,
-        Cause.INPUT,
-    )
-    per_call = is_throwaway(segment) or (
-        segment.block.is_system and segment.lifetime is Lifetime.CALL
-    )
-    return per_call and not opening_task and history_follows(layout, index)
+    segment, cause = layout.segments[index], hole.value.cause
+    among_turns = any(earlier.block.zone is Zone.HISTORY for earlier in layout.segments[:index])
+    if segment.block.is_system:
+        # A summary or a plan is made from the conversation, and remade only now and then.
+        per_call = segment.lifetime is Lifetime.CALL and cause not in (Cause.HISTORY, Cause.REPLY)
+    else:
+        per_call = is_throwaway(segment) and cause in (*GENERATED, Cause.LOOKUP, Cause.OBSERVED)
+    return per_call and not among_turns and history_follows(layout, index)
 
 
 def _wants_caching(layout: Layout) -> bool:

@@ -42,7 +42,17 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, stable_tokens
-from prefixlint.model.values import GENERATED, Fields, Hole, Lifetime, Run, Value, field, holes
+from prefixlint.model.values import (
+    GENERATED,
+    Disorder,
+    Fields,
+    Hole,
+    Lifetime,
+    Run,
+    Value,
+    field,
+    holes,
+)
 from prefixlint.providers.rendering import canonical
 from prefixlint.providers.tool_lists import rendered_tools
 from prefixlint_rules.wording import HOW_OFTEN, about, same_in_fixtures, subject, trail
@@ -71,7 +81,7 @@ def _judge(layout: Layout, hole: Hole, generated_only: bool) -> Finding | None:
     value = hole.value
     stranded = stable_tokens(layout.segments)
     cost = f"so the whole request ({about(stranded)} stable tokens in sight) misses the cache"
-    if unordered := value.traits.unordered:
+    if (unordered := value.traits.unordered) and unordered.kind is not Disorder.RANKING:
         return Finding(
             LEVEL,
             f"part of a tool's definition takes its order from {unordered.kind.value}, {cost} "

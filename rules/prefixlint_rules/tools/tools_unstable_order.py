@@ -42,7 +42,7 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
-from prefixlint.model.values import Disorder
+from prefixlint.model.values import Disorder, Lifetime
 from prefixlint.providers.tool_lists import open_lists
 from prefixlint_rules.wording import trail
 
@@ -51,7 +51,10 @@ LEVEL = Severity.WARNING
 
 def check(layout: Layout) -> Iterator[Finding]:
     for hole in open_lists(layout):
-        if unordered := hole.value.traits.unordered:
+        unordered = hole.value.traits.unordered
+        if unordered and (
+            unordered.kind is not Disorder.RANKING or hole.value.lifetime >= Lifetime.SESSION
+        ):
             advice = "sort the tools by name"
             if unordered.kind is Disorder.RANKING:
                 advice = "send all tools in one order, and narrow the choice with `allowed_tools`"

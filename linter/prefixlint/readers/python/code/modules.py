@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from prefixlint.model.source import Source
-from prefixlint.readers.python.code.signs import MUTATORS, REQUEST_WORDS, WORDS
+from prefixlint.readers.python.code.signs import MUTATORS, REQUEST_WORDS, SENDING_NAME, WORDS
 from prefixlint.readers.python.code.slicing import Body, MethodUse
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
 
@@ -200,6 +200,13 @@ class Function:
             else []
         )
         return (code[-1].end_lineno or 0) - code[0].lineno + 1 if code else 0
+
+    @cached_property
+    def may_send(self) -> bool:
+        """Whether what it is given could go on to a request, by the names of what it calls."""
+        return any(
+            step.hot or any(map(SENDING_NAME.search, step.calls)) for step in self.body.steps
+        )
 
     @cached_property
     def mentions_requests(self) -> bool:

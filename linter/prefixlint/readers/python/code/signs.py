@@ -58,3 +58,9 @@ IDLE_KEYWORDS = frozenset(
 REQUEST_WORDS = re.compile(
     r"""prompt|["']role["']|role=|messages|cache_control|instructions|tools"""
 )
+
+
+BOOKKEEPING_NAME = re.compile(
+    r"(?:^|_)(?:tokens?|count|estimate|save|log|dump|validate|print|display|emit|cost|trace|record)(?:_|$)"
+    r"|^_*(?:is|has|should)_|Event$"
+)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
 from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.budget import (
+    MAX_SAMPLES,
     SENDING_CALL_STEPS,
     SHORT_FUNCTION,
     SIDE_CALL_STEPS,
@@ -26,6 +29,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Instance,
     Phase,
     SetItems,
+    Splice,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in
@@ -38,13 +42,24 @@ if TYPE_CHECKING:
 _REQUEST_KEY = re.compile(
     r"^(?:role|content|type|model|messages|input|tools|system|instructions)$|cache|^(?:\w+_)?prompt$"
 )
+_LONG_CONVERTER = 20  # Lines.
 _SOME_WORDS = 24  # Characters.
 
 
 def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     function = closure.function
+    if (
+        function.line_count > _LONG_CONVERTER
+        and any(_is_intricate(m, value) for value in call.values)
+        and _loops(function, goal)
+    ):
+        return 0  # The messages are checked as they are here, and not in each vendor's shape.
     if goal.requests:
         return SENDING_CALL_STEPS
+    if BOOKKEEPING_NAME.search(function.name) and any(
+        isinstance(m.view(value), Items) for value in call.args
+    ):
+        return 0
     given = [leaf for value in call.values for leaf in leaves(value)]
     unknowns = [leaf for leaf in given if isinstance(leaf, Unknown)]
     if m.testing and any(not unknown.traits.about_model for unknown in unknowns):
@@ -67,6 +82,21 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     if m.world.remember(("telling", function), lambda: _is_telling(m, function), False):
         return steps
     return SIDE_CALL_STEPS if told else 0
+
+
+def _is_intricate(m: Machine, value: Value) -> bool:
+    options = [
+        contents.items for contents in map(m.view, leaves(value)) if isinstance(contents, Items)
+    ]
+    members = sum(len(list(flattened(items))) for items in options)
+    branching = len(options) > 1 or any(
+        isinstance(item, Splice) for items in options for item in items
+    )
+    return branching and members > MAX_SAMPLES and is_message_list(m, value)
+
+
+def _loops(function: Function, goal: Goal) -> bool:
+    return any(isinstance(node, ast.For) for node in function.body.slice(goal).kept)
 
 
 def _is_short(function: Function, goal: Goal) -> bool:

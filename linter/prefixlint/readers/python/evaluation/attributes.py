@@ -62,7 +62,7 @@ def _attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
             return mappings.get(m, owner, text_of(name, place), None, place)
         case Handle() if name in contents.data:
             return contents.data[name]
-        case Handle() | Fields():
+        case Handle() | Fields() if isinstance(contents, Handle) or hasattr(dict, name):
             return Method(owner, name, place)
         case PathText() if found := paths.attribute(m, contents, name, place):
             return found

@@ -1,12 +1,13 @@
 """Bounds on the work for one site. A value past a bound is unknown."""
 
 MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too complex.
-INLINING_STEPS = 30_000  # Past it, an entry follows no more calls.
-VALUE_CALL_STEPS = 3_000  # For a call whose result is wanted, with all that it calls.
-SIDE_CALL_STEPS = 400  # For a short function that shows no sign of prompts.
+INLINING_STEPS = 4_000  # Past it, an entry follows no more calls.
+VALUE_CALL_STEPS = 2_000  # For a call whose result is wanted, with all that it calls.
+SIDE_CALL_STEPS = 250  # For a short function that shows no sign of prompts.
 TINY_FUNCTION = 8  # Lines of code.
 SHORT_FUNCTION = 16  # Statements.
-SENDING_CALL_STEPS = 12_000  # For a call that a prompt is followed into.
+TEMPLATE_STEPS = 20_000  # For one Jinja template, on top of the rest.
+SENDING_CALL_STEPS = 2_500  # For a call that a prompt is followed into.
 MAX_CALL_DEPTH = 10
 MAX_UNROLLED = 256
 MAX_UNROLLED_SENDS = 8

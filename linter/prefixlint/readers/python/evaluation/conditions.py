@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
-    GENERATED,
     Cause,
     Choice,
     Condition,
@@ -40,7 +39,6 @@ from prefixlint.readers.python.evaluation.unknowns import (
     derived,
     opaque,
     part_of,
-    with_traits,
 )
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 from prefixlint.readers.python.library.texts import spread
@@ -94,11 +92,7 @@ def truth(m: Machine, value: Value, place: Place) -> Value:
         case Choice():
             return m.each(value, lambda side: truth(m, side, place))
         case Unknown():
-            return (
-                TRUE
-                if value.cause in GENERATED - {Cause.RANDOM}
-                else test_of(Condition(value, place))
-            )
+            return _is_set(value, place)
         case Text():
             open_parts = [part for part in value.parts if not isinstance(part, Literal)]
             if any(isinstance(part, Literal) and part.text for part in value.parts):
@@ -118,14 +112,18 @@ def truth(m: Machine, value: Value, place: Place) -> Value:
             present = [partial(_is_present, entry) for entry in value.entries.values()][:3]
             return any_of(
                 m,
-                [*present, *([partial(truth, m, value.rest.source, place)] if value.rest else [])],
+                [*present, *([partial(_is_set, value.rest.source, place)] if value.rest else [])],
             )
     return TRUE
 
 
+def _is_set(value: Unknown, place: Place) -> Value:
+    return TRUE if value.cause in (Cause.CLOCK, Cause.UUID) else test_of(Condition(value, place))
+
+
 def _has_members(m: Machine, item: Value, place: Place) -> Value:
     if isinstance(item, Run):
-        return TRUE if item.exact else truth(m, item.source, place)
+        return TRUE if item.exact else _is_set(item.source, place)
     return truth(m, item, place)
 
 
@@ -183,7 +181,7 @@ def _positional(result: Value, one: Value, other: Value) -> Value:
     if isinstance(result, Choice) and all(
         isinstance(side, Unknown) and side.traits.position for side in (one, other)
     ):
-        result.condition.subject = with_traits(result.condition.subject, position=True)
+        result.condition.positional = True
     return result
 
 

@@ -90,7 +90,7 @@ def as_condition(truth: Choice) -> Assumption:
     if not isinstance(truth.then, Choice) and not isinstance(truth.otherwise, Choice):
         return truth.condition, truth.then is TRUE
     parts = list(_conditions_in(truth))
-    leading = max(parts, key=lambda part: (part.subject.traits.position, part.subject.lifetime))
+    leading = max(parts, key=lambda part: (part.positional, part.subject.lifetime))
     depth = 1 + max(part.depth for part in parts)
     opaque = depth > _MAX_DEPTH
     about_model = opaque and any(part.subject.traits.about_model for part in parts)
@@ -106,7 +106,12 @@ def as_condition(truth: Choice) -> Assumption:
     )
     subject.inputs = frozenset().union(*(part.subject.inputs for part in parts))
     return Condition(
-        subject, leading.place, None, None if opaque else truth, 0 if opaque else depth
+        subject,
+        leading.place,
+        None,
+        None if opaque else truth,
+        leading.positional,
+        0 if opaque else depth,
     ), True
 
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Fields, Items, Run, Unknown, Value
 from prefixlint.readers.python.code.modules import MODULE_BODY, Function
+from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.evaluation import allowances, entries, histories, subscripts
 from prefixlint.readers.python.evaluation.budget import (
     INLINING_STEPS,
     MAX_CALL_DEPTH,
+    TINY_FUNCTION,
     OutOfStepsError,
 )
 from prefixlint.readers.python.evaluation.merging import leaves
@@ -47,7 +49,7 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     function = closure.function
     on_the_way = function.name in m.follow or closure.outer is not None
     depth = sum(frame.called_at is not None for frame in m.stack)
-    spent = m.steps > INLINING_STEPS and not on_the_way
+    spent = m.steps - m.free_steps > INLINING_STEPS and not on_the_way
     if (
         spent
         or depth >= MAX_CALL_DEPTH
@@ -122,7 +124,13 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
             - function.locals
             - function.changed_attributes
         )
-    requests = m.frame.recording and (on_the_way or bool(carrying))
+    onward = (
+        bool(carrying)
+        and not m.testing
+        and not BOOKKEEPING_NAME.search(function.name)
+        and (function.may_send or function.line_count <= TINY_FUNCTION)
+    )
+    requests = m.frame.recording and (on_the_way or onward)
     return Goal(
         call.wants_result,
         requests,

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 SMALLEST_WINDOW = 4  # Fewer messages than this are the context of a one-off question.
+_SHORT_WINDOW = 5
 _ONE_EXCHANGE = 4
 _CONTENT_KEYS = ("content", "text", "output")
 _MAX_DEPTH = 8
@@ -101,7 +102,8 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
     if kept is None or _is_trivial(kept) or m.handling_error:
         return None
     waits = any(_is_far_above(bound, kept) for bound in bounds_in_force(m))
-    return None if waits else Edited(Edit.SLIDES, place)
+    short = isinstance(kept, Const) and (kept.value or 0) <= _SHORT_WINDOW
+    return None if waits else Edited(Edit.SLIDES, place, short)
 
 
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
@@ -171,9 +173,7 @@ def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
     inner: Iterable[Value] = ()
     if isinstance(contents, Choice):
         condition, sides = contents.condition, (contents.then, contents.otherwise)
-        if condition.subject.traits.position and list(wording(m, sides[0])) != list(
-            wording(m, sides[1])
-        ):
+        if condition.positional and list(wording(m, sides[0])) != list(wording(m, sides[1])):
             return Edited(Edit.REWRITTEN, condition.place)
         inner = sides
     elif isinstance(contents, Items):

@@ -69,7 +69,8 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
         return probe.attribute(subject, name, stand_in.place)
 
     m.recorder.watch(lambda: m.attribute(instance, name, instance.place))
-    return _over_time(m, instance.cls, name, initial, writers, study, instance.tick)
+    made = instance.place.span().key if instance.arguments else instance.cls.module.path
+    return _over_time(m, instance.cls, name, initial, writers, study, (instance.tick, made))
 
 
 def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> Value:
@@ -85,7 +86,7 @@ def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> V
         return probe.rebound.get((module, name), stand_in)
 
     m.recorder.watch(lambda: m.rebound.get((module, name), m.once[module, name]))
-    return _over_time(m, module, name, initial, writers, study, 0)
+    return _over_time(m, module, name, initial, writers, study, (0, module.path))
 
 
 def _writers_of(m: Machine, module: Module, name: str) -> list[Function]:
@@ -110,15 +111,15 @@ def _over_time(
     initial: Value,
     writers: Sequence[Function],
     study: Study,
-    since: int,
+    origin: tuple[int, object],
 ) -> Value:
-    place = initial.place
+    place, (since, home) = initial.place, origin
     writes = m.world.remember(
         ("writes", owner, name), lambda: _writes(m, writers, study, place), Writes()
     )
     turns = writes.turns or meaning_of(name) is Meaning.HISTORY
     lifetime, cause = (Lifetime.CALL, Cause.HISTORY) if turns else (Lifetime.UNKNOWN, Cause.OPAQUE)
-    thread = f"{owner.name}.{name}" if turns else None
+    thread = f"{home}{owner.name}.{name}" if turns else None
     source = Unknown(
         place, lifetime, cause, name, Traits(edited=writes.edited, thread=thread), next_key(), since
     )

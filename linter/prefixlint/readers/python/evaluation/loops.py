@@ -8,10 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Choice, Edit, Edited, Fields, Lifetime, Run, Value
+from prefixlint.model.values import Cause, Choice, Edit, Edited, Fields, Items, Lifetime, Run, Value
 from prefixlint.readers.python.evaluation import conditions, histories
 from prefixlint.readers.python.evaluation.budget import (
     INLINING_STEPS,
+    MAX_SAMPLES,
     MAX_UNROLLED,
     MAX_UNROLLED_SENDS,
 )
@@ -91,10 +92,31 @@ def iterate(
     items = lists.members(m, iterable, place)
     if len(items) > MAX_UNROLLED:
         items = (lists.some_of(m, items, place),)
-    _walk(m, items, body)
+    _walk(m, _with_few_choices(items), body)
     if orelse and not any(isinstance(item, Run) for item in items):
         m.execute(orelse)
     _resume_after(m, BROKE)
+
+
+def _with_few_choices(items: Sequence[Value], allowed: int = MAX_SAMPLES) -> list[Value]:
+    """Each choice doubles what a loop makes of it. Past a few, only the longer side is taken."""
+    kept: list[Value] = []
+    for item in items:
+        if not isinstance(item, Splice):
+            kept.append(item)
+            continue
+        sides = [
+            side.items if isinstance(side, Items) else () for side in (item.then, item.otherwise)
+        ]
+        allowed -= 1
+        if allowed < 0:
+            kept += _with_few_choices(max(sides, key=len), 0)
+        else:
+            then, otherwise = (
+                Items(tuple(_with_few_choices(side, min(allowed, 1))), item.place) for side in sides
+            )
+            kept.append(Splice(item.condition, then, otherwise, item.place))
+    return kept
 
 
 def _walk(m: Machine, items: Sequence[Value], body: Body) -> Value:
@@ -132,14 +154,14 @@ def _take(m: Machine, item: Value, body: Body) -> None:
 def repeat(m: Machine, run: Run, body: Body) -> None:
     """A loop that sends is followed again, so that its requests see what earlier rounds left."""
     checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
-    began = m.mark().tick
+    began, spent, free = m.mark().tick, m.steps, m.free_steps
     item = altered(
         member_of(run.source),
         tick=began if run.source.lifetime is Lifetime.CALL else run.source.tick,
     )
     shown = run.items or (item,)
     changes = _one_round(m, shown, body, began)
-    sending = m.recorder.sends > sent and m.steps < INLINING_STEPS
+    sending = m.recorder.sends > sent
     carried = [
         c
         for c in changes.values()
@@ -150,8 +172,9 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
         and run.source.cause is not Cause.COUNTER
     )
     promotes = sending and not run.items and not steady and item.lifetime is not Lifetime.CALL
-    if carried or promotes:
+    if (carried or promotes) and (m.steps < INLINING_STEPS or not m.loops):
         m.recorder.rewind(checkpoint)
+        m.free_steps = free + m.steps - spent
         began = m.mark().tick
         for change in carried:
             m.write(change.scope, change.key, before_a_later_round(m, change, began, run.place))

@@ -27,6 +27,7 @@ class Machine(State):
         self.phase = phase
         self.frame: Frame = self.new_frame(module)
         self.stack: list[Frame] = []
+        self.free_steps = 0  # Those of rounds that were followed again.
         self.step_limit = MAX_STEPS
         self.follow: frozenset[str] = frozenset()  # Names of the functions on the way to a request.
         self.only_follows = False  # The entry's own requests are left aside.
@@ -68,6 +69,11 @@ class Machine(State):
 
     def place(self, node: ast.AST) -> Place:
         return self.frame.locate(node)
+
+    def thread_at(self, place: Place) -> str:
+        """Names a conversation that begins here, on this way through the code."""
+        way = [*(frame.called_at for frame in self.stack if frame.called_at), place]
+        return repr([each.span().key for each in way])
 
     def spend(self, steps: int = 1) -> None:
         self.steps += steps

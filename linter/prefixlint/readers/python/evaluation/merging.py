@@ -21,7 +21,8 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Splice
 
 T = TypeVar("T")
-_MAX_SPLICED = 48  # Choices within one choice of a list. Past it, only the longer side is kept.
+_MAX_ENTRY_CHOICES = 12
+_MAX_SPLICED = 10  # Choices within one choice of a list. Past it, only the longer side is kept.
 
 
 def leaves(value: Value) -> list[Value]:
@@ -102,7 +103,7 @@ def _either_entry(condition: Condition, then: Value, otherwise: Value) -> Value:
     joined = either(condition, then, otherwise)
     return (
         joined
-        if len(leaves(joined)) <= _MAX_SPLICED // 4
+        if len(leaves(joined)) <= _MAX_ENTRY_CHOICES
         else Unknown(joined.place, key=id(joined))
     )
 

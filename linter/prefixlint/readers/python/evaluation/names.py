@@ -45,7 +45,13 @@ _SETTING = _words(
     "guidelines policy examples example tools tool persona role system template model provider "
     "version delimiter separator count num n k threshold prefix suffix categories labels types "
     "criteria rubric skills dir directory path root platform os shell dialect company product "
-    "brand region timezone hints flag enabled guide manual handbook catalog words length"
+    "brand region timezone hints flag enabled guide manual handbook catalog words length "
+    "width height size"
+)
+# With one of these anywhere in it, a name is that of a setting.
+_QUALIFIES_AS_SETTING = _words(
+    "system max min num default example is has use enable enabled include persona personality "
+    "config style schema tools language static"
 )
 _MODEL = re.compile(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
 
@@ -60,17 +66,7 @@ def meaning_of(name: str) -> Meaning | None:
     if not words:
         return None
     last, others = words[-1], set(words[:-1])
-    if last in _SETTING or others & {
-        "system",
-        "max",
-        "min",
-        "num",
-        "default",
-        "example",
-        "is",
-        "has",
-        "use",
-    }:
+    if last in _SETTING or others & _QUALIFIES_AS_SETTING:
         momentary = "current" in others and last in _MOMENTARY
         return Meaning.QUESTION if momentary else Meaning.SETTING
     if last in _HISTORY and not others & {

@@ -67,6 +67,8 @@ def _generalised(m: Machine, old: Value, new: Value, run: Run, in_place: bool) -
                 else None
             )
             source = with_traits(run.source, edited=edit) if edit else run.source
+            crowded = not run.exact and len(list(flattened(added))) > MAX_SAMPLES
+            added = samples(added) if crowded else added
             made = type(after)(
                 (*head, *([replace(run, source=source, items=added)] if added else []), *tail),
                 after.place,
@@ -164,9 +166,7 @@ def _grown_list(
     source.tick = began
     edits = [item.source.traits.edited for item in fresh if isinstance(item, Run)]
     window = Edited(Edit.SLIDES, old.place) if isinstance(old, Window) else None
-    source.traits = Traits(
-        edited=next(filter(None, edits), window), thread=f"{old.place.span().key}"
-    )
+    source.traits = Traits(edited=next(filter(None, edits), window), thread=m.thread_at(old.place))
     return with_history(
         old if isinstance(old, Items) else Items(had, place), Run(source, samples(added), place)
     )

@@ -76,9 +76,9 @@ def tool_of(definition: Closure | Definition) -> Fields:
 
 def steps_of_run(m: Machine, place: Place) -> Run:
     """The tool calls and results that pile up while an agent runs."""
-    source = with_traits(born(m, place, Cause.HISTORY), thread=f"{place.span().key}")
+    source = with_traits(born(m, place, Cause.HISTORY), thread=m.thread_at(place))
     source.tick = m.mark().tick
-    return Run(source, (messages.message("tool", opaque(m, place), place),), place)
+    return Run(source, (messages.message("tool", born(m, place, Cause.LOOKUP), place),), place)
 
 
 def earlier_turns(m: Machine, place: Place) -> Run:

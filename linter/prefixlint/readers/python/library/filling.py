@@ -34,23 +34,31 @@ def placed(m: Machine, value: Value, hole: Place, name: str, filled: Place) -> l
         m.narrow(value),
         lambda leaf: christened(leaf, last, hole) if last and type(leaf) is Unknown else leaf,
     )
-    parts = texts.parts_of(m, named, hole, name)
-    if texts.length(Text(parts, hole)) >= _LEAD_IN:
-        return list(parts)
-    return [_moved(m, part, hole, name, filled) for part in parts]
+    return _moved(m, Text(texts.parts_of(m, named, hole, name), hole), hole, name, filled, False)
 
 
-def _moved(m: Machine, part: Part, hole: Place, name: str, filled: Place) -> Part:
-    m.spend()
-    if isinstance(part, Hole):
-        return Hole(part.value, hole, name or part.name, filled)
-    if isinstance(part, Choice):
-        then, otherwise = (
-            Text(tuple(placed(m, side, hole, name, filled)), hole)
-            for side in (part.then, part.otherwise)
-        )
-        return replace(part, then=then, otherwise=otherwise)
-    return part
+def _moved(
+    m: Machine, text: Value, hole: Place, name: str, filled: Place, section: bool
+) -> list[Part]:
+    assert isinstance(text, Text)
+    section = section or texts.length(text) >= _LEAD_IN
+    moved: list[Part] = []
+    for part in text.parts:
+        if isinstance(part, Hole):
+            part = (
+                replace(part, outer=hole)
+                if section
+                else Hole(part.value, hole, name or part.name, filled)
+            )
+        elif isinstance(part, Choice):
+            m.spend()
+            then, otherwise = (
+                Text(tuple(_moved(m, side, hole, name, filled, section)), hole)
+                for side in (part.then, part.otherwise)
+            )
+            part = replace(part, then=then, otherwise=otherwise)
+        moved.append(part)
+    return moved
 
 
 def fill(m: Machine, text: Text, pattern: re.Pattern[str], filler: Filler, place: Place) -> Value:

@@ -12,6 +12,7 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 from prefixlint.model.source import Place, Span, UnreadableError, Verbatim
 from prefixlint.model.values import Fields, Literal, Part, Text, Value
 from prefixlint.readers.python.evaluation import conditions, loops, subscripts
+from prefixlint.readers.python.evaluation.budget import TEMPLATE_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.objects import NONE
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, templates, texts
@@ -85,10 +86,17 @@ def render_jinja(
     frame = m.new_frame(m.frame.module)
     frame.variables[_OUTPUT] = Text((), place)
     renderer = _Renderer(m, values, options, place)
-    with m.inside(frame):
-        if not renderer.include(text):
-            return derived(m, [text, values], place)
-    return frame.variables[_OUTPUT]
+    spent, limit, mark = m.steps, m.step_limit, m.mark()
+    m.step_limit = spent + TEMPLATE_STEPS
+    try:
+        with m.inside(frame):
+            if renderer.include(text):
+                return frame.variables[_OUTPUT]
+    except OutOfStepsError:
+        m.undo(mark)
+    finally:
+        m.steps, m.step_limit = spent + (m.steps - spent) // 10, limit
+    return derived(m, [text, values], place)
 
 
 class _Renderer:

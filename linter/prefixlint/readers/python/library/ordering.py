@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Disorder, Items, Lifetime, Run, Unordered, Value
+from prefixlint.model.values import Cause, Disorder, Items, Lifetime, Run, Unordered, Value
 from prefixlint.readers.python.evaluation.merging import flattened
 from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
@@ -46,7 +46,8 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
             )
     source = with_traits(selection.source, unordered=None)
     ranking = derived(m, keys, place)
-    if key and ranking.lifetime is Lifetime.CALL and source.lifetime is not Lifetime.CALL:
+    per_call = ranking.lifetime is Lifetime.CALL or ranking.cause is Cause.PARAMETER
+    if key and per_call and source.lifetime is not Lifetime.CALL:
         source = with_traits(
             altered(ranking, name=source.name),
             unordered=Unordered(Disorder.RANKING, ranking.place, place),
@@ -62,7 +63,12 @@ def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, .
         if items
         else derived(m, [*call.values, *filter(None, [call.receiver])], place)
     )
-    source = altered(source, place=place, lifetime=max(source.lifetime, Lifetime.PROCESS))
+    on_disk = kind is Disorder.FILE_SYSTEM and source.lifetime is Lifetime.UNKNOWN
+    source = altered(
+        source,
+        place=place,
+        lifetime=Lifetime.PROCESS if on_disk else max(source.lifetime, Lifetime.PROCESS),
+    )
     return m.new_list(
         [Run(with_traits(source, unordered=Unordered(kind, place, place)), selection.items, place)],
         place,

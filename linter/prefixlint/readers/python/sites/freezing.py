@@ -33,17 +33,24 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _MAX_DEPTH = 40
-_MAX_VALUES = 50_000
+_MAX_VALUES = 20_000
 
 
 def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value:
     remaining = _MAX_VALUES
 
+    done: dict[Value, Value] = {}  # Branches share their parts.
+
     def frozen(each: Value, depth: int) -> Value:
-        nonlocal remaining
-        remaining -= 1
         if isinstance(each, Text | Const):
             return each
+        if each not in done:
+            done[each] = copy(each, depth)
+        return done[each]
+
+    def copy(each: Value, depth: int) -> Value:
+        nonlocal remaining
+        remaining -= 1
         if isinstance(each, Splice):
             then, otherwise = (
                 Items(tuple(frozen(item, depth) for item in lists.contents_of(m, side)), each.place)
@@ -87,7 +94,9 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
             else opaque(m, each.place)
         )
 
-    return frozen(value, 0)
+    result = frozen(value, 0)
+    m.steps += len(done) // 4
+    return result
 
 
 def _message(m: Machine, instance: Instance) -> Value:

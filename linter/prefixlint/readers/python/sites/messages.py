@@ -10,7 +10,7 @@ from prefixlint.model.request import Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
 from prefixlint.providers.catalog import profile_of
-from prefixlint.readers.python.code.signs import SENDING_NAME
+from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, SENDING_NAME
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
@@ -33,9 +33,6 @@ ROLES = {
 }
 _MESSAGE_CLASS = re.compile(
     r"(?:ChatCompletion)?(System|Developer|Human|User|AI|Assistant|Tool)Message(?:Param)?"
-)
-_NOT_SENDING = re.compile(
-    r"token|count|save|log|store|dump|valid|event|print|display|render|emit|cost", re.IGNORECASE
 )
 _SYSTEM_KEYWORDS = ("system_prompt", "system", "system_message", "sys_prompt", "system_instruction")
 _USER_KEYWORDS = ("user_prompt", "prompt", "query", "question", "user_message", "message")
@@ -106,7 +103,7 @@ def is_request_body(m: Machine, body: Fields) -> bool:
 
 
 def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
-    if _NOT_SENDING.search(call.name):
+    if BOOKKEEPING_NAME.search(call.name):
         return False
     sending = bool(SENDING_NAME.search(call.name))
     named = call.keywords.entries

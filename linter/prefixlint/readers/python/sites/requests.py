@@ -25,8 +25,9 @@ from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.sites.capture import Capture, Sighting
 from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.edits import Stored, history_edits, restatement
 from prefixlint.readers.python.sites.paths import Path, paths_of
-from prefixlint.readers.python.sites.settling import Settler, Stored
+from prefixlint.readers.python.sites.settling import Settler
 from prefixlint.readers.shapes import api_of_body, route_of_model
 
 if TYPE_CHECKING:
@@ -108,13 +109,13 @@ def _requests(
 ) -> Iterator[Request]:
     by_model = list(paths_of(capture.body, capture.moment.assumptions))
     some_model_known = any(string(paths[0].body.get("model")) for paths in by_model)
-    switches = _switches(capture.body)
     # A marker that was made and is not in the request may have got there out of sight.
     whole = (
         capture.whole
         and m.recorder.markers <= contents.markers
         and m.recorder.unfollowed.isdisjoint(capture.containers)
     )
+    edits = history_edits(m, capture.body)
     guards = [condition for condition, _ in capture.moment.assumptions]
     for paths in by_model:
         markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
@@ -135,8 +136,8 @@ def _requests(
                 fallback=capture.moment.fallback,
                 sending=sending,
                 alternatives=len(paths),
-                switches=switches,
-                restated=settler.restated(),
+                switches=_switches(capture.body, settler) if len(paths) + len(by_model) > 2 else {},
+                edits=(*edits, *restatement(m, path.body, stored)),
                 filled=capture.moment.stack,
             )
 
@@ -189,14 +190,15 @@ def _changes_per_call(condition: Condition) -> bool:
     return subject.cause is not Cause.INPUT or not named or meaning_of(named) is Meaning.QUESTION
 
 
-def _switches(body: Fields) -> dict[str, Condition]:
+def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
     """The fields whose value is picked anew for each call."""
     found = {}
     routing = {path for setting in SETTINGS if setting.routing for path in setting.paths}
     for path in (("tools",), *(path for setting in SETTINGS for path in setting.paths)):
         for condition in _conditions_on(body, path):
             reassigned = condition.subject.cause is Cause.SETTING
-            if _changes_per_call(condition) and not (
+            asked = settler.follows_question(condition.subject) and not condition.subject.name
+            if (asked or _changes_per_call(condition)) and not (
                 reassigned and (path in routing or path == ("tools",))
             ):
                 found[".".join(path)] = condition

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Site
 from prefixlint.model.values import (
     Cause,
-    Edit,
-    Edited,
     Fields,
     Hole,
     Items,
@@ -25,38 +22,16 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.evaluation import histories
-from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.unknowns import altered, with_traits
 from prefixlint.readers.python.sites.capture import Capture
-from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.edits import Stored, histories_in, turns_in
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _FROM_THE_USER = (Cause.INPUT, Cause.PARAMETER, Cause.LOOP_ITEM)
 _LIST_NAMES = ("items", "inputs", "input_items", "input_list")
-
-
-class Stored:
-    """The turns that an evaluation adds to a history, which later requests repeat."""
-
-    def __init__(self, values: Sequence[Value]) -> None:
-        self.turns = [turn for value in values for turn in _after_history(value)]
-        self.keys = {unknown.key for turn in self.turns for unknown in Contents(turn).unknowns}
-
-
-def _after_history(value: Value) -> Iterator[Value]:
-    for leaf in leaves(value):
-        if isinstance(leaf, Fields):
-            for entry in (*leaf.entries.values(), *(leaf.rest.items if leaf.rest else ())):
-                yield from _after_history(entry)
-        elif isinstance(leaf, Items):
-            items = list(flattened(leaf.items))
-            start = next(
-                (i for i, item in enumerate(items) if histories.is_history(item)), len(items)
-            )
-            yield from (item for item in items[start:] if not histories.is_history(item))
 
 
 class Settler:
@@ -66,15 +41,23 @@ class Settler:
         self._body = body
         self._stored = stored
         self._key = "input" if "input" in body.entries else "messages"
-        given = body.get(self._key)
-        self._turns = given.items if isinstance(given, Items) else (given,) if given else ()
-        runs = [turn for turn in self._turns if histories.is_history(turn)]
-        self._runs = [
-            turn if isinstance(turn, Run) else Run(turn, (), turn.place)
-            for turn in runs
-            if isinstance(turn, Run | Unknown)
-        ]
+        self._turns = turns_in(body)
+        self._runs = histories_in(self._turns)
         self._past_history = False
+        asked = (
+            hole.value
+            for turn in self._turns
+            if string(field(turn, "role")) == "user" or not isinstance(turn, Fields | Run)
+            for hole in holes(turn)
+        )
+        bare = (
+            value
+            for value in asked
+            if value.cause is Cause.PARAMETER and value.inputs == {value.name}
+        )
+        self.questions = frozenset(
+            value.name for value in bare if capture.sighting.site is not Site.TEMPLATE
+        )
         self._steady_until = self._start_of_repetition()
 
     def _start_of_repetition(self) -> int:
@@ -181,8 +164,10 @@ class Settler:
 
     def _unknown(self, value: Unknown, name: str, role: str) -> Unknown:
         if value.cause is Cause.HISTORY:
-            return self._history(value)
-        if role == "user" and not value.traits.declared and self._fills_user_content(value, name):
+            return value
+        if self.follows_question(value) or (
+            role == "user" and not value.traits.declared and self._fills_user_content(value, name)
+        ):
             value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
         if (
             value.lifetime >= Lifetime.DAY
@@ -200,6 +185,10 @@ class Settler:
             with_traits(value, kept=True) if presumed or value.key in self._stored.keys else value
         )
 
+    def follows_question(self, value: Unknown) -> bool:
+        """Whether it is computed from a parameter that fills user content."""
+        return value.cause is Cause.PARAMETER and not self.questions.isdisjoint(value.inputs)
+
     def _fills_user_content(self, value: Unknown, name: str) -> bool:
         meanings = {meaning_of(each.rpartition(".")[2]) for each in (name, value.name) if each}
         if value.cause is Cause.IDENTITY:
@@ -214,46 +203,6 @@ class Settler:
         return (Meaning.PAYLOAD in meanings and value.cause is not Cause.SETTING) or (
             value.cause is Cause.PARAMETER and is_linked
         )
-
-    def _history(self, source: Unknown) -> Unknown:
-        # A history that is sent as its older part and then its end is not trimmed at all.
-        rejoined = any(run.source.traits.position for run in self._runs) and len(self._runs) > 1
-        edited = source.traits.edited
-        edited = None if edited and edited.kind is Edit.SLIDES and rejoined else edited
-        return with_traits(
-            source, edited=edited or self._m.recorder.edits.get(source.traits.thread)
-        )
-
-    def restated(self) -> Edited | None:
-        """Whether the newest turn is stored in another form than the one that is sent."""
-        newest = next(
-            (turn for turn in reversed(self._turns) if string(field(turn, "role")) == "user"), None
-        )
-        if (
-            newest is None
-            or not self._runs
-            or self._turns.index(newest)
-            < max(i for i, turn in enumerate(self._turns) if histories.is_history(turn))
-        ):
-            return None
-        asked = {hole.value.key for hole in holes(newest)} & self._stored.keys
-        twins = [
-            turn
-            for turn in self._stored.turns
-            if string(field(turn, "role")) == "user"
-            and asked & {u.key for u in Contents(turn).unknowns}
-        ]
-        earlier = [
-            sample
-            for run in self._runs
-            for sample in run.items
-            if string(field(sample, "role")) in ("user", None)
-        ]
-        forms = [list(histories.wording(self._m, turn)) for turn in earlier or twins]
-        sent = list(histories.wording(self._m, newest))
-        if not twins or sent in forms or any(Contents(turn).conditions for turn in twins):
-            return None
-        return Edited(Edit.RESTATED, (field(newest, "content") or newest).place)
 
 
 def _with_throwaway(turn: Fields, content: Value) -> Fields:

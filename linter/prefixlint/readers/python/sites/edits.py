@@ -1,0 +1,115 @@
+"""What an evaluation does to the history that a request sends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import (
+    Edit,
+    Edited,
+    Fields,
+    Items,
+    Run,
+    Unknown,
+    Value,
+    field,
+    holes,
+    string,
+)
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.sites.contents import Contents
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+
+class Stored:
+    """The turns that an evaluation adds to a history, which later requests repeat."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self.turns = [turn for value in values for turn in _after_history(value)]
+        self.keys = {unknown.key for turn in self.turns for unknown in Contents(turn).unknowns}
+
+
+def _after_history(value: Value) -> Iterator[Value]:
+    for leaf in leaves(value):
+        if isinstance(leaf, Fields):
+            for entry in (*leaf.entries.values(), *(leaf.rest.items if leaf.rest else ())):
+                yield from _after_history(entry)
+        elif isinstance(leaf, Items):
+            items = list(flattened(leaf.items))
+            start = next(
+                (i for i, item in enumerate(items) if histories.is_history(item)), len(items)
+            )
+            yield from (item for item in items[start:] if not histories.is_history(item))
+
+
+def turns_in(body: Fields) -> list[Value]:
+    """The messages of a request, on any path."""
+    given = body.get("input") or body.get("messages")
+    lists = (
+        (leaf.items if isinstance(leaf, Items) else [leaf] for leaf in leaves(given))
+        if given
+        else ()
+    )
+    return [turn for items in lists for turn in flattened(items)]
+
+
+def histories_in(turns: Sequence[Value]) -> list[Run]:
+    found = (
+        turn for turn in turns if isinstance(turn, Run | Unknown) and histories.is_history(turn)
+    )
+    return [turn if isinstance(turn, Run) else Run(turn, (), turn.place) for turn in found]
+
+
+def history_edits(m: Machine, body: Fields) -> list[Edited]:
+    sources = [run.source for run in histories_in(turns_in(body))]
+    # A history that is sent as its older part and then its end is not trimmed at all.
+    rejoined = any(source.traits.position for source in sources) and len(sources) > 1
+    edits = [m.recorder.edits.get(source.traits.thread) for source in sources]
+    for source in sources:
+        edit = source.traits.edited
+        if edit and not (
+            edit.kind is Edit.SLIDES and (rejoined or (edit.short and not source.traits.thread))
+        ):
+            edits.append(edit)
+    return list({edit.place.span(): edit for edit in edits if edit}.values())
+
+
+def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
+    """The newest turn, if it is stored in another form than the one that is sent."""
+    turns = turns_in(body)
+    past = max(
+        (index for index, turn in enumerate(turns) if histories.is_history(turn)),
+        default=len(turns),
+    )
+    newest = next((turn for turn in reversed(turns[past:]) if _role(turn) == "user"), None)
+    if newest is None:
+        return []
+    asked = {hole.value.key for hole in holes(newest)}
+    twins = [
+        turn
+        for turn in stored.turns
+        if _role(turn) == "user"
+        and any(unknown.key in asked for unknown in Contents(turn).unknowns)
+    ]
+    earlier = [
+        sample
+        for run in histories_in(turns)
+        for sample in run.items
+        if _role(sample) in ("user", None)
+    ]
+    forms = [list(histories.wording(m, turn)) for turn in earlier or twins]
+    if (
+        not twins
+        or list(histories.wording(m, newest)) in forms
+        or any(Contents(turn).conditions for turn in twins)
+    ):
+        return []
+    return [Edited(Edit.RESTATED, (field(newest, "content") or newest).place)]
+
+
+def _role(turn: Value) -> str | None:
+    return string(field(turn, "role"))
