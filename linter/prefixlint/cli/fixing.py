@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from prefixlint.fixes.catalog import fixes_in
 from prefixlint.fixes.drafts import Draft, Drafts
-from prefixlint.fixes.fix import Fix
+from prefixlint.fixes.fix import Edit, Fix
 from prefixlint.fixes.patch import patch_of
 from prefixlint.fixes.scope import Scope
 from prefixlint.fixes.splicing import RefusedError
@@ -32,7 +32,8 @@ class FixOutcome(NamedTuple):
 
 class _Step(NamedTuple):
     finding: Finding
-    fix: Fix
+    edits: list[Edit]
+    draft: Draft  # The one that it is counted for.
 
 
 def run_fixes(
@@ -83,8 +84,9 @@ class _Run:
         scope, steps = Scope(self.report, self._workspace), []
         taken: defaultdict[Draft, list[Change]] = defaultdict(list)
         for finding in self.report.findings:
-            offered = [] if finding.fingerprint in self._dropped else fixes_in(finding, scope)
-            fix = next((fix for fix in offered if fix.safe or self._unsafe), None)
+            if finding.fingerprint in self._dropped:
+                continue
+            fix = next(iter(fixes_in(finding, scope, self._unsafe)), None)
             if fix is None or (changes := self._changes(fix)) is None:
                 continue
             # Two fixes may share an edit, as they do an import.
@@ -96,7 +98,7 @@ class _Run:
             if not any(_collides(taken[draft], change) for _, draft, change in fresh):
                 for _, draft, change in fresh:
                     insort(taken[draft], change)
-                steps.append(_Step(finding, fix._replace(edits=tuple(e for e, _, _ in fresh))))
+                steps.append(_Step(finding, [edit for edit, _, _ in fresh], changes[0][0]))
         return steps
 
     def _changes(self, fix: Fix) -> list[tuple[Draft, Change]] | None:
@@ -112,17 +114,16 @@ class _Run:
     def _take(self, steps: list[_Step]) -> str | None:
         """Applies the fixes to the drafts, or says why not."""
         try:
-            contents = self.drafts.edited(edit for step in steps for edit in step.fix.edits)
+            contents = self.drafts.edited(edit for step in steps for edit in step.edits)
         except RefusedError as error:
             return str(error)
-        owners = [self.drafts.of(s.fix.edits[0].span.source) for s in steps if s.fix.edits]
         earlier = self.drafts.hold(contents)
         report = self._check()
         if added := _errors(report.findings) - _errors(self.report.findings):
             self.drafts.hold(earlier)
             return f"the result would have a new `{min(added)}` error"
-        for draft in owners:
-            draft.fixed += 1
+        for step in steps:
+            step.draft.fixed += 1
         self.report = report
         return None
 

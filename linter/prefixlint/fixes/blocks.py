@@ -1,9 +1,11 @@
 """Content blocks and markers, as each API spells them."""
 
+import ast
 from collections.abc import Mapping
 
 from prefixlint.fixes.fix import Edit
-from prefixlint.fixes.syntax.entries import Entry
+from prefixlint.fixes.syntax.code import last_name
+from prefixlint.fixes.syntax.entries import Entry, PythonEntry
 from prefixlint.fixes.syntax.spelling import Data, Written, style_of
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
@@ -49,17 +51,34 @@ def new_marker(layout: Layout, end: int, added_tokens: int = 0) -> dict[str, Dat
     return {native_key(api): marker}
 
 
+def moved_marker(entry: Entry) -> Written:
+    """JSON goes on one line, since its old indentation does not fit the new place."""
+    text = entry.value.text
+    if isinstance(entry, PythonEntry) or "\n" not in text:
+        return Written(text)
+    lines = [line.strip() for line in text.split("\n")]
+    return Written("".join(line + " " * line.endswith(",") for line in lines))
+
+
+def is_mapping(entry: Entry) -> bool:
+    """False in a framework's message class, which takes blocks in a form of its own, if at all."""
+    if not isinstance(entry, PythonEntry) or not isinstance(entry.holder, ast.Call):
+        return True
+    maker = last_name(entry.holder)
+    return maker == "dict" or maker.endswith("Param")  # The SDKs' typed dicts.
+
+
 def with_value(entry: Entry, data: Data) -> Edit:
     return Edit(entry.value, style_of(entry).spell(data, entry.value))
 
 
-def with_members(entry: Entry, members: Mapping[str, Data]) -> list[Edit]:
-    """Adds to the mapping that the entry is written in."""
+def with_marker(entry: Entry, marker: Mapping[str, Data]) -> list[Edit]:
+    """Adds it to the mapping that the entry is written in."""
     assert entry.brackets
     style, last = style_of(entry), entry.brackets.members[-1].span
     is_keyword = entry.key.text.isidentifier()
-    added = (
-        f"{key}={style.spell(data, last)}" if is_keyword else style.member(key, data, last)
-        for key, data in members.items()
-    )
-    return entry.brackets.append(", ".join(added))
+    [(key, data)] = marker.items()
+    if isinstance(key, Written):
+        return entry.brackets.append(key)
+    added = f"{key}={style.spell(data, last)}" if is_keyword else style.member(key, data, last)
+    return entry.brackets.append(added)

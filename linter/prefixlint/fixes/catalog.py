@@ -18,13 +18,17 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
 from prefixlint.project.report import Report
 
-OFFERS: Mapping[str, Callable[[Finding, Layout, Scope], Fix | None]] = {
+Offer = Callable[[Finding, Layout, Scope], Fix | None]
+
+OFFERS: Mapping[str, Offer] = {
     "deprecated-retention": drop_retention.offer,
     "invalid-cache-option": spell_retention.offer,
     "unordered-content": sort_set.offer,
     "tools-unstable-order": sort_set.offer,
     "tool-definition-varies": sort_set.offer,
     "breakpoint-unsupported-block": move_marker.offer,
+}
+UNSAFE_OFFERS: Mapping[str, Offer] = {
     "uncached-instructions": move_instructions.offer,
     "breakpoint-on-instructions": move_instructions.offer,
     "missing-breakpoint": split_message.offer,
@@ -35,13 +39,13 @@ OFFERS: Mapping[str, Callable[[Finding, Layout, Scope], Fix | None]] = {
 
 def fixes_for(finding: Finding, report: Report) -> list[Fix]:
     """From the report alone, so none that changes a value which other files may share."""
-    return fixes_in(finding, Scope(report))
+    return fixes_in(finding, Scope(report), unsafe=True)
 
 
-def fixes_in(finding: Finding, scope: Scope) -> list[Fix]:
-    offer = OFFERS.get(finding.rule)
+def fixes_in(finding: Finding, scope: Scope, unsafe: bool) -> list[Fix]:
+    offer = OFFERS.get(finding.rule) or (UNSAFE_OFFERS.get(finding.rule) if unsafe else None)
     fix = offer(finding, finding.layout, scope) if offer and finding.layout else None
-    if fix is None:
+    if fix is None or not (fix.safe or unsafe):
         return []
     in_order = sorted(fix.edits, key=lambda edit: edit.span.key)
     return [fix._replace(edits=tuple(in_order))]

@@ -14,11 +14,22 @@ from prefixlint.fixes.syntax.names import assigned, bindings, reads
 from prefixlint.model.layout import Segment
 from prefixlint.readers.syntax.bridge.scanning import Kind, scan
 
+SLACK = 200  # Characters that fixtures may happen to share past their stable text.
+
 
 class Split(NamedTuple):
     head: str
     tail: str
     edits: Sequence[Edit] = ()  # Those that define the two, if they are variables.
+
+
+def boundary_in(shared: str) -> int:
+    """Where to cut text that fixtures share: ahead of the line or word in which they part."""
+    for separator in ("\n", ". ", " "):
+        end = shared.rfind(separator, max(len(shared) - SLACK, 0))
+        if end >= 0:
+            return end + len(separator)
+    return len(shared)
 
 
 def split_entry(entry: PythonEntry, stable: Segment, varying: Segment) -> Split | None:

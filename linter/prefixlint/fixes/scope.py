@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar, cast
 
 from prefixlint.fixes.syntax.code import Code, code_of, last_name
 from prefixlint.fixes.syntax.entries import Entry, PythonEntry
@@ -12,10 +13,12 @@ from prefixlint.fixes.syntax.lines import contains
 from prefixlint.fixes.syntax.names import looks_up
 from prefixlint.model.layout import Layout
 from prefixlint.model.source import Place, Span, UnreadableError
+from prefixlint.model.values import Fields, Items, Run, Value
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Workspace
 from prefixlint.readers.screening import Kind, kind_of
 
+T = TypeVar("T")
 Places = Callable[[Layout], Iterable[Place | None]]
 
 
@@ -25,11 +28,18 @@ class Scope:
     def __init__(self, report: Report, workspace: Workspace | None = None) -> None:
         self.report = report
         self._workspace = workspace
+        self._indexes: dict[object, object] = {}
         self._by_root: dict[Path, Sequence[Layout]] = {}
 
     @cached_property
     def made_by_code(self) -> list[Layout]:
         return [layout for layout in self.report.layouts if not layout.request.recorded]
+
+    def once(self, index: Callable[[Sequence[Layout]], T]) -> T:
+        """An index of the report's requests, made when the first finding needs it."""
+        if index not in self._indexes:
+            self._indexes[index] = index(self.report.layouts)
+        return cast(T, self._indexes[index])
 
     def users(self, layout: Layout, span: Span, places: Places) -> list[Layout] | None:
         """The requests that have `span` among their `places`. None if some may be out of sight."""
@@ -79,6 +89,15 @@ class Scope:
 def is_among(span: Span, places: Iterable[Place | None]) -> bool:
     path = span.source.path
     return any(place and place.source.path == path and place.span() == span for place in places)
+
+
+def key_places(value: Value, key: str) -> list[Place | None]:
+    """Where the key is written, at any depth."""
+    if isinstance(value, Fields):
+        inner = (place for entry in value.entries.values() for place in key_places(entry, key))
+        return [value.keys.get(key), *inner]
+    members = value.items if isinstance(value, Items | Run) else ()
+    return [place for member in members for place in key_places(member, key)]
 
 
 def code_of_request(span: Span, layout: Layout) -> list[Code]:

@@ -57,7 +57,7 @@ def _with_line_ends(text: str, raw: str, start: int, end: int) -> str:
         return text
     nearest = _LINE_END.search(raw, start) or _LINE_END.search(raw)
     usual = nearest[0] if nearest else "\n"
-    kept = dict(re.findall(r"([^\r\n]*+)(\r\n?|\n)", raw[start:end])) if "\r" in raw else {}
+    kept = dict(re.findall(r"([^\r\n]*+)(\r\n?|\n)", raw[start:end]))
     *lines, last = text.split("\n")
     return "".join(line + kept.get(line, usual) for line in lines) + last
 

@@ -3,16 +3,17 @@
 import ast
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
-from prefixlint.fixes.blocks import new_marker, text_block, with_value
+from prefixlint.fixes.blocks import moved_marker, new_marker, text_block, with_value
 from prefixlint.fixes.fix import Edit, Fix
-from prefixlint.fixes.halves import Split, split_entry
+from prefixlint.fixes.halves import Split, boundary_in, split_entry
 from prefixlint.fixes.scope import Scope, is_among, is_in_call, passes_on
 from prefixlint.fixes.syntax.brackets import Brackets, json_brackets, python_brackets
 from prefixlint.fixes.syntax.code import last_name
 from prefixlint.fixes.syntax.cutting import cut_json
 from prefixlint.fixes.syntax.entries import Entry, PythonEntry, entry_of
-from prefixlint.fixes.syntax.lines import opens_line
+from prefixlint.fixes.syntax.lines import contains, opens_line
 from prefixlint.fixes.syntax.names import annotation, bindings, reads
 from prefixlint.fixes.syntax.spelling import Data, Written, style_of
 from prefixlint.model.finding import Finding
@@ -20,34 +21,36 @@ from prefixlint.model.layout import Holder, Layout, Segment, Zone
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Api
 from prefixlint.model.values import Fields, Items, Lifetime, Text, Value, field, string
-from prefixlint.providers.markers import RESPONSES_BLOCKS
+from prefixlint.providers.markers import BREAKPOINT, RESPONSES_BLOCKS
 from prefixlint.providers.reuse import WORTH_REPORTING
 
 INSTRUCTIONS, INPUT = "instructions", "input"
 _INHERITING = ("previous_response_id", "conversation")
+_OPENING = 80  # Characters.
 
 
 def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
     edits = _edits(layout, scope)
     if not edits:
         return None
-    # Fixtures with the same instructions have one finding among them.
-    for twin in _twins(layout, scope) if layout.request.recorded else ():
-        edits += _edits(twin, scope)
+    # Fixtures whose instructions begin alike have one finding among them.
+    for twin in scope.once(_by_opening).get(_opening(layout), ()):
+        edits += _edits(twin, scope) if twin is not layout else []
     return Fix("Send `instructions` as a leading developer message", False, tuple(edits))
 
 
-def _twins(layout: Layout, scope: Scope) -> list[Layout]:
-    text, request = string(layout.request.body.get(INSTRUCTIONS)), layout.request
-    return [
-        other
-        for other in scope.report.layouts
-        if other is not layout
-        and other.request.place.source is request.place.source
-        and other.model == layout.model
-        and text is not None
-        and string(other.request.body.get(INSTRUCTIONS)) == text
-    ]
+def _opening(layout: Layout) -> tuple[Path, str]:
+    text = string(layout.request.body.get(INSTRUCTIONS)) or ""
+    return layout.request.place.source.path, text[:_OPENING]
+
+
+def _by_opening(layouts: Sequence[Layout]) -> dict[tuple[Path, str], list[Layout]]:
+    found: dict[tuple[Path, str], list[Layout]] = {}
+    for layout in layouts:
+        is_uncached = layout.request.recorded and layout.model and layout.model.instructions_last
+        if is_uncached and _size(_parts(layout)[0]) >= WORTH_REPORTING:
+            found.setdefault(_opening(layout), []).append(layout)
+    return found
 
 
 def _edits(layout: Layout, scope: Scope) -> list[Edit]:
@@ -73,11 +76,10 @@ def _edits(layout: Layout, scope: Scope) -> list[Edit]:
 def _is_standalone(layout: Layout, given: Entry, turns: Entry) -> bool:
     """Input is inherited along a stored conversation, so there the text would pile up."""
     request, body = layout.request, layout.request.body
-    inherits = any(body.get(key) or key in body.keys.keys() - body.entries for key in _INHERITING)
+    # In code, a key that is absent or None on this path has a value on another.
+    inherits = any(body.get(key) if request.recorded else key in body.keys for key in _INHERITING)
     if request.api is not Api.RESPONSES or not request.whole or body.rest or inherits:
         return False
-    if not request.recorded and any(key in body.entries for key in _INHERITING):
-        return False  # It is None on this path only.
     pairs = ((given, INSTRUCTIONS), (turns, INPUT))
     return all(body.get(key) and is_among(entry.key, [body.keys.get(key)]) for entry, key in pairs)
 
@@ -86,7 +88,7 @@ def _can_travel(given: Entry, turns: Entry) -> bool:
     """Whether the expression means the same where `input` is written."""
     if given.key.source is not turns.key.source:
         return False
-    if "#" in given.whole.text.removesuffix(given.value.text):
+    if given.has_inner_comment:
         return False
     if not (isinstance(given, PythonEntry) and isinstance(turns, PythonEntry)):
         return True
@@ -137,6 +139,8 @@ def _plan(layout: Layout, given: Entry, turns: Entry, marker: dict[str, Data] | 
     elif _are_marked_blocks(layout, value):
         blocks = Written(given.value.text)
         content = blocks if isinstance(value, Items) else [blocks]
+    elif (block := _retyped(layout, value, given)) is not None:
+        content = [block]
     else:
         return []
     leading = _leading(layout, turns, {"role": "developer", "content": content})
@@ -146,10 +150,7 @@ def _plan(layout: Layout, given: Entry, turns: Entry, marker: dict[str, Data] | 
 def _split(given: Entry, stable: list[Segment], varying: Segment) -> Split | None:
     if isinstance(given, PythonEntry):
         return split_entry(given, stable[-1], varying)
-    text = "".join(segment.text for segment in stable)
-    # A fixture shows where a value stands, not where it can begin; a line is a safe unit.
-    length = text.rfind("\n") + 1 or len(text)
-    return Split(*cut_json(given.value, length if len(text) - length < 200 else len(text)))
+    return Split(*cut_json(given.value, boundary_in("".join(each.text for each in stable))))
 
 
 def _are_marked_blocks(layout: Layout, value: Value | None) -> bool:
@@ -160,6 +161,21 @@ def _are_marked_blocks(layout: Layout, value: Value | None) -> bool:
     )
     is_marked = any(marker.holder is Holder.INSTRUCTIONS for marker in layout.markers)
     return typed and is_marked and layout.caching is not Caching.PREFIX
+
+
+def _retyped(layout: Layout, value: Value | None, given: Entry) -> Data | None:
+    """Marked text that has no type, or Chat's, as a block that Responses takes."""
+    block = value.items[0] if isinstance(value, Items) and len(value.items) == 1 else value
+    text, marker = entry_of(block, "text"), entry_of(block, BREAKPOINT)
+    if not (isinstance(block, Fields) and text and marker) or layout.caching is Caching.PREFIX:
+        return None
+    kept = text.value.text + marker.value.text
+    is_all = block.entries.keys() <= {"type", "text", BREAKPOINT} and not block.rest
+    is_here = contains(given.value, text.whole) and contains(given.value, marker.whole)
+    is_direct = value is not None and value.place.span() == given.value
+    if not (is_all and is_here and is_direct) or given.value.text.count("#") > kept.count("#"):
+        return None
+    return text_block(Api.RESPONSES, text.value.text, {BREAKPOINT: moved_marker(marker)})
 
 
 def _leading(layout: Layout, turns: Entry, message: Data) -> list[Edit]:

@@ -1,18 +1,20 @@
 """Moves a marker from a message onto the message's last block."""
 
 import ast
-from collections.abc import Iterator
 
 from prefixlint.fixes.blocks import (
+    is_mapping,
+    moved_marker,
     takes_marked_text,
     text_block,
     text_type,
-    with_members,
+    with_marker,
     with_value,
 )
 from prefixlint.fixes.fix import Edit, Fix
-from prefixlint.fixes.scope import Scope, code_of_request, is_in_call
-from prefixlint.fixes.syntax.code import is_plain, last_name
+from prefixlint.fixes.scope import Scope, code_of_request, is_among, is_in_call, key_places
+from prefixlint.fixes.syntax.brackets import Brackets
+from prefixlint.fixes.syntax.code import is_plain
 from prefixlint.fixes.syntax.entries import Entry, PythonEntry, entry_of
 from prefixlint.fixes.syntax.lines import contains
 from prefixlint.fixes.syntax.names import annotation, looks_up
@@ -20,7 +22,6 @@ from prefixlint.fixes.syntax.spelling import Data, Written, style_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.request import Api
-from prefixlint.model.source import Span
 from prefixlint.model.values import Fields, Items, Text, Unknown, Value, field, string
 from prefixlint.providers.markers import judge
 
@@ -28,39 +29,43 @@ _TEXT, _BLOCKS = "text", "blocks"
 
 
 def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
-    marker = next(_markers_at(layout, finding.span), None)
+    marker = next((each for each in layout.markers if each.place.span() == finding.span), None)
     entry = entry_of(marker.on, marker.key) if marker else None
     content = entry_of(marker.on, "content") if marker else None
-    users = scope.users(layout, finding.span, lambda each: (m.place for m in each.markers))
-    if not (marker and entry and content and users):
+    if not (marker and entry and content):
         return None
-    shapes = {
-        (_shape(user, each, content), text_type(user.request.api))
-        for user in users
-        for each in _markers_at(user, finding.span)
-    }
-    shape, _ = shapes.pop()
-    if shapes or shape is None:
-        return None
-    api = layout.request.api
-    if isinstance(entry, PythonEntry) and isinstance(entry.holder, ast.Assign):
-        edits = _assigning(entry, content, marker, api, shape)
-    elif entry.brackets and content.brackets and entry.brackets.span == content.brackets.span:
-        edits = _moving(entry, content, marker, api, shape)
+    is_assigned = entry.brackets is None
+    if is_assigned:
+        users = scope.users(layout, entry.key, lambda each: (m.place for m in each.markers))
     else:
+        users = scope.users(layout, content.key, lambda u: key_places(u.request.body, "content"))
+    shapes = {shape for user in users or () for shape in _shapes(user, entry, content)}
+    if len(shapes) != 1 or (shape := shapes.pop()[0]) is None:
         return None
+    if isinstance(entry, PythonEntry) and is_assigned:
+        edits = _assigning(entry, content, marker, layout.request.api, shape)
+    else:
+        edits = _moving(entry, content, marker, layout.request.api, shape)
     if not edits:
         return None
     # Code that reads the message expects its marker, or a string, where they were.
-    is_read = scope.may_be_read(entry, marker.key, layout) or (
-        not is_in_call(entry.key, layout)
-        and any(looks_up(code, "content") for code in code_of_request(entry.key, layout))
+    is_read = not is_in_call(content.key, layout) and (
+        scope.may_be_read(content, marker.key, layout)
+        or any(looks_up(code, "content") for code in code_of_request(content.key, layout))
     )
     return Fix("Move the marker onto the last block", not is_read, tuple(edits))
 
 
-def _markers_at(layout: Layout, span: Span) -> Iterator[Marker]:
-    return (marker for marker in layout.markers if marker.place.span() == span)
+def _shapes(layout: Layout, entry: Entry, content: Entry) -> list[tuple[str | None, str]]:
+    """One for each time that the request has the message. They must agree for one edit to fit."""
+    found = [
+        (_shape(layout, marker, content), text_type(layout.request.api))
+        for marker in layout.markers
+        if is_among(entry.key, [marker.place])
+        and isinstance(marker.on, Fields)
+        and (entry.brackets is None or is_among(content.key, [marker.on.keys.get("content")]))
+    ]
+    return found or [(None, "")]
 
 
 def _shape(layout: Layout, marker: Marker, written: Entry) -> str | None:
@@ -85,26 +90,32 @@ def _last_block(content: Value | None) -> Fields | None:
 
 
 def _moving(entry: Entry, content: Entry, marker: Marker, api: Api, shape: str) -> list[Edit]:
-    if isinstance(entry, PythonEntry) and isinstance(entry.holder, ast.Call):
-        maker = last_name(entry.holder)
-        if maker != "dict" and not maker.endswith("Param"):  # The SDKs' typed dicts.
-            return []
-    if "#" in entry.whole.text.removesuffix(entry.value.text):
+    if not content.brackets or not is_mapping(content):
         return []
-    moved: dict[str, Data] = {marker.key: Written(_moved_text(entry))}
+    moved: dict[str, Data]
+    if entry.brackets and entry.brackets.span == content.brackets.span:
+        if entry.has_inner_comment:
+            return []
+        moved, removal = {marker.key: moved_marker(entry)}, entry.remove()
+    elif (index := _spread_of_marker(entry, content.brackets, marker)) is not None:
+        moved = {Written(content.brackets.members[index].span.text): ""}
+        removal = content.brackets.remove(index)
+    else:
+        return []
     if shape == _TEXT:
-        return [with_value(content, [text_block(api, content.value.text, moved)]), *entry.remove()]
+        return [with_value(content, [text_block(api, content.value.text, moved)]), *removal]
     marked = _marking(content, field(marker.on, "content"), moved)
-    return [*marked, *entry.remove()] if marked else []
+    return [*marked, *removal] if marked else []
 
 
-def _moved_text(entry: Entry) -> str:
-    """A marker holds only short words, so its JSON can lose the indentation that no longer fits."""
-    text = entry.value.text
-    if isinstance(entry, PythonEntry) or "\n" not in text:
-        return text
-    lines = [line.strip() for line in text.split("\n")]
-    return "".join(line + " " * line.endswith(",") for line in lines)
+def _spread_of_marker(entry: Entry, message: Brackets, marker: Marker) -> int | None:
+    """The index of a `**MARK` that brings the message its marker and nothing else."""
+    assert isinstance(marker.on, Fields)
+    spreads = [i for i, member in enumerate(message.members) if member.span.text.startswith("**")]
+    others = (place.span() for key, place in marker.on.keys.items() if key != marker.key)
+    is_alone = not marker.on.rest and all(contains(message.span, key) for key in others)
+    is_only_entry = entry.brackets is not None and len(entry.brackets.members) == 1
+    return spreads[0] if len(spreads) == 1 and is_alone and is_only_entry else None
 
 
 def _marking(content: Entry, blocks: Value | None, moved: dict[str, Data]) -> list[Edit]:
@@ -112,7 +123,7 @@ def _marking(content: Entry, blocks: Value | None, moved: dict[str, Data]) -> li
     last = _last_block(blocks)
     kind = entry_of(last, "type")
     if not isinstance(content, PythonEntry):
-        return with_members(kind, moved) if kind else []
+        return with_marker(kind, moved) if kind else []
     code, node = content.code, content.node
     if not isinstance(node, ast.List):
         return [with_value(content, _with_last(content.operand(), moved))] if is_plain(node) else []
@@ -121,7 +132,7 @@ def _marking(content: Entry, blocks: Value | None, moved: dict[str, Data]) -> li
         return []
     element, written = node.elts[-1], code.span(node.elts[-1])
     if isinstance(kind, PythonEntry) and kind.holder is element:
-        return with_members(kind, moved)
+        return with_marker(kind, moved)
     if not (is_plain(element) or isinstance(element, ast.Call | ast.Dict)):
         return []
     copy = {Written(f"**{written.text}"): "", **moved}

@@ -7,7 +7,7 @@ from prefixlint.fixes.scope import Scope, is_among, is_in_call
 from prefixlint.fixes.syntax.code import Code, code_of, last_name
 from prefixlint.fixes.syntax.entries import entry_of
 from prefixlint.fixes.syntax.lines import contains
-from prefixlint.fixes.syntax.names import reads, target_of
+from prefixlint.fixes.syntax.names import defaults_of, reads, target_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Route
@@ -74,7 +74,7 @@ def _only_feeds(code: Code, literal: Span, users: list[Layout], scope: Scope) ->
     name = last_name(target_of(code, node)) if node else ""
     files = list(scope.mentioning(name, literal, users[0])) if name else [code]
     if isinstance(parent, ast.arguments) and node:
-        name = _parameter_of(parent, node)
+        name = next(p.arg for p, default in defaults_of(parent).items() if default is node)
     elif isinstance(parent, ast.keyword):
         name, files = parent.arg or "", [c for v in values if (c := code_of(v.source))]
     renamed = any(
@@ -84,12 +84,3 @@ def _only_feeds(code: Code, literal: Span, users: list[Layout], scope: Scope) ->
     )
     uses = [file.span(use) for file in files for use in reads(file.tree, name)]
     return bool(uses) and not renamed and all(is_among(use, values) for use in uses)
-
-
-def _parameter_of(arguments: ast.arguments, default: ast.expr) -> str:
-    positional = [*arguments.posonlyargs, *arguments.args]
-    pairs = (
-        *zip(reversed(positional), reversed(arguments.defaults), strict=False),
-        *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
-    )
-    return next((parameter.arg for parameter, given in pairs if given is default), "")

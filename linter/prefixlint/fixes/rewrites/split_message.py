@@ -1,34 +1,32 @@
 """Marks the end of a message's stable text, and splits the message there if more follows."""
 
-import ast
 import os
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from prefixlint.fixes.blocks import (
+    is_mapping,
     new_marker,
     takes_marked_text,
     text_block,
     text_type,
-    with_members,
+    with_marker,
     with_value,
 )
 from prefixlint.fixes.fix import Edit, Fix
-from prefixlint.fixes.halves import Split, split_entry
-from prefixlint.fixes.scope import Scope, passes_on
-from prefixlint.fixes.syntax.code import last_name
+from prefixlint.fixes.halves import SLACK, Split, boundary_in, split_entry
+from prefixlint.fixes.scope import Scope, key_places, passes_on
 from prefixlint.fixes.syntax.cutting import cut_json
 from prefixlint.fixes.syntax.entries import Entry, PythonEntry, brackets_of, entry_of
 from prefixlint.fixes.syntax.lines import contains, opens_line
 from prefixlint.fixes.syntax.spelling import Data, style_of
 from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.group import model_name
 from prefixlint.model.layout import Block, Layout, Segment, Zone
 from prefixlint.model.request import Api
-from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Items, Text, Value, field, string
 from prefixlint.providers.boundaries import opening_end
 from prefixlint.providers.reuse import shared_end
-
-_SLACK = 200  # Characters that fixtures may happen to share past their stable text.
 
 
 class _Spot(NamedTuple):
@@ -100,9 +98,14 @@ def _spot(layout: Layout) -> _Spot | None:
 
 def _in_code(spot: _Spot, scope: Scope) -> list[Edit]:
     entry = entry_of(spot.holder, spot.key)
-    if not isinstance(entry, PythonEntry) or not _is_raw(entry, spot):
+    if not isinstance(entry, PythonEntry):
         return []
-    users = scope.users(spot.layout, entry.key, lambda each: _keys(each.request.body, spot.key))
+    is_top_level = spot.holder is spot.layout.request.body
+    if not (passes_on(entry, spot.layout) if is_top_level else is_mapping(entry)):
+        return []
+    users = scope.users(
+        spot.layout, entry.key, lambda each: key_places(each.request.body, spot.key)
+    )
     plans = []
     for user in users or ():
         own = _spot(user)
@@ -115,36 +118,26 @@ def _in_code(spot: _Spot, scope: Scope) -> list[Edit]:
     return plans[0] if plans and all(plan == plans[0] for plan in plans) else []
 
 
-def _is_raw(entry: PythonEntry, spot: _Spot) -> bool:
-    """A framework's message class takes blocks in a form of its own, if at all."""
-    if spot.holder is spot.layout.request.body:
-        return passes_on(entry, spot.layout)
-    maker = last_name(entry.holder)
-    return not isinstance(entry.holder, ast.Call) or maker == "dict" or maker.endswith("Param")
+def _kin(spot: _Spot) -> Hashable:
+    layout = spot.layout
+    return layout.request.place.source.path.parent, model_name(layout), *spot.opening
 
 
-def _keys(value: Value, key: str) -> list[Place | None]:
-    if isinstance(value, Fields):
-        inner = (place for entry in value.entries.values() for place in _keys(entry, key))
-        return [value.keys.get(key), *inner]
-    return [place for item in getattr(value, "items", ()) for place in _keys(item, key)]
+def _fixtures_by_kin(layouts: Sequence[Layout]) -> dict[Hashable, list[tuple[_Spot, str]]]:
+    found: dict[Hashable, list[tuple[_Spot, str]]] = {}
+    for spot in filter(None, (_spot(layout) for layout in layouts if layout.request.recorded)):
+        found.setdefault(_kin(spot), []).append((spot, spot.stable_text))
+    return found
 
 
 def _in_fixtures(spot: _Spot, scope: Scope) -> list[Edit]:
     """Siblings have one finding among them, and share a cache only if all are cut alike."""
-    layout, text, opening = spot.layout, spot.stable_text, spot.opening
-    folder, core = layout.request.place.source.path.parent, text[: max(len(text) - _SLACK, 1)]
-    nearby = (
-        _spot(other)
-        for other in scope.report.layouts
-        if other.request.recorded
-        and other.request.place.source.path.parent == folder
-        and (other.model, other.request.api) == (layout.model, layout.request.api)
-    )
-    spots = [s for s in nearby if s and s.stable_text.startswith(core) and s.opening == opening]
+    core = spot.stable_text[:-SLACK] or spot.stable_text[:1]
+    kin = scope.once(_fixtures_by_kin).get(_kin(spot), [])
+    spots = [each for each, text in kin if text.startswith(core)]
     shared = os.path.commonprefix([each.stable_text for each in spots])  # noqa: RUF071
     if any(each.varying for each in spots):
-        shared = _to_boundary(shared)
+        shared = shared[: boundary_in(shared)]
     edits = []
     for each in spots:
         entry, whole = entry_of(each.holder, each.key), string(each.holder.get(each.key)) or ""
@@ -155,15 +148,6 @@ def _in_fixtures(spot: _Spot, scope: Scope) -> list[Edit]:
     return edits
 
 
-def _to_boundary(shared: str) -> str:
-    """Back to the start of the line or the word in which the fixtures part."""
-    for separator in ("\n", ". ", " "):
-        end = shared.rfind(separator, max(len(shared) - _SLACK, 0))
-        if end >= 0:
-            return shared[: end + len(separator)]
-    return shared
-
-
 def _edits(spot: _Spot, entry: Entry, split: Split | None) -> list[Edit]:
     api, marker = spot.layout.request.api, new_marker(spot.layout, spot.end)
     if marker is None:
@@ -171,7 +155,7 @@ def _edits(spot: _Spot, entry: Entry, split: Split | None) -> list[Edit]:
     if spot.blocks is not None:
         if split:
             return _split_block(spot, entry, split, text_block(api, split.head, marker))
-        return with_members(entry, marker) if entry.brackets else []
+        return with_marker(entry, marker) if entry.brackets else []
     content: Data = [text_block(api, entry.value.text, marker)]
     if split:
         content = [text_block(api, split.head, marker), text_block(api, split.tail)]

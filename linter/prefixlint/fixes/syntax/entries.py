@@ -24,6 +24,11 @@ class Entry:
     whole: Span
     brackets: Brackets | None  # None for an assignment.
 
+    @property
+    def has_inner_comment(self) -> bool:
+        """One between the key and the value, which moving the value would lose."""
+        return "#" in self.key.source.text[self.whole.start : self.value.start]
+
     def remove(self) -> list[Edit]:
         assert self.brackets
         spans = [member.span for member in self.brackets.members]

@@ -1,4 +1,4 @@
-"""The line around a span."""
+"""The line around a span. Minified JSON is one huge line, so lines are not copied."""
 
 import re
 
@@ -6,6 +6,7 @@ from prefixlint.fixes.fix import Edit
 from prefixlint.model.source import Span
 
 _LAYOUT = re.compile(r"(?:\s|\\\n|#.*)*+")
+_SPACES = re.compile(r"[ \t]*")
 
 
 def skip_layout(text: str, at: int) -> int:
@@ -16,27 +17,36 @@ def skip_layout(text: str, at: int) -> int:
 
 def ahead_of(span: Span) -> Span:
     """From the start of the span's first line up to the span."""
-    return Span(span.source, span.source.text.rfind("\n", 0, span.start) + 1, span.start)
+    return Span(span.source, span.source.offset(span.first.line), span.start)
 
 
 def behind(span: Span) -> Span:
     """From the span up to the end of its last line."""
-    end = span.source.text.find("\n", span.end)
-    return Span(span.source, span.end, len(span.source.text) if end < 0 else end)
+    return Span(span.source, span.end, span.source.line_starts[span.last.line] - 1)
 
 
 def opens_line(span: Span) -> bool:
-    return not ahead_of(span).text.strip()
+    return len(indentation(span)) == span.first.column - 1
 
 
 def closes_line(span: Span) -> bool:
     """Whether at most a comment follows."""
-    return behind(span).text.lstrip()[:1] in ("", "#")
+    return _next_mark(span) in ("", "\n", "#")
 
 
 def indentation(span: Span) -> str:
-    ahead = ahead_of(span).text
-    return ahead[: len(ahead) - len(ahead.lstrip())]
+    start = ahead_of(span).start
+    return span.source.text[start : min(_past_spaces(span.source.text, start), span.start)]
+
+
+def _past_spaces(text: str, at: int) -> int:
+    found = _SPACES.match(text, at)
+    return found.end() if found else at
+
+
+def _next_mark(span: Span) -> str:
+    at = _past_spaces(span.source.text, span.end)
+    return span.source.text[at : at + 1]
 
 
 def contains(outer: Span, inner: Span) -> bool:
@@ -46,13 +56,14 @@ def contains(outer: Span, inner: Span) -> bool:
 
 def deletion(span: Span) -> Edit:
     """Takes the space that the text leaves, or its whole lines. A comment beside it stays."""
-    source, ahead, rest = span.source, ahead_of(span), behind(span)
-    start, end = span.start, span.end
-    if opens_line(span) and not rest.text.strip():
-        is_last_line = rest.end == len(source.text)
-        start, end = max(ahead.start - is_last_line, 0), rest.end + (not is_last_line)
-    elif not opens_line(span) and rest.text.lstrip()[:1] in ("", "#", ")", "]", "}"):
-        start = ahead.start + len(ahead.text.rstrip())
+    text, start, end = span.source.text, span.start, span.end
+    if opens_line(span) and _next_mark(span) == "\n":
+        start, end = ahead_of(span).start, behind(span).end + 1
+    elif opens_line(span) and _next_mark(span) == "":  # The last line, which has no line end.
+        start, end = max(ahead_of(span).start - 1, 0), len(text)
+    elif not opens_line(span) and (closes_line(span) or _next_mark(span) in ")]}"):
+        while text[start - 1] in " \t":
+            start -= 1
     else:
-        end = rest.end - len(rest.text.lstrip())
-    return Edit(Span(source, start, end), "")
+        end = _past_spaces(text, end)
+    return Edit(Span(span.source, start, end), "")

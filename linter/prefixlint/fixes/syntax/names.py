@@ -58,6 +58,14 @@ def target_of(code: Code, value: ast.AST) -> ast.expr | None:
     return None
 
 
+def defaults_of(arguments: ast.arguments) -> dict[ast.arg, ast.expr | None]:
+    positional = [*arguments.posonlyargs, *arguments.args]
+    return {
+        **dict(zip(reversed(positional), reversed(arguments.defaults), strict=False)),
+        **dict(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)),
+    }
+
+
 def annotation(code: Code, node: ast.AST | None) -> str | None:
     """The declared type of a parameter that is never assigned again."""
     if isinstance(node, ast.Name):

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from prefixlint.fixes.syntax.brackets import is_compact
 from prefixlint.fixes.syntax.entries import Entry, PythonEntry
-from prefixlint.fixes.syntax.lines import ahead_of, indentation, opens_line
+from prefixlint.fixes.syntax.lines import indentation, opens_line
 from prefixlint.model.source import Span
 
 _LINE_LENGTH = 88
@@ -17,7 +17,7 @@ class Written(str):
 
 
 # A plain `str` is one of our own words, and never the user's text.
-Data: TypeAlias = "str | Sequence[Data] | Mapping[str, Data]"
+Data: TypeAlias = str | Sequence["Data"] | Mapping[str, "Data"]
 
 
 class Style(NamedTuple):
@@ -28,7 +28,7 @@ class Style(NamedTuple):
 
     def spell(self, data: Data, at: Span) -> str:
         """The text for data that starts where `at` does."""
-        return self._spell(data, indentation(at), len(ahead_of(at).text))
+        return self._spell(data, indentation(at), at.first.column - 1)
 
     def member(self, key: str, data: Data, beside: Span) -> str:
         label = f"{self._flat(key)}:{self.space}"
