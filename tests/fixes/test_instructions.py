@@ -136,3 +136,14 @@ def test_indented_json_stays_indented(fixer, given):
     fixer.fixes(RULE, unsafe=True)
     fixed = {"model": "gpt-6.2-sol", "input": [developer(), QUESTION]}
     assert fixer.path("r.json").read_text() == json.dumps(fixed, indent=2)
+
+
+def test_the_line_in_which_fixtures_differ_stays_in_instructions(fixer):
+    def body(instructions, given):
+        return {"model": "gpt-6.2-sol", "instructions": instructions, "input": given}
+
+    cases = ["Case 101", "Case 102", "Case 200"]
+    fixer.project.write({"r.json": [body(f"{LONG}\n{case}", "Why?") for case in cases]})
+    fixer.fixes(RULE, unsafe=True)
+    fixed = [body(case, [developer(f"{LONG}\n"), QUESTION]) for case in cases]
+    assert json.loads(fixer.path("r.json").read_text()) == fixed

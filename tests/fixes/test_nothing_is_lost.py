@@ -106,7 +106,7 @@ def test_the_mode_and_links_stay(project):
     path, fixed = saved(project, "plain")
     path.chmod(0o751)
     (project.root / "0.py").symlink_to("a.py")
-    assert project.run("check", "--fix").stderr == "Fixed 1 finding.\n"
+    assert project.run("check", "--fix").stderr == "Fixed 2 findings.\n"
     assert (project.root / "0.py").readlink() == Path("a.py")
     assert (stat.S_IMODE(path.stat().st_mode), path.read_bytes()) == (0o751, fixed)
 

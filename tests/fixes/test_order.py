@@ -23,6 +23,10 @@ def ask(q):
         ('head = "".join(list(TOPICS))', 'head = "".join(sorted(TOPICS))'),
         ('head = "".join([*TOPICS])', 'head = "".join([*sorted(TOPICS)])'),
         ('head = "".join({"b", "c", "a"})', 'head = "".join(sorted({"b", "c", "a"}))'),
+        (
+            'import os; head = "".join(set(os.getenv("NO_SUCH", "b,c,a").split(",")))',
+            'import os; head = "".join(sorted(set(os.getenv("NO_SUCH", "b,c,a").split(","))))',
+        ),
         ('head = "".join(TOPICS | {"a"})', 'head = "".join(sorted(TOPICS | {"a"}))'),
         (
             'head = ""\n    for t in TOPICS:  # Each.\n        head += t',

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from prefixlint.fixes.blocks import moved_marker, new_marker, text_block, with_value
 from prefixlint.fixes.fix import Edit, Fix
@@ -16,6 +15,7 @@ from prefixlint.fixes.syntax.entries import Entry, PythonEntry, entry_of
 from prefixlint.fixes.syntax.lines import contains, opens_line
 from prefixlint.fixes.syntax.names import annotation, bindings, reads
 from prefixlint.fixes.syntax.spelling import Data, Written, style_of
+from prefixlint.fixes.twins import twins_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Segment, Zone
 from prefixlint.model.profile import Caching
@@ -26,31 +26,13 @@ from prefixlint.providers.reuse import WORTH_REPORTING
 
 INSTRUCTIONS, INPUT = "instructions", "input"
 _INHERITING = ("previous_response_id", "conversation")
-_OPENING = 80  # Characters.
 
 
 def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
-    edits = _edits(layout, scope)
-    if not edits:
-        return None
-    # Fixtures whose instructions begin alike have one finding among them.
-    for twin in scope.once(_by_opening).get(_opening(layout), ()):
-        edits += _edits(twin, scope) if twin is not layout else []
-    return Fix("Send `instructions` as a leading developer message", False, tuple(edits))
-
-
-def _opening(layout: Layout) -> tuple[Path, str]:
-    text = string(layout.request.body.get(INSTRUCTIONS)) or ""
-    return layout.request.place.source.path, text[:_OPENING]
-
-
-def _by_opening(layouts: Sequence[Layout]) -> dict[tuple[Path, str], list[Layout]]:
-    found: dict[tuple[Path, str], list[Layout]] = {}
-    for layout in layouts:
-        is_uncached = layout.request.recorded and layout.model and layout.model.instructions_last
-        if is_uncached and _size(_parts(layout)[0]) >= WORTH_REPORTING:
-            found.setdefault(_opening(layout), []).append(layout)
-    return found
+    layouts = twins_of(layout, scope) if layout.request.recorded else [layout]
+    own, *others = (_edits(each, scope) for each in layouts)
+    edits = tuple(edit for each in (own, *others) for edit in each)
+    return Fix("Send `instructions` as a leading developer message", False, edits) if own else None
 
 
 def _edits(layout: Layout, scope: Scope) -> list[Edit]:
@@ -128,7 +110,7 @@ def _plan(layout: Layout, given: Entry, turns: Entry, marker: dict[str, Data] | 
     content: Data
     if isinstance(value, Text):
         stable, rest = _parts(layout)
-        if not stable or _size(rest) >= WORTH_REPORTING:
+        if not stable or sum(segment.tokens for segment in rest) >= WORTH_REPORTING:
             return []
         written = given.value.text
         if rest:

@@ -34,6 +34,7 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
         return None
     every = [each for user in (layout, *scope.made_by_code) for each in _iterations(user, span)]
     of_strings = all(each.of_strings for each in every) or _declares_strings(code, sets[0])
+    of_strings = of_strings or _is_joined(code, sets[0])
     if not of_strings or any(each.kind is not Disorder.SET for each in every):
         return None
     written, parent = code.span(sets[0]), code.parents[sets[0]]
@@ -108,6 +109,14 @@ def _are_sets(code: Code, targets: list[ast.AST], seen: Unordered, steps: int) -
 
 def _declares_strings(code: Code, node: ast.expr) -> bool:
     return re.fullmatch(_SET_OF_STRINGS, annotation(code, node) or "") is not None
+
+
+def _is_joined(code: Code, node: ast.expr) -> bool:
+    """`str.join` takes nothing but strings."""
+    match code.parents[node]:
+        case ast.Call(func=ast.Attribute(value=ast.Constant(value=str()), attr="join")):
+            return True
+    return False
 
 
 def _is_placed_exactly(code: Code, node: ast.expr) -> bool:
