@@ -3,7 +3,8 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from prefixlint.model.personal import find_personal, personal_field
+from prefixlint.model.personal import find_personal
+from prefixlint.model.personal_fields import personal_field
 
 VALUES = {
     "an email address": ["ana@example.com", "joão.p+a@correio.example.com.br", "LI@163.COM"],

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from prefixlint.model.personal import (
-    Found,
-    find_in_any_encoding,
-    find_plainly_written,
-    name_words,
-    personal_field,
-    vocabulary,
-)
+from prefixlint.model.encoded import find_in_any_encoding
+from prefixlint.model.found import Found
+from prefixlint.model.personal import find_plainly_written
+from prefixlint.model.personal_fields import personal_field
 from prefixlint.model.secrets import find_possible_secrets, secret_field
+from prefixlint.model.words import name_words, vocabulary
 
 _DOUBTFUL = "something private"
 # Forms too doubtful to report. Each has one group, the part to hide.

@@ -1,202 +1,20 @@
-"""Recognises personal data, by its form in text and by the name of the field that holds it.
+"""Recognises personal data by its form in text.
 
 A false alarm costs more than a miss here. `masking` adds the doubtful forms.
 """
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-EMAIL = "an email address"
-PHONE = "a phone number"
-NAME = "a person's name"
-ADDRESS = "a postal address"
-IP = "an IP address"
-CARD = "a card number"
-SSN = "a social security number"
-CPF = "a CPF"
-NATIONAL_ID = "a national id"
-
-
-class Found(NamedTuple):
-    kind: str
-    start: int
-    end: int
-
-
-def vocabulary(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-def without_accents(text: str) -> str:
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-
-
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
-_FILLER = vocabulary("da de do of the self cls get")
-# These say what form a value has, and nothing about what it holds.
-_FORMS = vocabulary(
-    "b base bytes clean e encoded line lower normalized quoted raw str string value"
-)
-# These make a name stand for something about the value, or for an action on it.
-NOT_THE_VALUE = vocabulary(
-    """allow anon anonymized ask assign by can check digest dummy enable encrypt encrypted example
-    fake from has hash hashed hide hmac include is mask masked max md min mock need needs no not num
-    obfuscated placeholder redact redacted require required requires sample send sha should show tem
-    tokenized use validate verify with without"""
-)
-# The members of these name a kind of value, as `Channel.EMAIL` does.
-ENUMERATIONS = vocabulary("category channel enum field kind method mode platform type")
-
-
-def name_words(name: str) -> list[str]:
-    """The meaningful words of an identifier in any style, in lower case and without numbers."""
-    written = _NAME_WORD.findall(without_accents(name).replace("IPv", "Ipv"))
-    words = [word.lower().rstrip("0123456789") for word in written]
-    while words and words[-1] in _FORMS:
-        words.pop()
-    return [word for word in words if word not in _FILLER]
-
-
-_PESSOAS = vocabulary(
-    "aluno candidato cliente comprador contato funcionario paciente pessoa titular usuario"
-)
-_PEOPLE = _PESSOAS | vocabulary(
-    """applicant buyer caller candidate cardholder contact customer employee guest member passenger
-    patient person recipient student subscriber user visitor"""
-)
-_THINGS = ENUMERATIONS | vocabulary(
-    """admin agent app assistant bind bot branch class cluster company container db default
-    deployment dns empresa file font func function gateway host local model module node noreply org
-    organization package pod project provider proxy repo repository server service servidor smtp
-    suporte support system table task team tenant tool vm worker"""
-)
-_FIELDS = {
-    ending: kind
-    for kind, endings in {
-        EMAIL: "email emails emailaddress emailaddr mailaddress mailaddr",
-        PHONE: """phone telephone cellphone mobilephone phonenumber phoneno phonenum mobilenumber
-            msisdn telefone celular fone whatsappnumber numerowhatsapp""",
-        NAME: """fullname firstname lastname givenname familyname middlename legalname realname
-            maidenname surname nomecompleto primeironome nomesocial sobrenome""",
-        ADDRESS: """streetaddress homeaddress postaladdress mailingaddress shippingaddress
-            billingaddress deliveryaddress endereco enderecoentrega enderecocobranca
-            enderecoresidencial enderecocompleto logradouro""",
-        IP: "ip ipaddress ipaddr ipvaddress clientip remoteaddr remoteaddress forwardedfor",
-        CARD: "cardnumber creditcard debitcard ccnumber numerocartao cartaocredito",
-        SSN: "ssn socialsecuritynumber",
-        CPF: "cpf cpfnumber cpfcnpj",
-        NATIONAL_ID: "nationalid passportnumber passaporte",
-    }.items()
-    for ending in endings.split()
-}
-# These hold personal data only when they belong to a person.
-_FIELDS_OF_PEOPLE = {
-    **dict.fromkeys(("name", "nome", "displayname"), NAME),
-    **dict.fromkeys(("address", "street", "rua"), ADDRESS),
-    **dict.fromkeys(("mobile", "tel", "whatsapp"), PHONE),
-    **dict.fromkeys(("passport", "rg", "taxid"), NATIONAL_ID),
-    "mail": EMAIL,
-}
-
-
-@lru_cache(maxsize=65536)
-def personal_field(dotted_name: str) -> str | None:
-    """The kind of personal data that a variable, attribute or key of this name holds."""
-    words = name_words(dotted_name)
-    own = name_words(dotted_name.rpartition(".")[2])
-    if len(own) > 1 and own[-1] in _PESSOAS:  # Portuguese puts the owner last: `nome_do_cliente`.
-        words = [own[-1], *own[:-1]]
-    if words[-3:] in (["request", "client", "host"], ["req", "client", "host"]):
-        return IP
-    for length in range(min(len(words), 3), 0, -1):
-        ending = "".join(words[-length:])
-        owner = words[-length - 1] if len(words) > length else ""
-        kind = _FIELDS.get(ending) or (_FIELDS_OF_PEOPLE.get(ending) if owner in _PEOPLE else None)
-        if kind:
-            return (
-                kind if owner not in _THINGS and NOT_THE_VALUE.isdisjoint(own[:-length]) else None
-            )
-    return None
+from prefixlint.model.encoded import find_in_any_encoding
+from prefixlint.model.found import Found, apart
+from prefixlint.model.personal_fields import ADDRESS, CARD, CPF, EMAIL, IP, NAME, PHONE, SSN
+from prefixlint.model.words import name_words, vocabulary, without_accents
 
 
 def find_personal(text: str) -> list[Found]:
     """The personal values in the literal text of a cache key, also where they are encoded."""
     return apart(find_in_any_encoding(text, find_plainly_written))
-
-
-def apart(found: Iterable[Found]) -> list[Found]:
-    """In order. Of values that overlap, the first and longest stays."""
-    kept: list[Found] = []
-    for value in sorted(found, key=lambda value: (value.start, -value.end, value.kind)):
-        if not kept or value.start >= kept[-1].end:
-            kept.append(value)
-    return kept
-
-
-Finder = Callable[[str], Iterable[Found]]
-_ESCAPE = r"(?:%[0-9A-Fa-f]{2})++|\\{1,4}+(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2}|[nrt/\"'])"
-_BASE64_STARTS = 6  # How many labels, as in `desk-user-`, may stand ahead of base64 in one word.
-
-
-def find_in_any_encoding(text: str, find: Finder) -> Iterator[Found]:
-    """What `find` finds in the text as it is, with its escapes undone, and inside base64."""
-    yield from find(text)
-    yield from _find_in_base64(text, find)
-    # A form writes its spaces as `+`.
-    for written in {text, re.sub(r"(?<=\S)\+", " ", text)}:
-        plain, origins = _unescaped(written)
-        if plain == text:
-            continue
-        for found in (*find(plain), *_find_in_base64(plain, find)):
-            yield Found(found.kind, origins[found.start], origins[found.end])
-
-
-def _unescaped(text: str) -> tuple[str, Sequence[int]]:
-    """The text without URL or string escapes, and where each of its characters was written."""
-    pieces: list[str] = []
-    origins: list[int] = []
-    at = 0
-    for escape in re.finditer(_ESCAPE, text):
-        pieces.append(text[at : escape.start()])
-        origins += range(at, escape.start())
-        at, code = escape.start(), escape[0].lstrip("\\")
-        if code[0] == "%":
-            for char in bytes.fromhex(code.replace("%", "")).decode(errors="surrogateescape"):
-                pieces.append(char)
-                origins.append(at)
-                at += 3 * len(char.encode(errors="surrogateescape"))
-        else:
-            pieces.append(chr(int(code[1:], 16)) if code[1:] else "\n" if code in "nrt" else code)
-            origins.append(at)
-        at = escape.end()
-    rest = range(at, len(text) + 1)
-    return "".join(pieces) + text[at:], [*origins, *rest] if origins else rest
-
-
-def _find_in_base64(text: str, find: Finder) -> Iterator[Found]:
-    for word in re.finditer(r"[A-Za-z0-9+/_-]{11,}+={0,2}", text):
-        # The separators of a key are also digits of base64.
-        pieces = [piece.span() for piece in re.finditer(r"[^/_-]+", word[0])]
-        tails = [(start, len(word[0])) for start, _ in pieces[:_BASE64_STARTS]]
-        for start, end in sorted({*tails, *pieces}):
-            if end - start >= 11 and (decoded := _decoded_base64(word[0][start:end])):
-                for found in apart(find(decoded))[:1]:
-                    yield Found(found.kind, word.start() + start, word.start() + end)
-
-
-def _decoded_base64(word: str) -> str | None:
-    from base64 import urlsafe_b64decode
-
-    try:
-        decoded = urlsafe_b64decode(word.rstrip("=") + "==").decode().strip()
-    except ValueError:
-        return None
-    return decoded if decoded.isprintable() else None
 
 
 def _digits(text: str) -> str:

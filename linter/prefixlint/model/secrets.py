@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from prefixlint.model.personal import (
-    ENUMERATIONS,
-    NOT_THE_VALUE,
-    Found,
-    apart,
-    name_words,
-    vocabulary,
-)
+from prefixlint.model.found import Found, apart
+from prefixlint.model.words import ENUMERATIONS, NOT_THE_VALUE, name_words, vocabulary
 
 API_KEY = "an API key"
 TOKEN = "an access token"

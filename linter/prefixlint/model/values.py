@@ -156,9 +156,10 @@ class Condition:
     positional: bool = False  # It tests how far a turn is from the end of a history.
     depth: int = 0  # Of definitions within definitions.
 
-    @property
-    def key(self) -> tuple[int, str | None]:
-        return self.subject.key, self.equals
+    key: tuple[int, str | None] = (0, None)
+
+    def __post_init__(self) -> None:
+        self.key = self.subject.key, self.equals
 
 
 @dataclass(slots=True, eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from prefixlint.model.personal import personal_field
+from prefixlint.model.personal_fields import personal_field
 from prefixlint.model.secrets import secret_field
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
