@@ -1,0 +1,1 @@
+"""A ferry line's support desk."""
