@@ -59,7 +59,7 @@ class _Run:
         self._unsafe = unsafe
         self._dropped: set[str] = set()
         self.report = check()
-        self.mask = Mask(self.report.findings)
+        self.mask = Mask(self.report.private)
         self.drafts = Drafts(workspace, self.report.checked)
         self.problems: list[str] = []
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from prefixlint.fixes.fix import Edit
 from prefixlint.model.source import Source, UnreadableError
-from prefixlint.readers.syntax.decoding import PYTHON_SUFFIXES, decode, encoding_of
+from prefixlint.readers.screening import is_python
+from prefixlint.readers.syntax.decoding import decode, encoding_of
 from prefixlint.readers.syntax.json_values import documents
 from prefixlint.readers.syntax.python_tree import parse_python
 
@@ -64,7 +65,7 @@ def _with_line_ends(text: str, raw: str, start: int, end: int) -> str:
 
 def _faults(source: Source) -> int:
     """Broken JSON values; for Python, 1 if it needs a newer interpreter and 2 if none reads it."""
-    if source.path.suffix.lower() not in PYTHON_SUFFIXES:
+    if not is_python(source.path):
         return sum(isinstance(document, UnreadableError) for document in documents(source))
     with warnings.catch_warnings(action="ignore"):
         try:

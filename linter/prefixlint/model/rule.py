@@ -7,6 +7,7 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout
 
+PRIVACY = "privacy"
 UNREADABLE_FILE = "unreadable-file"
 UNUSED_SUPPRESSION = "unused-suppression"
 

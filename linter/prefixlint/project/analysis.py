@@ -7,8 +7,8 @@ from pathlib import Path
 from prefixlint.model.finding import Finding
 from prefixlint.model.profile import Deployment
 from prefixlint.model.request import Request
-from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
-from prefixlint.model.source import Source, UnreadableError
+from prefixlint.model.rule import PRIVACY, UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
+from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.project import judging
 from prefixlint.project.config import Config
 from prefixlint.project.coverage import coverage_of
@@ -19,7 +19,7 @@ from prefixlint.providers.catalog import Catalog
 from prefixlint.readers.files import Files
 from prefixlint.readers.fixtures import read_fixture
 from prefixlint.readers.python.reader import PythonReader
-from prefixlint.readers.screening import Kind, is_relevant, kind_of
+from prefixlint.readers.screening import Kind, is_relevant, kind_of, may_send_requests
 
 
 def catalog_of(config: Config) -> Catalog:
@@ -41,15 +41,18 @@ class Analysis:
         read = [*self._fixtures(named), *self._python.read(named, whole, jobs)]
         requests = [item for item in read if isinstance(item, Request)]
         groups = judging.groups_of(requests, catalog_of(self._config))
-        enabled = [rule for rule in self._rules if self._config.enables(rule.name)]
-        found = list(judging.apply_rules(enabled, groups))
+        enables = self._config.enables
+        # The privacy rules always run, because they tell the reports what to mask.
+        rules = [rule for rule in self._rules if enables(rule.name) or rule.category == PRIVACY]
+        found = list(judging.apply_rules(rules, groups))
+        private = frozenset(value for finding in found for value in finding.private)
+        found = [finding for finding in found if enables(finding.rule)]
         if UNREADABLE_FILE not in self._config.ignore:
-            found += [
-                judging.unreadable(item) for item in read if isinstance(item, UnreadableError)
-            ]
+            errors = [item for item in read if isinstance(item, UnreadableError)]
+            found += map(judging.unreadable, [*errors, *self._of_unknown_kind(named)])
         suppressions = Suppressions(self._config)
         findings = judging.distinct(found, suppressions)
-        if whole and self._config.enables(UNUSED_SUPPRESSION):
+        if whole and enables(UNUSED_SUPPRESSION):
             findings += judging.distinct(self._unused(suppressions), suppressions)
         findings.sort(key=judging.position_of)
         assign_fingerprints(findings, self._files.root)
@@ -58,7 +61,7 @@ class Analysis:
             wanted = set(named)
             findings = [finding for finding in findings if finding.paths & wanted]
             layouts = [layout for layout in layouts if judging.paths_of(layout) & wanted]
-        return Report(findings, (), layouts, coverage_of(layouts))
+        return Report(findings, (), layouts, coverage_of(layouts), private)
 
     def _fixtures(self, named: Collection[Path]) -> Iterator[Request | UnreadableError]:
         folders = {path.parent for path in named if kind_of(path) is Kind.JSON}
@@ -69,6 +72,18 @@ class Analysis:
                 if is_relevant(Kind.JSON, self._files.data(path)):
                     for item in read_fixture(self._files.source(path)):
                         yield item if isinstance(item, UnreadableError) else item.request
+            except UnreadableError as error:
+                yield error
+
+    def _of_unknown_kind(self, named: Collection[Path]) -> Iterator[UnreadableError]:
+        """A template may have any name, but then some code reads it."""
+        for path in named:
+            try:
+                if kind_of(path) or self._files.was_read(path):
+                    continue
+                if may_send_requests(self._files.data(path)):
+                    cause = "its name is not that of a Python, JSON or template file"
+                    yield UnreadableError(cause, Span(Source(path, ""), 0, 0))
             except UnreadableError as error:
                 yield error
 

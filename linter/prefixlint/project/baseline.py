@@ -44,12 +44,6 @@ class Baselines:
             for finding in _matched(self._entries(report, file, paths), accepted):
                 known.add((finding.rule, finding.span, finding.cause))
         new = [f for f in report.findings if (f.rule, f.span, f.cause) not in known]
-        if known and new:
-            from dataclasses import replace
-
-            # A report masks what its findings call private, which must cover the accepted ones.
-            private = tuple(value for finding in report.findings for value in finding.private)
-            new[0] = replace(new[0], private=private)
         return report._replace(findings=new)
 
     def update(self, report: Report, named: Sequence[Path]) -> list[Update]:

@@ -105,6 +105,8 @@ def _parse(source: Source, table: Any, rule_names: Collection[str]) -> Config:
         for name, entry in _entries(table, "lifetimes")
     }
     calls = {name: _wrapper(name, entry) for name, entry in _entries(table, "calls")}
+    if table.get("select") == []:
+        raise ConfigError("`select` is empty, so no rule would run; remove it or name a rule")
     allow = _typed(table.get("allow", []), list, "allow")
     return Config(
         folder=folder,
@@ -141,6 +143,7 @@ def _wrapper(name: str, entry: Any) -> Wrapper:
 def _allowance(entry: Any, rule_names: Collection[str]) -> Allowance:
     _keyed(entry, ("path", "rules", "reason"), "allow")
     _typed(entry.get("rules"), list, "allow.rules")
+    _typed(entry.get("reason", ""), str, "allow.reason")
     return Allowance(
         _typed(entry.get("path"), str, "allow.path"), _rules(entry, "rules", rule_names)
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from prefixlint.project.config import CONFIG_FILES, Config, ConfigError
+from prefixlint.readers.files import is_file_under
 from prefixlint.readers.screening import kind_of
 
 ROOT_MARKS = (*CONFIG_FILES, ".git")
@@ -33,22 +34,24 @@ def matcher(patterns: Sequence[str], folder: Path) -> Callable[[Path], bool]:
     return lambda path: path.is_relative_to(folder) and spec.match_file(path.relative_to(folder))
 
 
-def walk(folder: Path, config: Config, nested: list[Path] | None = None) -> Iterator[Path]:
+def walk(folder: Path, root: Path, config: Config, nested: list[Path]) -> Iterator[Path]:
     """The files that we can read under a folder. Projects inside it go to `nested` instead."""
     import rignore
 
     excluded = matcher(config.exclude, config.folder)
 
     def leave_out(path: Path) -> bool:
-        if kind_of(path) and path.is_file():
-            return excluded(path)
         if path == folder:
             return False
+        if path.is_symlink() and not is_file_under(path, root):
+            return True
+        if kind_of(path) and path.is_file():
+            return excluded(path)
         if not path.is_dir() or path.name in THIRD_PARTY or (path / "pyvenv.cfg").exists():
             return True
         if not is_root(path):
             return False
-        if nested is not None and not excluded(path / "_"):
+        if not excluded(path / "_"):
             nested.append(path)
         return True
 

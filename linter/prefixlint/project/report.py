@@ -26,3 +26,4 @@ class Report(NamedTuple):
     checked: Sequence[Path] = ()  # The files that were asked for, relevant or not.
     layouts: Sequence[Layout] = ()  # Their requests: one for each path through the code.
     coverage: Sequence[Coverage] = ()
+    private: frozenset[str] = frozenset()  # To be masked, even where its finding is not shown.

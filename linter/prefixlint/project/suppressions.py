@@ -14,7 +14,11 @@ from prefixlint.project.config import Config
 from prefixlint.project.discovery import matcher
 from prefixlint.readers.screening import Kind, kind_of
 
-_DIRECTIVE = re.compile(r"#\s*prefixlint:\s*ignore(-file)?\s*(?:\[([^\]]*)\])?", re.IGNORECASE)
+_DIRECTIVE = re.compile(
+    # A misspelt directive must not pass for a bare `ignore`, which silences every rule.
+    r"#\s*prefixlint:\s*ignore(-file)?(?:\s*\[([^\]]*)\]|(?=\s*(?:#|$)))",
+    re.IGNORECASE | re.MULTILINE,
+)
 _LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.COMMENT)
 
 
@@ -62,10 +66,13 @@ class Suppressions:
 
 
 def _allowances(config: Config) -> Iterator[tuple[Suppression, Callable[[Path], bool]]]:
+    searched = 0
     for allowance in config.allow:
         assert config.source is not None
-        start = max(config.source.text.find(allowance.path), 0)
-        span = Span(config.source, start, start + len(allowance.path))
+        entry = re.compile(rf"""path["']?\s*=\s*["']+({re.escape(allowance.path)})["']""")
+        found = entry.search(config.source.text, searched)
+        searched = found.end() if found else searched
+        span = Span(config.source, *(found.span(1) if found else (0, 0)))
         matches = matcher([allowance.path], config.folder)
         yield from ((Suppression(rule, span), matches) for rule in allowance.rules)
 

@@ -12,7 +12,7 @@ from prefixlint.project.config import Config, ConfigError, known_model, load_con
 from prefixlint.project.discovery import absolute, is_root, matcher, walk
 from prefixlint.project.report import Report
 from prefixlint.readers.files import Files
-from prefixlint.readers.screening import Kind, is_relevant, kind_of
+from prefixlint.readers.screening import Kind, is_relevant, kind_of, may_send_requests
 
 if TYPE_CHECKING:
     from prefixlint.model.rule import Rule
@@ -39,7 +39,7 @@ class Project:
         self.root = root
         self.config = config
         self.nested: list[Path] = []
-        self.files = Files(root, lambda: walk(root, config, self.nested))
+        self.files = Files(root, lambda: walk(root, root, config, self.nested))
         self._rulebook = rulebook
         self._analysis: Analysis | None = None
 
@@ -63,7 +63,9 @@ class Project:
             data = self.files.data(path)
         except UnreadableError:
             return True
-        kind = kind_of(path) or Kind.TEMPLATE
+        kind = kind_of(path)
+        if kind is None:
+            return is_relevant(Kind.TEMPLATE, data) or may_send_requests(data)
         wrappers = (name.rpartition(".")[2].encode() for name in self.config.hints.calls)
         return is_relevant(kind, data) or any(name in data for name in wrappers)
 
@@ -118,7 +120,7 @@ class Workspace:
                 waiting += sorted(set(project.nested))
             elif path.is_dir():
                 nested: list[Path] = []
-                targets[project].update(walk(path, config, nested))
+                targets[project].update(walk(path, project.root, config, nested))
                 waiting += sorted(nested)
             elif not (force_exclude and matcher(config.exclude, config.folder)(path)):
                 targets[project].add(path)
@@ -132,6 +134,7 @@ class Workspace:
             sorted(path for named in targets.values() for path in named),
             [layout for report in reports for layout in report.layouts],
             [site for report in reports for site in report.coverage],
+            frozenset().union(*(report.private for report in reports)),
         )
 
     def _configure(self, root: Path) -> Config:

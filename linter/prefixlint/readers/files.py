@@ -56,11 +56,7 @@ class Files:
 
     def holds(self, path: Path) -> bool:
         """Whether a path that the code names is a file of the project, after following links."""
-        try:
-            inside = path in self._buffers or path.resolve().is_relative_to(self.root.resolve())
-            return inside and (path in self._buffers or path.is_file())
-        except (OSError, RuntimeError, ValueError):
-            return False
+        return path in self._buffers or is_file_under(path, self.root)
 
     def data(self, path: Path) -> bytes:
         if (buffer := self._buffers.get(path)) is not None:
@@ -77,6 +73,9 @@ class Files:
             self._sources[path] = self._read(path)
         return self._sources[path]
 
+    def was_read(self, path: Path) -> bool:
+        return path in self._sources
+
     def _read(self, path: Path) -> Source:
         if isinstance(buffer := self._buffers.get(path), str):
             return source_from_text(path, buffer)
@@ -84,6 +83,13 @@ class Files:
         if len(data) > MAX_FILE_BYTES:
             raise _unreadable(path, f"it is larger than {MAX_FILE_BYTES >> 20} MB")
         return decode(path, data)
+
+
+def is_file_under(path: Path, root: Path) -> bool:
+    try:
+        return path.resolve().is_relative_to(root.resolve()) and path.is_file()
+    except (OSError, RuntimeError, ValueError):
+        return False
 
 
 def _unreadable(path: Path, cause: str) -> UnreadableError:

@@ -12,8 +12,9 @@ class Kind(Enum):
 
 
 _TEMPLATE_SUFFIXES = ".txt .md .j2 .jinja .jinja2 .prompt .prompty .tmpl .tpl .yaml .yml .toml"
+_PYTHON_SUFFIXES = (".py", ".pyw")
 KINDS = {
-    **dict.fromkeys((".py", ".pyw", ".ipynb"), Kind.PYTHON),
+    **dict.fromkeys((*_PYTHON_SUFFIXES, ".ipynb"), Kind.PYTHON),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Kind.JSON),
     **dict.fromkeys(_TEMPLATE_SUFFIXES.split(), Kind.TEMPLATE),
 }
@@ -31,6 +32,8 @@ _PYTHON_WORDS = (
         b"input_schema",
     ),
 )
+_SHEBANG = rb"(?:\xef\xbb\xbf)?#!.*\b(?:python|pypy|uv run|pipx run)"
+_SDK_USE = rb"(?i)openai|anthropic|litellm|langchain|prompt_cache_|\brole\W{1,8}(?:system|user)"
 _TOOL_WORD = rb"tool(?<![a-z]tool)"
 _LONG_STRING = (
     rb"[=(,+n] ?\s*[rf]{0,2}(?:\"\"\"(?:[^\"]|\"(?!\"\")){400}|'''(?:[^']|'(?!'')){400})"
@@ -40,7 +43,25 @@ _PLACEHOLDER = rb"\{[{%]|\{[\w.]*[}:!]|\$\{?[a-z_]|%[(s]|<<|\[\[|__[a-z]"
 
 
 def kind_of(path: Path) -> Kind | None:
-    return KINDS.get(path.suffix.lower())
+    return KINDS.get(path.suffix.lower()) or (Kind.PYTHON if is_python(path) else None)
+
+
+def is_python(path: Path) -> bool:
+    """Whether it is plain Python: by its suffix or, without one, by its shebang."""
+    if path.suffix:
+        return path.suffix.lower() in _PYTHON_SUFFIXES
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return re.match(_SHEBANG, file.readline(200)) is not None
+    except OSError:
+        return False
+
+
+def may_send_requests(data: bytes) -> bool:
+    """For a file of unknown kind: whether calling it clean would mislead."""
+    return is_relevant(Kind.JSON, data) or re.search(_SDK_USE, data) is not None
 
 
 def is_relevant(kind: Kind, data: bytes) -> bool:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from prefixlint.model.finding import Finding
     from prefixlint.model.source import Span
 
 # Controls, line separators, bidirectional overrides and lone surrogates.
@@ -57,15 +57,22 @@ def printable(text: str) -> str:
 
 
 class Mask:
-    """Hides personal values and secrets, those that any finding of the run names included."""
+    """Hides personal values and secrets: those that it recognises, and those that it is given."""
 
-    def __init__(self, findings: Iterable[Finding] = ()) -> None:
-        self._private = sorted({value for finding in findings for value in finding.private})
+    def __init__(self, private: Iterable[str] = ()) -> None:
+        self._lines = {line.strip().lower() for value in private for line in value.splitlines()}
+        self._lengths = set(map(len, self._lines)) - {0}
+        self._remembered = lru_cache(maxsize=256)(self._mask)  # Messages and advice repeat.
 
     def __call__(self, text: str) -> str:
+        return self._remembered(text)
+
+    def _mask(self, text: str) -> str:
         from prefixlint.model.masking import mask
 
-        return mask(text, [value for value in self._private if value in text])
+        # A log may have a value on every line, so the text is looked up, and not each value.
+        slices = (text[at : at + length] for length in self._lengths for at in range(len(text)))
+        return mask(text, {piece for piece in slices if piece.lower() in self._lines})
 
 
 def counted(number: int, noun: str) -> str:

@@ -13,7 +13,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def github_annotations(report: Report) -> Iterator[str]:
-    mask, repository = Mask(report.findings), Repository()
+    mask, repository = Mask(report.private), Repository()
     for finding in report.findings:
         at = repository.locate(finding.span)
         properties = {

@@ -12,7 +12,7 @@ _SEVERITIES = {"error": "critical", "warning": "major", "note": "info"}
 
 
 def gitlab_report(report: Report) -> Iterator[str]:
-    mask, repository = Mask(report.findings), Repository()
+    mask, repository = Mask(report.private), Repository()
     yield json.dumps([_issue(finding, mask, repository) for finding in report.findings], indent=2)
 
 

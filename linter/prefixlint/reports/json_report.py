@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def json_report(report: Report) -> Iterator[str]:
-    mask = Mask(report.findings)
+    mask = Mask(report.private)
     findings = [_finding(finding, mask) for finding in report.findings]
     findings.sort(key=lambda finding: str(finding["path"]))
     summary = {

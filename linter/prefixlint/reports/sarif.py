@@ -20,7 +20,7 @@ _PROBLEM_SEVERITIES = {"error": "error", "warning": "warning", "note": "recommen
 
 
 def sarif_report(report: Report, rules: Sequence[Rule]) -> Iterator[str]:
-    mask, repository = Mask(report.findings), Repository()
+    mask, repository = Mask(report.private), Repository()
     indexes = {rule.name: index for index, rule in enumerate(rules)}
     driver = {
         "name": "prefixlint",

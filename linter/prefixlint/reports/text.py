@@ -21,7 +21,7 @@ _MASKED_AROUND = 2000
 
 
 def full_text(report: Report) -> Iterator[str]:
-    mask = Mask(report.findings)
+    mask = Mask(report.private)
     for finding in report.findings:
         location = locate(finding.span)
         gutter = " " * len(str(location.line))
@@ -43,7 +43,7 @@ def full_text(report: Report) -> Iterator[str]:
 
 
 def concise_text(report: Report) -> Iterator[str]:
-    mask = Mask(report.findings)
+    mask = Mask(report.private)
     for finding in report.findings:
         yield f"{locate(finding.span)}: {_headline(finding, mask)}"
     yield summary(report)
@@ -63,7 +63,7 @@ def summary(report: Report) -> str:
 
 
 def not_understood(report: Report) -> Iterator[str]:
-    mask = Mask(report.findings)
+    mask = Mask(report.private)
     for site in report.coverage:
         for gap in gaps_of(site):
             yield f"{locate(site.span)}: {printable(mask(gap))}"
@@ -86,6 +86,8 @@ def _headline(finding: Finding, mask: Mask) -> str:
 
 def _excerpt(finding: Finding, mask: Mask) -> tuple[str, str]:
     """The span's first line, clipped around it, and the carets to go underneath."""
+    from prefixlint.reports.tables import width_of
+
     span = finding.span
     line = span.source.line(span.first.line)
     start = span.first.column - 1
@@ -96,12 +98,6 @@ def _excerpt(finding: Finding, mask: Mask) -> tuple[str, str]:
     margin = min(left, _MASKED_AROUND)
     shown = printable(mask(line[left - margin : right + _MASKED_AROUND])[margin:][:_EXCERPT_WIDTH])
     opening = "…" if left else ""
-    indent = _columns(opening + shown[: start - left])
-    carets = "^" * max(_columns(shown[start - left : end - left]), 1)
+    indent = width_of(opening + shown[: start - left])
+    carets = "^" * max(width_of(shown[start - left : end - left]), 1)
     return f"{opening}{shown}{'…' if right < len(line) else ''}", " " * indent + carets
-
-
-def _columns(text: str) -> int:
-    from unicodedata import combining, east_asian_width
-
-    return sum(2 if east_asian_width(c) in "WF" else not combining(c) for c in text)

@@ -38,7 +38,7 @@ class Actions(NamedTuple):
         ]
         if insertion := ignoring(finding, self.path, self.config, self.documents):
             offers.append((insertion.title, False, [(insertion.span, insertion.text)]))
-        mask = Mask(self.report.findings)
+        mask = Mask(self.report.private)
         for title, preferred, edits in offers:
             if edit := self._workspace_edit(edits):
                 yield types.CodeAction(

@@ -23,7 +23,7 @@ _SEVERITIES = {
 def diagnostics_of(
     path: Path, report: Report, documents: Documents, pages: Pages
 ) -> Iterator[tuple[Finding, types.Diagnostic]]:
-    mask = Mask(report.findings)
+    mask = Mask(report.private)
     for finding in report.findings:
         if path not in finding.paths:
             continue

@@ -28,4 +28,4 @@ def configurations_above(path: Path) -> list[Path]:
 
 
 def project_stamps(project: Project) -> Stamps:
-    return stamps_of(walk(project.root, project.config))
+    return stamps_of(walk(project.root, project.root, project.config, []))

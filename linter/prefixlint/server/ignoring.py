@@ -13,7 +13,8 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.rule import UNREADABLE_FILE
 from prefixlint.model.source import Source, Span
 from prefixlint.project.config import CONFIG_FILES, Config
-from prefixlint.readers.syntax.decoding import PYTHON_SUFFIXES, decode, source_from_text
+from prefixlint.readers.screening import is_python
+from prefixlint.readers.syntax.decoding import decode, source_from_text
 from prefixlint.server.documents import Documents
 
 _LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.COMMENT)
@@ -32,7 +33,7 @@ def ignoring(
     if finding.rule == UNREADABLE_FILE:
         return None
     spans = [finding.span, *(related.span for related in finding.related)]
-    in_python = [span for span in spans if span.source.path.suffix.lower() in PYTHON_SUFFIXES]
+    in_python = [span for span in spans if is_python(span.source.path)]
     if in_python:
         nearest = min(in_python, key=lambda span: span.source.path != path)
         return _comment(finding.rule, nearest, nearest.source.path == path)

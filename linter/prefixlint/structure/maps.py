@@ -58,7 +58,7 @@ class Atlas(NamedTuple):
 
 
 def atlas_of(report: Report, calls: int, prices: Prices) -> Atlas:
-    mask = Mask(report.findings)
+    mask = Mask(report.private)
     prompts: defaultdict[Hashable, list[Layout]] = defaultdict(list)
     for layout in report.layouts:
         prompts[_prompt_of(layout)].append(layout)

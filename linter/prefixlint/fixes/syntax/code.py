@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from prefixlint.model.source import Source, Span, UnreadableError
-from prefixlint.readers.syntax.decoding import PYTHON_SUFFIXES
+from prefixlint.readers.screening import is_python
 from prefixlint.readers.syntax.positions import node_span
 from prefixlint.readers.syntax.python_tree import parse_python
 
@@ -54,7 +54,7 @@ class Code:
 @lru_cache(maxsize=16)
 def code_of(source: Source) -> Code | None:
     """None for anything but a Python file that parses. A notebook's offsets are not its file's."""
-    if source.path.suffix.lower() not in PYTHON_SUFFIXES:
+    if not is_python(source.path):
         return None
     try:
         return Code(source)

@@ -6,13 +6,12 @@ import tokenize
 from pathlib import Path
 
 from prefixlint.model.source import Source, Span, UnreadableError
-
-PYTHON_SUFFIXES = frozenset({".py", ".pyw"})
+from prefixlint.readers.screening import is_python
 
 
 def encoding_of(path: Path, data: bytes) -> str:
     """Python declares its encoding. For other files, a BOM or JSON's rule tells it."""
-    if path.suffix.lower() in PYTHON_SUFFIXES:
+    if is_python(path):
         return tokenize.detect_encoding(io.BytesIO(data).readline)[0]
     return json.detect_encoding(data)
 
