@@ -112,6 +112,15 @@ def test_it_stays_where_dropping_it_could_change_something(fixer, sample):
     fixer.write(sample).declines(DEPRECATED)
 
 
+@pytest.mark.parametrize("old", [0, 3, 10])
+def test_an_old_model_among_very_many_is_not_overlooked(fixer, old):
+    models = [f"gpt-5.{minor}-sol" for minor in range(6, 16)]
+    models.insert(old, "gpt-5.4")
+    picks = "".join(f'elif q == "{name}": model = "{name}"\n' for name in models)
+    call = 'client.responses.create(model=model, input=q, prompt_cache_retention="24h")'
+    fixer.write(asking(f'model = "gpt-6-sol"\n{picks[2:]}{call}')).declines(DEPRECATED)
+
+
 def test_an_assumed_model_is_not_enough(fixer):
     fixer.project.write({"pyproject.toml": '[tool.prefixlint]\nmodel = "gpt-5.6-sol"'})
     call = 'client.responses.create(model=pick(), input=q, prompt_cache_retention="24h")'

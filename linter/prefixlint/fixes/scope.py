@@ -1,6 +1,7 @@
 """Who else depends on the text that a fix would change."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -16,6 +17,7 @@ from prefixlint.model.source import Place, Span, UnreadableError
 from prefixlint.model.values import Fields, Items, Run, Value
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Workspace
+from prefixlint.readers.python.sites.paths import MAX_MODELS
 from prefixlint.readers.screening import Kind, kind_of
 
 T = TypeVar("T")
@@ -53,7 +55,12 @@ class Scope:
             others = self.made_by_code
         else:
             return None
-        return [layout, *(each for each in others if is_among(span, places(each)))]
+        found = [each for each in others if is_among(span, places(each))]
+        # The reader stops at so many models for one call, so there may be more.
+        paths = Counter(each.request.sending for each in others) if found else Counter()
+        if any(paths[each.request.sending] >= MAX_MODELS for each in found):
+            return None
+        return [layout, *found]
 
     def senders(self, layout: Layout, entry: Entry, key: str) -> list[Layout] | None:
         """The requests in whose body this entry gives `key` a value, on any path."""
