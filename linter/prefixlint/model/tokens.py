@@ -7,6 +7,8 @@ in C, and a text counts about the same whole or split. The weights are fitted to
 
 from collections.abc import Iterable, Mapping
 
+from prefixlint.model.text_cache import TextCache
+
 
 def _classes(members: Mapping[str, Iterable[int]], otherwise: str) -> bytes:
     table = bytearray(otherwise * 256, "ascii")
@@ -71,25 +73,7 @@ _WEIGHT_OF_FIRST_BYTE = {code: weight for codes, weight in _SCRIPT_WEIGHTS for c
 _ALL_BUT_FIRST_BYTES = bytes(range(0xC2))
 _DIGITS = _classes({"0": b"0123456789"}, otherwise=" ")
 
-_REMEMBERED_CHARACTERS = 8_000_000
-_ENTRY_OVERHEAD = 100
-
-
-class _Estimates(dict[str, int]):
-    """Bounded by the size of the texts that it keeps alive, which `lru_cache` cannot be."""
-
-    characters = 0
-
-    def __missing__(self, text: str) -> int:
-        if self.characters > _REMEMBERED_CHARACTERS:
-            self.clear()
-            self.characters = 0
-        self.characters += len(text) + _ENTRY_OVERHEAD
-        tokens = self[text] = max(round(_weigh(text)), 1) if text else 0
-        return tokens
-
-
-_estimates = _Estimates()
+_estimates = TextCache(lambda text: max(round(_weigh(text)), 1) if text else 0)
 
 
 def estimate_tokens(text: str) -> int:

@@ -17,7 +17,7 @@ from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.readers.files import Files
-from prefixlint.readers.fixtures import read_fixture
+from prefixlint.readers.fixtures import read_within_limit
 from prefixlint.readers.python.reader import PythonReader
 from prefixlint.readers.screening import Kind, is_relevant, kind_of, may_send_requests
 
@@ -47,13 +47,14 @@ class Analysis:
         found = list(judging.apply_rules(rules, groups))
         private = frozenset(value for finding in found for value in finding.private)
         found = [finding for finding in found if enables(finding.rule)]
+        errors = [item for item in read if isinstance(item, UnreadableError)]
         if UNREADABLE_FILE not in self._config.ignore:
-            errors = [item for item in read if isinstance(item, UnreadableError)]
             found += map(judging.unreadable, [*errors, *self._of_unknown_kind(named)])
         suppressions = Suppressions(self._config)
         findings = judging.distinct(found, suppressions)
         if whole and enables(UNUSED_SUPPRESSION):
-            findings += judging.distinct(self._unused(suppressions), suppressions)
+            unread = {error.span.source.path for error in errors}
+            findings += judging.distinct(self._unused(suppressions, unread), suppressions)
         findings.sort(key=judging.position_of)
         assign_fingerprints(findings, self._files.root)
         layouts = [layout for group in groups for layout in group.layouts]
@@ -70,7 +71,7 @@ class Analysis:
                 continue
             try:
                 if is_relevant(Kind.JSON, self._files.data(path)):
-                    for item in read_fixture(self._files.source(path)):
+                    for item in read_within_limit(self._files.source(path)):
                         yield item if isinstance(item, UnreadableError) else item.request
             except UnreadableError as error:
                 yield error
@@ -87,9 +88,11 @@ class Analysis:
             except UnreadableError as error:
                 yield error
 
-    def _unused(self, suppressions: Suppressions) -> Iterator[Finding]:
+    def _unused(self, suppressions: Suppressions, unread: Collection[Path]) -> Iterator[Finding]:
         sources: list[Source] = []
         for path in self._files.listing:
+            if path in unread:  # Its findings are not known.
+                continue
             with suppress(UnreadableError):  # It is reported where the file matters.
                 if kind_of(path) is Kind.PYTHON and b"prefixlint:" in self._files.data(path):
                     sources.append(self._python.source(path))

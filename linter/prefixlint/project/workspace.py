@@ -12,7 +12,13 @@ from prefixlint.project.config import Config, ConfigError, known_model, load_con
 from prefixlint.project.discovery import absolute, is_root, matcher, walk
 from prefixlint.project.report import Report
 from prefixlint.readers.files import Files
-from prefixlint.readers.screening import Kind, is_relevant, kind_of, may_send_requests
+from prefixlint.readers.screening import (
+    Kind,
+    holds_templates,
+    is_relevant,
+    kind_of,
+    may_send_requests,
+)
 
 if TYPE_CHECKING:
     from prefixlint.model.rule import Rule
@@ -66,6 +72,8 @@ class Project:
         kind = kind_of(path)
         if kind is None:
             return is_relevant(Kind.TEMPLATE, data) or may_send_requests(data)
+        if kind is Kind.JSON and holds_templates(data):
+            return True
         wrappers = (name.rpartition(".")[2].encode() for name in self.config.hints.calls)
         return is_relevant(kind, data) or any(name in data for name in wrappers)
 

@@ -4,11 +4,11 @@ import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from prefixlint.model.layout import Layout, Segment, Zone
 from prefixlint.model.source import Place
+from prefixlint.model.text_cache import TextCache
 from prefixlint.model.values import Lifetime
 
 TURN = "\x1e"
@@ -56,7 +56,7 @@ class Transcript:
 
     def anchors(self) -> list[int]:
         """A sample of its sentences that any request with the same text would pick too."""
-        return [anchor for segment in self.segments for anchor in _anchors(segment.text)]
+        return [anchor for segment in self.segments for anchor in _anchors[segment.text]]
 
     def segment_at(self, offset: int) -> tuple[Segment, int]:
         index = max(bisect_right(self.starts, offset) - 1, 0)
@@ -76,11 +76,13 @@ def _text(segment: Segment) -> str:
     return segment.text or (UNKNOWN if segment.hole else "")
 
 
-@lru_cache(maxsize=4096)
-def _anchors(text: str) -> tuple[int, ...]:
+def _sample(text: str) -> tuple[int, ...]:
     pieces = [*_SENTENCE.findall(text), text[-_TAIL:]] if text else []
     hashes = {zlib.crc32(piece.encode(errors="replace")) for piece in pieces}
     return tuple(sorted(hashes)[:_ANCHORS_PER_SEGMENT])
+
+
+_anchors = TextCache(_sample)
 
 
 def common_length(earlier: str, later: str) -> int:

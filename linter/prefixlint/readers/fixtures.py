@@ -1,16 +1,18 @@
 """Finds the requests in JSON: a body, an array, JSON Lines, Batch lines or a wrapped body."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from prefixlint.model.request import Request, Route
-from prefixlint.model.source import Source, UnreadableError
+from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.model.values import Fields
 from prefixlint.providers.catalog import is_other_vendor, profile_of
 from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, route_of_url
 from prefixlint.readers.syntax.json_places import JsonPlace
 from prefixlint.readers.syntax.json_values import documents, to_value
 
+MAX_REQUESTS = 100_000  # In one file.
 _WRAPPERS = ("body", "request", "params", "requests")
 _MAX_WRAPPING = 5
 
@@ -22,45 +24,68 @@ class Record(NamedTuple):
     envelope: Mapping[str, object]
 
 
+class _Found(NamedTuple):
+    """A request that is not yet turned into values, which take many times the memory."""
+
+    data: dict[str, object]
+    place: JsonPlace
+    envelope: Mapping[str, object]
+    url: str
+
+
 def read_fixture(source: Source) -> Iterator[Record | UnreadableError]:
+    return map(_record, _search(source))
+
+
+def read_within_limit(source: Source) -> Iterator[Record | UnreadableError]:
+    """For a caller that keeps every request, and so cannot take any number of them."""
+    found = list(islice(_search(source), MAX_REQUESTS + 1))
+    if len(found) > MAX_REQUESTS:
+        cause = f"it holds more than {MAX_REQUESTS:,} requests"
+        raise UnreadableError(cause, Span(Source(source.path, ""), 0, 0))
+    return map(_record, found)
+
+
+def _search(source: Source) -> Iterator[_Found | UnreadableError]:
     for document in documents(source):
         if isinstance(document, UnreadableError):
             yield document
-            continue
-        try:
-            yield from _records(document.data, document.place, None, "", 0)
-        except UnreadableError as error:
-            yield error
+        else:
+            yield from _within(document.data, document.place, None, "", 0)
 
 
-def _records(
+def _within(
     data: object, place: JsonPlace, envelope: Mapping[str, object] | None, url: str, depth: int
-) -> Iterator[Record]:
+) -> Iterator[_Found]:
     if depth > _MAX_WRAPPING:
         return
     if isinstance(data, list):
         for index, item in enumerate(data):
-            yield from _records(item, JsonPlace(place, index), None, url, depth + 1)
+            yield from _within(item, JsonPlace(place, index), None, url, depth + 1)
     elif isinstance(data, dict):
         url = next((data[key] for key in ("url", "uri") if isinstance(data.get(key), str)), url)
+        outermost = envelope or data
         if _is_request(data, url):
-            body = to_value(data, place)
-            assert isinstance(body, Fields)
-            yield Record(_request(body, url), envelope or data)
+            yield _Found(data, place, outermost, url)
             return
         for key in _WRAPPERS:
             if key in data:
-                yield from _records(
-                    data[key], JsonPlace(place, key), envelope or data, url, depth + 1
-                )
+                yield from _within(data[key], JsonPlace(place, key), outermost, url, depth + 1)
 
 
-def _request(body: Fields, url: str) -> Request:
-    api = api_of_url(url) or api_of_body(body)
-    route = route_of_url(url)
+def _record(found: _Found | UnreadableError) -> Record | UnreadableError:
+    if isinstance(found, UnreadableError):
+        return found
+    try:
+        body = to_value(found.data, found.place)
+    except UnreadableError as error:
+        return error
+    assert isinstance(body, Fields)
+    api = api_of_url(found.url) or api_of_body(body)
+    route = route_of_url(found.url)
     if route is Route.VENDOR:
         route = route_of_model(body, api)
-    return Request(api, body, body.place, route=route, recorded=True)
+    return Record(Request(api, body, body.place, route=route, recorded=True), found.envelope)
 
 
 def _is_request(data: dict[str, object], url: str) -> bool:

@@ -40,6 +40,7 @@ _LONG_STRING = (
     rb"|\"[^\"\n]{400}|'[^'\n]{400}|(?:\n[ \t]+f?[\"'][^\n]{40,}+){6}"
 )
 _PLACEHOLDER = rb"\{[{%]|\{[\w.]*[}:!]|\$\{?[a-z_]|%[(s]|<<|\[\[|__[a-z]"
+_PLACEHOLDER_IN_JSON = rb"\{[{%] ?[A-Za-z_]|[{$][A-Za-z_][\w.]*+[}:!\s\\]|%\(\w+\)s"
 
 
 def kind_of(path: Path) -> Kind | None:
@@ -57,6 +58,11 @@ def is_python(path: Path) -> bool:
             return re.match(_SHEBANG, file.readline(200)) is not None
     except OSError:
         return False
+
+
+def holds_templates(data: bytes) -> bool:
+    """For JSON: whether a string in it has a placeholder, which code may fill."""
+    return re.search(_PLACEHOLDER_IN_JSON, data.replace(b"\0", b"")) is not None
 
 
 def may_send_requests(data: bytes) -> bool:

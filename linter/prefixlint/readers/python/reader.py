@@ -12,7 +12,7 @@ from prefixlint.readers.hints import Hints
 from prefixlint.readers.python.code.modules import Function
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.exploring import Explored, explore, seeds_in
-from prefixlint.readers.screening import Kind, kind_of
+from prefixlint.readers.screening import Kind, holds_templates, kind_of
 
 
 class PythonReader:
@@ -29,7 +29,7 @@ class PythonReader:
         self, named: Collection[Path], whole: bool, jobs: int
     ) -> list[Request | UnreadableError]:
         """The requests that the named files have a part in, and perhaps others."""
-        if all(kind_of(path) is Kind.JSON for path in named):
+        if all(map(self._is_plain_json, named)):
             return []
         found = self._explore(self._world.index.paths)
         sendings = (
@@ -39,6 +39,12 @@ class PythonReader:
             *(request for sending in sendings for request in sending.requests),
             *found.errors.values(),
         ]
+
+    def _is_plain_json(self, path: Path) -> bool:
+        try:
+            return kind_of(path) is Kind.JSON and not holds_templates(self._world.files.data(path))
+        except UnreadableError:
+            return True
 
     def _explore(self, paths: Iterable[Path]) -> Explored:
         seeds: list[Function] = []

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place
 from prefixlint.model.values import Hole, Literal, Part, Text, Value, string
 from prefixlint.readers.python.evaluation import conditions
+from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS
 from prefixlint.readers.python.evaluation.objects import Call, PathText
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, lists, paths, templates, texts
@@ -47,6 +48,8 @@ def call(m: Machine, text: Text, name: str, call: Call) -> Value | None:
             )
         case "replace" if len(call.args) > 1 and (old := string(first)):
             new = string(call.args[1])
+            if new is not None and len(new) > len(old) and texts.length(text) > MAX_CHARACTERS:
+                return derived(m, [text], place, faithful=True)
             if new is not None and len(new) <= max(len(old), 8):
                 return texts.rewritten(
                     m, text, lambda part: [texts.respelled(part, part.text.replace(old, new))]
