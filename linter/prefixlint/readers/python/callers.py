@@ -30,6 +30,9 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
 def functions_mentioning(module: Module, name: str, member: bool = False) -> Iterator[Function]:
     spelled = re.escape(name)
     aliases = [] if member else re.findall(rf"{spelled} as (\w+)", module.source.text)
+    if "partial(" in module.source.text:
+        bound = rf"(?m)^(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*{spelled}\b"
+        aliases += re.findall(bound, module.source.text)
     names = {name, f"self.{name}", *aliases}
     for function in module.functions:
         text = function.text
@@ -40,7 +43,7 @@ def functions_mentioning(module: Module, name: str, member: bool = False) -> Ite
 
 
 def _uses(function: Function, names: set[str], attribute: str | None) -> bool:
-    steps = function.body.steps
+    steps = function.steps
     if any(not names.isdisjoint(step.calls) or not names.isdisjoint(step.reads) for step in steps):
         return True
     return (

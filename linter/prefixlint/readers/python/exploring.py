@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
+from prefixlint.model.request import Request
 from prefixlint.model.source import UnreadableError
 from prefixlint.readers.python.callers import functions_mentioning, users_of
 from prefixlint.readers.python.code.modules import MODULE_BODY, Function, Module
@@ -20,12 +20,33 @@ from prefixlint.readers.screening import Kind, is_relevant
 # A caller with a prompt of its own is hot, and finds the site from above whatever its length.
 _REACH = ((10, 400), (5, 100), (3, 40), (2, 25))
 _MAX_MAKERS = 4
+_MAX_REPEATED_STEPS = 1_200  # An entry that took more is not followed again from its callers.
+Rank = tuple[object, ...]
 _WORDS = tuple(word.encode() for word in WORDS)
 
 
-class Explored(NamedTuple):
-    sendings: dict[str, tuple[tuple[object, ...], list[Sending]]]  # By name, with who found them.
-    errors: dict[object, UnreadableError]
+class Explored:
+    def __init__(self) -> None:
+        self._sendings: dict[str, tuple[Rank, Sequence[Sending]]] = {}
+        self.errors: dict[object, UnreadableError] = {}
+
+    def add(self, name: str, rank: Rank, sendings: Sequence[Sending]) -> None:
+        """Several entries may reach a site in the same way. The plainest of them is kept."""
+        if name not in self._sendings or rank < self._sendings[name][0]:
+            self._sendings[name] = rank, sendings
+
+    def add_errors(self, errors: Iterable[UnreadableError | None]) -> None:
+        self.errors.update({error.span.key: error for error in errors if error})
+
+    def absorb(self, other: Explored) -> None:
+        for name, (rank, sendings) in other._sendings.items():
+            self.add(name, rank, sendings)
+        self.errors.update(other.errors)
+
+    @property
+    def requests(self) -> list[Request]:
+        in_order = (self._sendings[name][1] for name in sorted(self._sendings))
+        return [request for sendings in in_order for each in sendings for request in each.requests]
 
 
 def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
@@ -55,37 +76,26 @@ def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
 
 
 def explore(world: World, seeds: Iterable[Function]) -> Explored:
-    found = Explored({}, {})
+    found = Explored()
     waiting = [Entry(function) for function in seeds]
     seen = {entry.key for entry in waiting}
     for entry in waiting:
         outcome = outcome_of(world, entry)
-        errors = [outcome.error, *(world.errors.get(path) for path in files_read(world, entry))]
-        found.errors.update({error.span.key: error for error in errors if error})
+        found.add_errors([outcome.error, *map(world.errors.get, files_read(world, entry))])
         sendings = outcome.sendings
         if entry.chain and entry.function.looks_hot:
             own = {sending.name for sending in outcome_of(world, Entry(entry.function)).sendings}
             sendings = [sending for sending in sendings if sending.name not in own]
         inputs = frozenset().union(*(sending.inputs for sending in sendings))
-        callers = list(_callers(world, entry, inputs)) if inputs else []
-        for caller in callers:
-            if caller.key not in seen:
-                seen.add(caller.key)
-                waiting.append(caller)
-        for sending in sendings:
-            if not (callers and sending.inputs):
-                rank = (len(entry.chain), entry.key)
-                add(found, sending.name, rank, [sending])
+        repeatable = inputs and outcome.steps <= _MAX_REPEATED_STEPS
+        callers = list(_callers(world, entry, inputs)) if repeatable else []
+        waiting += [caller for caller in callers if caller.key not in seen]
+        seen.update(caller.key for caller in callers)
+        final = [sending for sending in sendings if not (callers and sending.inputs)]
+        for name in {sending.name for sending in final}:
+            same = [sending for sending in final if sending.name == name]
+            found.add(name, (len(entry.chain), entry.key), same)
     return found
-
-
-def add(found: Explored, name: str, rank: tuple[object, ...], sendings: list[Sending]) -> None:
-    """Several entries may reach a site in the same way. The plainest of them is kept."""
-    earlier = found.sendings.get(name)
-    if earlier is None or rank < earlier[0]:
-        found.sendings[name] = rank, list(sendings)
-    elif rank == earlier[0]:
-        earlier[1].extend(sending for sending in sendings if sending not in earlier[1])
 
 
 def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Entry]:

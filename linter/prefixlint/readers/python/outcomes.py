@@ -43,6 +43,7 @@ class Entry(NamedTuple):
 class Outcome(NamedTuple):
     sendings: Sequence[Sending] = ()
     entered: frozenset[FunctionKey] = frozenset()
+    steps: int = 0
     error: UnreadableError | None = None
 
     @property
@@ -77,7 +78,7 @@ def _follow(world: World, entry: Entry) -> Outcome:
         with suppress(PathRaisesError):
             _run(m, entry)
         m.recorder.finish()
-        return Outcome(sendings_of(m, f"{path}:{line}"), frozenset(map(key_of, m.entered)))
+        return Outcome(sendings_of(m, f"{path}:{line}"), frozenset(map(key_of, m.entered)), m.steps)
     except (OutOfStepsError, RecursionError):
         span = entries.place_of(function).span()
         return Outcome(

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from prefixlint.model.request import Request
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.files import Files
 from prefixlint.readers.hints import Hints
-from prefixlint.readers.python.code.modules import Function
 from prefixlint.readers.python.evaluation.world import World
-from prefixlint.readers.python.exploring import Explored, explore, seeds_in
+from prefixlint.readers.python.exploring import explore, seeds_in
+from prefixlint.readers.python.neighbourhood import seeds_around
 from prefixlint.readers.screening import Kind, holds_templates, kind_of
+
+_SMALL_PROJECT = 200_000  # Bytes of Python.
+_MANY_FILES = 60
+_FEW_SEEDS = 200  # Up to here, a second process is not worth its import.
 
 
 class PythonReader:
@@ -29,16 +34,28 @@ class PythonReader:
         self, named: Collection[Path], whole: bool, jobs: int
     ) -> list[Request | UnreadableError]:
         """The requests that the named files have a part in, and perhaps others."""
-        if all(map(self._is_plain_json, named)):
+        world = self._world
+        if all(kind_of(path) is Kind.JSON for path in named) and not whole:
             return []
-        found = self._explore(self._world.index.paths)
-        sendings = (
-            sending for name in sorted(found.sendings) for sending in found.sendings[name][1]
+        everything = whole or self._is_small() or len(named) > _MANY_FILES
+        own = (
+            world.index.paths
+            if everything
+            else sorted(path for path in named if kind_of(path) is Kind.PYTHON)
         )
-        return [
-            *(request for sending in sendings for request in sending.requests),
-            *found.errors.values(),
-        ]
+        read = [seeds_in(world, path) for path in own]
+        seeds = [seed for each in read if isinstance(each, list) for seed in each]
+        seeds = list(
+            dict.fromkeys(seeds if everything else [*seeds, *seeds_around(world, sorted(named))])
+        )
+        if jobs == 1 or (not jobs and len(seeds) < _FEW_SEEDS):
+            found = explore(world, seeds)
+        else:
+            from prefixlint.readers.python.parallel import explore_in_parallel
+
+            found = explore_in_parallel(world, seeds, jobs)
+        found.add_errors(each for each in read if isinstance(each, UnreadableError))
+        return [*found.requests, *found.errors.values()]
 
     def _is_plain_json(self, path: Path) -> bool:
         try:
@@ -46,15 +63,12 @@ class PythonReader:
         except UnreadableError:
             return True
 
-    def _explore(self, paths: Iterable[Path]) -> Explored:
-        seeds: list[Function] = []
-        errors = []
-        for path in paths:
-            found = seeds_in(self._world, path)
-            if isinstance(found, UnreadableError):
-                errors.append(found)
-            else:
-                seeds += found
-        explored = explore(self._world, seeds)
-        explored.errors.update({error.span.key: error for error in errors})
-        return explored
+    def _is_small(self) -> bool:
+        """Then reading all of it is quicker than working out which part matters."""
+        size = 0
+        for path in self._world.index.paths:
+            with suppress(OSError):
+                size += path.stat().st_size
+            if size > _SMALL_PROJECT:
+                return False
+        return True

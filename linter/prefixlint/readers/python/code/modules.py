@@ -10,9 +10,17 @@ from functools import cached_property
 from typing import TypeAlias
 
 from prefixlint.model.source import Source
-from prefixlint.readers.python.code.signs import MUTATORS, REQUEST_WORDS, SENDING_NAME, WORDS
+from prefixlint.readers.python.code.heat import Heat
+from prefixlint.readers.python.code.signs import (
+    MUTATORS,
+    PROMPT_NAME,
+    REQUEST_WORDS,
+    SENDING_NAME,
+    WORDS,
+)
 from prefixlint.readers.python.code.slicing import Body, MethodUse
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
+from prefixlint.readers.syntax.python_tree import parse_python
 
 FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 MODULE_BODY = "<module>"
@@ -20,6 +28,9 @@ MODULE_BODY = "<module>"
 _CHANGE = rf"(?:\[[^\n=]*\])*(?:\s*(?::[^=\n]+|[-+|])?=(?!=)|(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\()"
 _CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
 _ATTRIBUTE = re.compile(r"self\.\w+")
+_LONG_FILE = 20_000  # Characters.
+_LONGEST_STUB = 5  # Lines.
+_SHORT_BUILDER = 60
 _STUBS = (ast.Pass, ast.Raise)
 
 
@@ -30,6 +41,10 @@ class Module:
         self.name = name
         self.tree = tree
         self._definitions: dict[ast.AST, Function | Class] = {}
+        # A tree takes 30 times the room of its text, and few of a long file's functions matter.
+        for function in self.functions if len(source.text) > _LONG_FILE else ():
+            if not function.has_prompt_words:
+                function.drop_body()
 
     @cached_property
     def top(self) -> Function:
@@ -52,7 +67,7 @@ class Module:
     def writers(self) -> dict[str, list[ast.stmt]]:
         """For each global, the top-level statements that bind or change it."""
         found: defaultdict[str, dict[ast.stmt, None]] = defaultdict(dict)
-        steps = self.top.body.steps
+        steps = self.top.steps
         bound = {name for step in steps for name in step.writes}
         for step in steps:
             for name in step.writes | (step.changes | step.touches) & bound:
@@ -109,6 +124,21 @@ class Function:
         self.module = module
         self.owner = owner
         self.name: str = getattr(node, "name", "<lambda>")
+        self._dropped = False
+
+    def drop_body(self) -> None:
+        """Only the first statement stays. The rest is parsed again if it is ever asked for."""
+        if not isinstance(self.node, ast.Lambda) and len(self.node.body) > 1:
+            del self.node.body[1:]
+            self._dropped = True
+
+    def _parsed_again(self) -> list[ast.stmt]:
+        opening = "if 1:\n" if self.node.col_offset else ""
+        padding = "\n" * (self.node.lineno - 1 - len(opening.splitlines()))
+        node = parse_python(Source(self.module.path, f"{padding}{opening}{self.text}")).body[0]
+        definition = node.body[0] if isinstance(node, ast.If) else node
+        assert isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef)
+        return definition.body
 
     @property
     def qualified_name(self) -> str:
@@ -127,13 +157,18 @@ class Function:
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
-        body = self.node.body
+        body = self._parsed_again() if self._dropped else self.node.body
         return body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
 
     @cached_property
+    def steps(self) -> list[Step]:
+        return steps_of(
+            self.statements, self.name != MODULE_BODY, bool(PROMPT_NAME.search(self.name))
+        )
+
+    @cached_property
     def body(self) -> Body:
-        steps = list(steps_of(self.statements, nested=self.name != MODULE_BODY))
-        return Body(steps, self.owner.method_use if self.owner else lambda _: None)
+        return Body(self.steps, self.owner.method_use if self.owner else lambda _: None)
 
     @cached_property
     def parameters(self) -> list[ast.arg]:
@@ -152,7 +187,7 @@ class Function:
 
     @cached_property
     def declared_global(self) -> set[str]:
-        declarations = (step.node for step in self.body.steps)
+        declarations = (step.node for step in self.steps)
         return {
             name
             for node in declarations
@@ -162,7 +197,7 @@ class Function:
 
     @cached_property
     def locals(self) -> set[str]:
-        bound = {name for step in self.body.steps for name in step.writes}
+        bound = {name for step in self.steps for name in step.writes}
         return bound.union(parameter.arg for parameter in self.parameters) - self.declared_global
 
     @cached_property
@@ -172,40 +207,47 @@ class Function:
     @cached_property
     def is_stub(self) -> bool:
         """An abstract or empty body, whose real one is out of sight."""
-        return all(
-            isinstance(node, _STUBS)
-            or (
-                isinstance(getattr(node, "value", None), ast.Constant)
-                and isinstance(node, ast.Expr)
-            )
-            for node in self.statements
+        short = self.line_count <= _LONGEST_STUB
+        return short and all(
+            isinstance(node, _STUBS) or _is_bare_constant(node) for node in self.statements
         )
 
     @cached_property
+    def has_prompt_words(self) -> bool:
+        return any(map(self.text.lower().__contains__, WORDS))
+
+    @cached_property
     def looks_hot(self) -> bool:
-        text = self.text.lower()
-        return any(word in text for word in WORDS) and any(step.hot for step in self.body.steps)
+        heat = (
+            max((step.heat for step in self.steps), default=Heat.NONE)
+            if self.has_prompt_words
+            else Heat.NONE
+        )
+        if (
+            heat is Heat.WARM
+            and PROMPT_NAME.search(self.name)
+            and self.line_count <= _SHORT_BUILDER
+        ):
+            return True
+        if heat is Heat.WARM:
+            return any(step.sends for step in self.steps) and self.body.makes_requests
+        return heat is Heat.HOT
 
     @cached_property
     def line_count(self) -> int:
         """Without the signature and the docstring."""
         if self.name == MODULE_BODY:
-            return len(self.body.steps)
-        code = (
-            self.statements[
-                isinstance(self.statements[0], ast.Expr)
-                and isinstance(self.statements[0].value, ast.Constant) :
-            ]
-            if self.statements
-            else []
-        )
-        return (code[-1].end_lineno or 0) - code[0].lineno + 1 if code else 0
+            return len(self.steps)
+        first = self.node.body[0] if isinstance(self.node.body, list) else self.node.body
+        start = (first.end_lineno or 0) + 1 if _is_bare_constant(first) else first.lineno
+        return (self.node.end_lineno or 0) - start + 1
 
     @cached_property
     def may_send(self) -> bool:
         """Whether what it is given could go on to a request, by the names of what it calls."""
         return any(
-            step.hot or any(map(SENDING_NAME.search, step.calls)) for step in self.body.steps
+            step.heat is Heat.HOT or any(map(SENDING_NAME.search, step.calls))
+            for step in self.steps
         )
 
     @cached_property
@@ -217,6 +259,10 @@ class Function:
         return frozenset(
             bound or deleted for bound, deleted in _CHANGED_ATTRIBUTE.findall(self.text)
         )
+
+
+def _is_bare_constant(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def last_name(node: ast.expr) -> str:

@@ -6,9 +6,11 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
-from prefixlint.readers.python.code.signs import BUILDING_NAME, SENDING_NAME
+from prefixlint.readers.python.code.heat import Heat
+from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
 from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of
 
 _SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
@@ -58,7 +60,11 @@ class Body:
                 self._jumps[_loop_around(step)].append(step)
 
     def _written_by(self, step: Step) -> set[str]:
-        names = step.writes | step.changes | step.touches
+        if not step.touches:
+            return step.writes | step.changes
+        # In a long body, a call is taken to change its arguments only if its name says so.
+        changing = len(self.steps) <= _SMALL_BODY or any(map(CHANGING_NAME.search, step.calls))
+        names = step.writes | step.changes | (step.touches if changing else set())
         for name in step.reads if "self" in step.touches else ():
             if name[5:] in step.calls:
                 use = self._method_use(name[5:])
@@ -76,7 +82,7 @@ class Body:
         if goal.requests:
             senders = self._senders(goal)
             self._keep(found, senders)
-            for sender in filter(_sends, senders):
+            for sender in (step for step in senders if step.sends):
                 loop = _loop_around(sender)
                 while loop:
                     found.sending.add(loop.node)
@@ -93,15 +99,37 @@ class Body:
 
     def _senders(self, goal: Goal) -> list[Step]:
         """The hot steps, and the calls that what they build is handed to."""
+        small = len(self.steps) <= _SMALL_BODY
         carrying, senders = set(goal.carrying), []
+        warm: set[str] = set()
         for step in self.steps:
-            called = not goal.calls.isdisjoint({*step.calls, *step.reads, *_bare(step.reads)})
-            built = called or (step.hot and not goal.only_calls)
-            if built or (not carrying.isdisjoint(step.hands) and not isinstance(step.node, ast.If)):
+            called = bool(goal.calls) and not goal.calls.isdisjoint(
+                {*step.calls, *step.reads, *_bare(step.reads)}
+            )
+            to_a_model = step.sends and (small or any(map(MODEL_CALL_NAME.search, step.calls)))
+            warmly = to_a_model and (step.heat or not warm.isdisjoint(step.hands))
+            built = called or (
+                not goal.only_calls
+                and (
+                    step.heat is Heat.HOT
+                    or bool(warmly)
+                    or (step.heat is Heat.WARM and small and isinstance(step.node, ast.Return))
+                )
+            )
+            handed = not carrying.isdisjoint(step.hands) and not isinstance(step.node, ast.If)
+            if built or (
+                handed and (small or step.sends or any(map(BUILDING_NAME.search, step.calls)))
+            ):
                 senders.append(step)
             if (built or not carrying.isdisjoint(step.reads)) and not _gives_a_reply(step, built):
                 carrying |= step.writes | step.changes
+            if (step.heat or not warm.isdisjoint(step.reads)) and not step.sends:
+                warm |= step.writes | step.changes
         return senders
+
+    @cached_property
+    def makes_requests(self) -> bool:
+        return bool(self._senders(Goal(requests=True)))
 
     def _is_guard(self, step: Step) -> bool:
         if not isinstance(step.node, ast.Return | ast.Raise) or step.parent is None:
@@ -123,12 +151,12 @@ class Body:
                     wanted += self._also_needed(name)
             elif (step := waiting.pop()).node not in found.kept:
                 found.kept.add(step.node)
-                is_test = isinstance(step.node, ast.If | ast.While) and not step.hot
+                is_test = isinstance(step.node, ast.If | ast.While) and not step.heat
                 wanted += filter(self._is_cheap, step.reads) if is_test else step.reads
                 waiting += self._jumps.get(step, ())
                 if step.parent:
                     waiting.append(step.parent)
-                if step.hot:
+                if step.heat:
                     found.valued.add(step.node)
                     wanted += step.changes
 
@@ -149,13 +177,9 @@ class Body:
         return needed
 
 
-def _sends(step: Step) -> bool:
-    return any(SENDING_NAME.search(name) and not BUILDING_NAME.search(name) for name in step.calls)
-
-
 def _gives_a_reply(step: Step, built: bool) -> bool:
     passed_through = not built and bool(step.hands)
-    return _sends(step) or (passed_through and not any(map(BUILDING_NAME.search, step.writes)))
+    return step.sends or (passed_through and not any(map(BUILDING_NAME.search, step.writes)))
 
 
 def _bare(names: set[str]) -> set[str]:

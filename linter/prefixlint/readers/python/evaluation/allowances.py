@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import ast
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
 from prefixlint.readers.python.code.modules import Function
-from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME
+from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, BUILDING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.budget import (
+    HEAVY_WRAPPER_STEPS,
     MAX_SAMPLES,
     SENDING_CALL_STEPS,
     SHORT_FUNCTION,
@@ -55,14 +57,18 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     ):
         return 0  # The messages are checked as they are here, and not in each vendor's shape.
     if goal.requests:
-        return SENDING_CALL_STEPS
+        affordable = function.name in m.follow or closure.outer or not is_heavy(m, function)
+        return SENDING_CALL_STEPS if affordable else 0
     if BOOKKEEPING_NAME.search(function.name) and any(
         isinstance(m.view(value), Items) for value in call.args
     ):
         return 0
     given = [leaf for value in call.values for leaf in leaves(value)]
     unknowns = [leaf for leaf in given if isinstance(leaf, Unknown)]
-    if m.testing and any(not unknown.traits.about_model for unknown in unknowns):
+    names_a_model = any(map(string, given)) and all(
+        unknown.traits.about_model for unknown in unknowns
+    )
+    if m.testing and unknowns and not names_a_model:
         return 0
     if any(carries_prompt(m, value) for value in call.values):
         return VALUE_CALL_STEPS
@@ -82,6 +88,29 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     if m.world.remember(("telling", function), lambda: _is_telling(m, function), False):
         return steps
     return SIDE_CALL_STEPS if told else 0
+
+
+def is_heavy(outer: Machine, function: Function) -> bool:
+    """A wrapper that takes long to follow is followed once by itself, and not for each caller."""
+
+    def weigh() -> bool:
+        m = outer.spawn(function.module, Phase.CALL)
+        m.step_limit = HEAVY_WRAPPER_STEPS
+        carrying = frozenset(
+            parameter.arg
+            for parameter in function.parameters
+            if BUILDING_NAME.search(parameter.arg)
+        )
+        try:
+            with suppress(PathRaisesError):
+                entries.enter(m, function, Goal(requests=True, carrying=carrying))
+        except OutOfStepsError:
+            return True
+        return False
+
+    return function.line_count > TINY_FUNCTION and outer.world.remember(
+        ("heavy", function), weigh, True
+    )
 
 
 def _is_intricate(m: Machine, value: Value) -> bool:

@@ -8,6 +8,7 @@ TINY_FUNCTION = 8  # Lines of code.
 SHORT_FUNCTION = 16  # Statements.
 TEMPLATE_STEPS = 20_000  # For one Jinja template, on top of the rest.
 SENDING_CALL_STEPS = 2_500  # For a call that a prompt is followed into.
+HEAVY_WRAPPER_STEPS = 700  # A function that takes more is not followed again for each caller.
 MAX_CALL_DEPTH = 10
 MAX_UNROLLED = 256
 MAX_UNROLLED_SENDS = 8

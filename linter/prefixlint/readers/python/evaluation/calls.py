@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
-from prefixlint.readers.python.code.signs import IDLE_KEYWORDS, OBSERVERS
+from prefixlint.readers.python.code.signs import IDLE_KEYWORDS
 from prefixlint.readers.python.code.steps import callee_name
 from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.names import is_lookup
 from prefixlint.readers.python.evaluation.objects import (
-    NONE,
     Call,
     Closure,
     Definition,
@@ -56,15 +55,6 @@ class KeywordPlace(Place):
 
 def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Value:
     name = callee_name(node)
-    if (
-        name in OBSERVERS
-        and not wants_result
-        and not any(
-            isinstance(arg, ast.Call | ast.Await | ast.Attribute | ast.Subscript)
-            for arg in node.args
-        )
-    ):
-        return NONE
     if isinstance(node.func, ast.Attribute):
         receiver = m.evaluate(node.func.value)
         return call_method(m, receiver, name, _arguments(m, node, name, wants_result))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value, text_of
+from prefixlint.model.values import Cause, Fields, Lifetime, Run, Unknown, Value, text_of
 from prefixlint.readers.python.code.modules import Class, last_name
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.decisions import Decisions
@@ -90,6 +90,20 @@ def construct(m: Machine, definition: Definition, call: Call) -> Value:
     phase = Phase.CONSTRUCTION if m.frame.is_module else m.phase
     made = Instance({}, {}, call.place, cls=cls, arguments=call, phase=phase, tick=m.mark().tick)
     return m.own(made)
+
+
+def with_changes(m: Machine, instance: Instance, changes: Fields) -> Instance:
+    """A copy of a dataclass, made anew from the same arguments and then the changes."""
+    given = instance.arguments or call_with(instance.place)
+    names = {name: None for cls in reversed(lineage(m, instance.cls)) for name in cls.fields}
+    contents = m.view(instance)
+    assert isinstance(contents, Fields)
+    positional = dict(zip(names, given.args, strict=False))
+    merged = {**positional, **given.keywords.entries, **contents.entries, **changes.entries}
+    unseen = Run(instance.origin or Unknown(instance.place), (), instance.place)
+    rest = changes.rest or (given.keywords.rest if instance.arguments else unseen)
+    arguments = Call((), Fields(merged, {}, changes.place, rest), changes.place)
+    return m.own(replace(instance, entries={}, keys={}, arguments=arguments))
 
 
 def unseen_instance(

@@ -120,7 +120,7 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
             changed.add("self")
     if closure.outer or not call.wants_result:
         changed |= (
-            {name for step in function.body.steps for name in step.changes | step.writes}
+            {name for step in function.steps for name in step.changes | step.writes}
             - function.locals
             - function.changed_attributes
         )
@@ -156,9 +156,7 @@ def follow(
         return NONE if goal.result else opaque(m, call.place)
     _bind(m, frame, closure, call)
     generates = (
-        any(
-            YIELDED in step.changes for step in function.body.steps if step.node in frame.slice.kept
-        )
+        any(YIELDED in step.changes for step in function.steps if step.node in frame.slice.kept)
         if goal.result
         else False
     )

@@ -70,7 +70,9 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
 
     m.recorder.watch(lambda: m.attribute(instance, name, instance.place))
     made = instance.place.span().key if instance.arguments else instance.cls.module.path
-    return _over_time(m, instance.cls, name, initial, writers, study, (instance.tick, made))
+    # A global is worked out by a machine of its own, whose ticks mean nothing to this one.
+    since = 0 if instance.phase is Phase.IMPORT else instance.tick
+    return _over_time(m, instance.cls, name, initial, writers, study, (since, made))
 
 
 def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> Value:

@@ -1,0 +1,174 @@
+"""For a few named files of a large project: the seeds whose requests those files have a part in.
+
+They are all seeds of a whole run too, and are followed in the same way, so nothing is reported
+that a whole run would not report.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from prefixlint.model.source import UnreadableError
+from prefixlint.readers.python.callers import users_of
+from prefixlint.readers.python.code.modules import MODULE_BODY, Function, Module
+from prefixlint.readers.python.evaluation.world import World
+from prefixlint.readers.python.outcomes import called_as
+from prefixlint.readers.screening import Kind, kind_of
+
+_MAX_HOPS = 3
+_MAX_FILES = 30  # A name that more files mention is too common to say anything.
+_MAX_LINES = 60  # A longer function without a prompt of its own is not taken to pass one on.
+_MATERIAL_NAME = re.compile(
+    r"prompt|template|instruction|system|tool|messages|cache", re.IGNORECASE
+)
+_LONG_STATEMENT = 300  # Characters.
+
+
+class Name(NamedTuple):
+    name: str
+    home: Path
+    owner: str = ""
+
+
+def seeds_around(world: World, named: Iterable[Path]) -> list[Function]:
+    near: dict[Function, None] = {}
+    for path in named:
+        if kind_of(path) is Kind.PYTHON and isinstance(module := world.index.module(path), Module):
+            near.update(dict.fromkeys(_around_module(world, module)))
+        elif kind_of(path) is not Kind.PYTHON:
+            readers = list(_naming(world, path))
+            onward = [name for function, word in readers for name in _passed_on_by(function, word)]
+            near.update(
+                dict.fromkeys([*(function for function, _ in readers), *_users(world, onward)])
+            )
+    return [function for function in near if function.looks_hot]
+
+
+def _around_module(world: World, module: Module) -> Iterator[Function]:
+    text = module.source.text
+    offered = [
+        _name_of(function)
+        for function in module.functions
+        if function.looks_hot or _MATERIAL_NAME.search(function.name)
+    ]
+    offered += [
+        Name(name, module.path)
+        for name, statements in module.writers.items()
+        if _holds_material(module, name, statements)
+    ]
+    yield from _users(world, offered)
+    for home, imported in _imports(world, module):
+        words = (
+            set(re.findall(r"\w+", text)) if imported[:1].isupper() or not imported else {imported}
+        )
+        if imported.isupper():  # Others may send the same text or tools in another way.
+            yield from _users(
+                world,
+                [Name(imported, home)] if _MATERIAL_NAME.search(imported + home.stem) else [],
+                hops=1,
+            )
+        elif _may_send(world, home) and isinstance(other := world.index.module(home), Module):
+            callees = (
+                function
+                for function in other.functions
+                if function.name in words and function.looks_hot
+            )
+            yield from (
+                function for function in callees if any(step.sends for step in function.steps)
+            )
+
+
+def _may_send(world: World, path: Path) -> bool:
+    return any(
+        world.index.mentions(path, word)
+        for word in ("completions", "responses", "litellm", "anthropic", "invoke")
+    )
+
+
+def _imports(world: World, module: Module) -> Iterator[tuple[Path, str]]:
+    for node in {node: None for statements in module.writers.values() for node in statements}:
+        if isinstance(node, ast.ImportFrom) and (
+            home := world.index.resolve(node.module or "", node.level, module.path)
+        ):
+            for alias in node.names:
+                inner = world.index.beneath(home, alias.name)
+                yield (inner, "") if inner else (home, alias.name)
+
+
+def _holds_material(module: Module, name: str, statements: list[ast.stmt]) -> bool:
+    assignments = [
+        node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign)
+    ]
+    source = module.source
+    size = sum(
+        source.offset((node.end_lineno or 0) + 1) - source.offset(node.lineno)
+        for node in assignments
+    )
+    return bool(assignments) and (size >= _LONG_STATEMENT or bool(_MATERIAL_NAME.search(name)))
+
+
+def _name_of(function: Function) -> Name:
+    owner = function.owner.name if function.owner and function.name != "__init__" else ""
+    return Name(called_as(function), function.module.path, owner)
+
+
+def _passed_on_by(function: Function, word: str) -> list[Name]:
+    """The names under which what a function or a module reads goes further."""
+    module = function.module
+    if function.name != MODULE_BODY:
+        passes = function.looks_hot or function.line_count <= _MAX_LINES
+        return [_name_of(function)] if passes else []
+    found = []
+    for name, statements in module.writers.items():
+        lines = (
+            range(node.lineno, (node.end_lineno or 0) + 1)
+            for node in statements
+            if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ImportFrom)
+        )
+        if any(word in module.source.line(line) for each in lines for line in each):
+            found.append(Name(name, module.path))
+    return found
+
+
+def _users(world: World, names: list[Name], hops: int = _MAX_HOPS) -> Iterator[Function]:
+    seen = set(names)
+    for _ in range(hops):
+        further = []
+        for name in names:
+            if len(world.index.mentioning(name.name)) > _MAX_FILES:
+                continue
+            for function in users_of(world.index, *name):
+                yield function
+                further += _passed_on_by(function, name.name)
+        names = [name for name in dict.fromkeys(further) if name not in seen]
+        seen.update(names)
+
+
+def _naming(world: World, template: Path) -> Iterator[tuple[Function, str]]:
+    """The code that names a template, or names one that includes it."""
+    stems = [template.name.partition(".")[0]]
+    siblings = [path for path in world.files.listing if path.suffix == template.suffix]
+    for stem in stems:
+        for path in siblings if template.suffix != ".toml" else ():
+            with suppress(UnreadableError):  # It is reported if it is ever read as a template.
+                included = re.search(
+                    rf"(?:include|extends|import|from) +\S*{re.escape(stem)}".encode(),
+                    world.files.data(path),
+                )
+                if included and (outer := path.name.partition(".")[0]) not in stems:
+                    stems.append(outer)
+        longest = max(re.findall(r"\w+", stem), key=len, default="")
+        for path in world.index.mentioning(longest):
+            if stem.encode() in world.files.data(path) and isinstance(
+                module := world.index.module(path), Module
+            ):
+                yield from (
+                    (function, stem)
+                    for function in (*module.functions, module.top)
+                    if stem in function.text
+                )
