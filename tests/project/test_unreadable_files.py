@@ -85,5 +85,8 @@ def test_a_suppression_in_an_unreadable_file_is_not_called_unused(project):
 
 def test_too_many_requests_in_one_file(project, monkeypatch):
     monkeypatch.setattr("prefixlint.readers.fixtures.MAX_REQUESTS", 2)
+    monkeypatch.setattr("prefixlint.readers.fixtures.MAX_MESSAGES", 3)
     project.write({"two.jsonl": RETENTION_JSON * 2, "three.jsonl": RETENTION_JSON * 3})
-    assert causes(project) == [("three.jsonl", 1, 1, "it holds more than 2 requests")]
+    project.write({"long.json": {"model": "gpt-5.4", "input": [{"role": "user"}] * 4}})
+    cause = "it holds more than 2 requests or 3 messages"
+    assert causes(project) == [("long.json", 1, 1, cause), ("three.jsonl", 1, 1, cause)]

@@ -64,7 +64,7 @@ def one_of(value: str, known: Iterable[str], what: str) -> str:
         return value
     from difflib import get_close_matches
 
-    nearest = get_close_matches(value, list(known), 1, 0)
+    nearest = get_close_matches(value.lower(), list(known), 1, 0)
     raise ConfigError(f"unknown {what} `{value}`; did you mean `{nearest[0]}`?")
 
 

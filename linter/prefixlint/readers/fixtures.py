@@ -12,7 +12,9 @@ from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, r
 from prefixlint.readers.syntax.json_places import JsonPlace
 from prefixlint.readers.syntax.json_values import documents, to_value
 
-MAX_REQUESTS = 100_000  # In one file.
+# In one file. Each takes a few kilobytes of memory, however short its text.
+MAX_REQUESTS = 100_000
+MAX_MESSAGES = 500_000
 _WRAPPERS = ("body", "request", "params", "requests")
 _MAX_WRAPPING = 5
 
@@ -40,8 +42,10 @@ def read_fixture(source: Source) -> Iterator[Record | UnreadableError]:
 def read_within_limit(source: Source) -> Iterator[Record | UnreadableError]:
     """For a caller that keeps every request, and so cannot take any number of them."""
     found = list(islice(_search(source), MAX_REQUESTS + 1))
-    if len(found) > MAX_REQUESTS:
-        cause = f"it holds more than {MAX_REQUESTS:,} requests"
+    contents = (_content(each.data) for each in found if isinstance(each, _Found))
+    messages = sum(len(content) for content in contents if isinstance(content, list))
+    if len(found) > MAX_REQUESTS or messages > MAX_MESSAGES:
+        cause = f"it holds more than {MAX_REQUESTS:,} requests or {MAX_MESSAGES:,} messages"
         raise UnreadableError(cause, Span(Source(source.path, ""), 0, 0))
     return map(_record, found)
 
@@ -93,7 +97,7 @@ def _is_request(data: dict[str, object], url: str) -> bool:
     if "object" in data or "choices" in data or url.endswith(("/embeddings", "/moderations")):
         return False
     cached = any(key.startswith("prompt_cache_") for key in data)
-    content = data.get("messages", data.get("input"))
+    content = _content(data)
     if content is None:
         continued = any(key in data for key in ("instructions", "previous_response_id"))
         stored = isinstance(data.get("prompt"), dict) and (cached or isinstance(model, str))
@@ -104,6 +108,10 @@ def _is_request(data: dict[str, object], url: str) -> bool:
         return False
     hinted = cached or "instructions" in data or "tools" in data or api_of_url(url) is not None
     return cached or (isinstance(model, str) and (hinted or _is_model(model)))
+
+
+def _content(data: dict[str, object]) -> object:
+    return data.get("messages", data.get("input"))
 
 
 def _is_turn(item: object) -> bool:

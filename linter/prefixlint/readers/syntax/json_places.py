@@ -35,7 +35,7 @@ class JsonPlace(Place):
         if isinstance(parent, Span):
             return parent, parent
         if parent._members is None:
-            parent._members = _scan(self.source, parent.span().start)
+            parent._members = members_at(self.source, parent.span().start)
         assert self._step is not None
         return parent._members[self._step]
 
@@ -51,7 +51,8 @@ class JsonKeyPlace(Place):
         return self._value.key_span()
 
 
-def _scan(source: Source, start: int) -> dict[str | int, Member]:
+def members_at(source: Source, start: int) -> dict[str | int, Member]:
+    """The members of the array or object that opens at `start`."""
     text = source.text
     members: dict[str | int, Member] = {}
     position = _skip(text, start + 1)

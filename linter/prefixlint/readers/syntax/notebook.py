@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from prefixlint.model.source import CellLine, Source, Span, UnreadableError
 from prefixlint.readers.syntax.bridge.scanning import line_end
+from prefixlint.readers.syntax.json_places import members_at
 
 # Cell magics that run their body as Python in the notebook's own namespace.
 _PYTHON_CELL_MAGICS = frozenset({"capture", "debug", "prun", "time", "timeit"})
@@ -28,7 +29,6 @@ _COMMAND = re.compile(
 )
 _TIMED = re.compile(r"([ \t]*+)%time[ \t]++(?=\w)")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-_SEPARATORS = re.compile(r"[\s,:]*")
 
 
 def notebook_source(raw: Source) -> Source:
@@ -38,14 +38,14 @@ def notebook_source(raw: Source) -> Source:
         return Source(raw.path, "")
     code: list[str] = []
     cell_lines: list[CellLine] = []
-    cells_start = _members(raw.text, raw.text.index("{"))["cells"]
-    for index, cell_start in _members(raw.text, cells_start).items():
+    cells_start = _members(raw, raw.text.index("{"))["cells"]
+    for index, cell_start in _members(raw, cells_start).items():
         number, cell = int(index) + 1, cells[int(index)]
         if not isinstance(cell, dict):
             raise _unreadable(raw, f"cell {number} is not an object", cell_start)
         if cell.get("cell_type") != "code" or not cell.get("source"):
             continue
-        text, file_lines = _cell_text(raw, cell["source"], _members(raw.text, cell_start)["source"])
+        text, file_lines = _cell_text(raw, cell["source"], _members(raw, cell_start)["source"])
         code.append(_as_python(text))
         cell_lines += (CellLine(number, *lines) for lines in enumerate(file_lines, 1))
     return Source(raw.path, "\n".join(code), tuple(cell_lines))
@@ -74,24 +74,9 @@ def _unreadable(raw: Source, cause: str, offset: int) -> UnreadableError:
     return UnreadableError(cause, Span(raw, offset, offset))
 
 
-def _members(text: str, start: int) -> dict[str | int, int]:
+def _members(raw: Source, start: int) -> dict[str | int, int]:
     """Where each value starts in the valid JSON array or object at `start`."""
-    starts: dict[str | int, int] = {}
-    decode = json.JSONDecoder().raw_decode
-    at = _past_separators(text, start + 1)
-    while text[at] not in "]}":
-        key: str | int = len(starts)
-        if text[start] == "{":
-            key, at = decode(text, at)
-            at = _past_separators(text, at)
-        starts[key] = at
-        at = _past_separators(text, decode(text, at)[1])
-    return starts
-
-
-def _past_separators(text: str, at: int) -> int:
-    found = _SEPARATORS.match(text, at)
-    return found.end() if found else at
+    return {key: value.start for key, (_, value) in members_at(raw, start).items()}
 
 
 def _cell_text(raw: Source, written: object, start: int) -> tuple[str, list[int]]:
@@ -99,7 +84,7 @@ def _cell_text(raw: Source, written: object, start: int) -> tuple[str, list[int]
     if isinstance(written, str):
         pieces, starts = [written], [start]
     elif isinstance(written, list) and all(isinstance(piece, str) for piece in written):
-        pieces, starts = written, list(_members(raw.text, start).values())
+        pieces, starts = written, list(_members(raw, start).values())
     else:
         raise _unreadable(raw, "a cell's source is neither text nor a list of lines", start)
     text = "".join(pieces)

@@ -150,6 +150,8 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
             return callee.act(m, callee, "__call__", call)
         case Instance():
             return call_method(m, callee, "__call__", call)
+        case Unknown() if callee.traits.declared:  # The configuration named a function.
+            return callee
     return None
 
 
