@@ -23,3 +23,9 @@ def test_naming_a_file_reports_its_findings_as_the_whole_run_does(monkeypatch):
     example = Project(EXAMPLE)
     for finding in example.findings():
         assert finding in example.findings(finding["path"])
+
+
+def test_a_named_template_counts_the_request_that_it_spoils(monkeypatch):
+    monkeypatch.chdir(EXAMPLE)
+    lines = Project(EXAMPLE).run("check", "desk/templates/system.j2").stdout.splitlines()
+    assert lines[-1] == "1 warning. Checked 1 request in 1 file."

@@ -61,7 +61,8 @@ class Analysis:
         if not whole:
             wanted = set(named)
             findings = [finding for finding in findings if finding.paths & wanted]
-            layouts = [layout for layout in layouts if judging.paths_of(layout) & wanted]
+            shown = {finding.layout for finding in findings}
+            layouts = [each for each in layouts if each in shown or judging.paths_of(each) & wanted]
         return Report(findings, (), layouts, coverage_of(layouts), private)
 
     def _fixtures(self, named: Collection[Path]) -> Iterator[Request | UnreadableError]:

@@ -35,7 +35,7 @@ class PythonReader:
     ) -> list[Request | UnreadableError]:
         """The requests that the named files have a part in, and perhaps others."""
         world = self._world
-        if all(kind_of(path) is Kind.JSON for path in named) and not whole:
+        if not whole and all(map(self._is_plain_json, named)):
             return []
         everything = whole or self._is_small() or len(named) > _MANY_FILES
         own = (
