@@ -6,6 +6,8 @@ from prefixlint.model.layout import Layout
 from prefixlint.model.request import Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Value, field, string
+from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.providers.parameters import CACHE_PARAMETERS
 
 
 class Setting(NamedTuple):
@@ -35,6 +37,12 @@ SETTINGS = (
     Setting("`parallel_tool_calls`", "tools_changed", (("parallel_tool_calls",),)),
     Setting("thinking setting", "input_changed", (("thinking",),), anthropic_only=True),
     Setting("`tool_choice`", "input_changed", (("tool_choice",),), anthropic_only=True),
+)
+# The fields of a request that decide what it reads from the cache and writes to it.
+BEARS_ON_CACHE = frozenset(
+    {"messages", "input", "instructions", "system", "tools", "functions", "prompt", "max_tokens"}
+    | {"previous_response_id", "conversation", *CACHE_PARAMETERS, *MARKER_KEYS}
+    | {path[0] for setting in SETTINGS for path in setting.paths}
 )
 
 

@@ -68,6 +68,9 @@ def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
     if not isinstance(module, Module):
         return module if module and relevant else []
     hot = [function for function in (*module.functions, module.top) if function.looks_hot]
+    for function in module.functions:
+        if not function.looks_hot:
+            function.release()
     return list(
         dict.fromkeys(
             [*hot, *(each for name in wrappers for each in functions_mentioning(module, name))]
@@ -111,7 +114,12 @@ def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Ent
     most, longest = _REACH[len(entry.chain)]
     for candidate in islice((each for each in candidates if each not in chain), most):
         options = [Entry(candidate)] if candidate.looks_hot else []
-        options += [Entry(candidate, chain)] if candidate.line_count <= longest else []
+        options += (
+            [Entry(candidate, chain)]
+            if candidate.line_count <= longest
+            or (not entry.chain and candidate.owner is function.owner is not None)
+            else []
+        )
         if caller := _reaching(world, entry, options):
             reached = True
             yield caller

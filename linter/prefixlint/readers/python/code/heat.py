@@ -12,6 +12,7 @@ from prefixlint.readers.python.code import signs
 _NOT_TEXT = re.compile(
     r"(?:^|_)(?:MAX|MIN|LIMIT|CHARS|LEN|LENGTH|TOKENS|TIMEOUT|SECONDS|SIZE|DIR|PATH|RE|KEY)(?:_|$)"
 )
+_TURNS = frozenset({"messages", "history", "chat_history"})
 _JOINING_METHODS = signs.FILLING_METHODS | {"join", "replace"}
 
 
@@ -112,7 +113,7 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
     names += keywords
     if not signs.CACHE_KEYS.isdisjoint(keywords) or _is_system(keywords.get("role")):
         return Heat.HOT
-    if signs.LOADER_NAME.search(name) or ("system_prompt" in keywords and "messages" in keywords):
+    if signs.LOADER_NAME.search(name) or ("system_prompt" in keywords and _TURNS & keywords.keys()):
         return Heat.HOT
     shaped = (
         "role" in keywords

@@ -28,7 +28,7 @@ MODULE_BODY = "<module>"
 _CHANGE = rf"(?:\[[^\n=]*\])*(?:\s*(?::[^=\n]+|[-+|])?=(?!=)|(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\()"
 _CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
 _ATTRIBUTE = re.compile(r"self\.\w+")
-_LONG_FILE = 20_000  # Characters.
+_LONG_FILE = 12_000  # Characters.
 _LONGEST_STUB = 5  # Lines.
 _SHORT_BUILDER = 60
 _STUBS = (ast.Pass, ast.Raise)
@@ -41,8 +41,9 @@ class Module:
         self.name = name
         self.tree = tree
         self._definitions: dict[ast.AST, Function | Class] = {}
+        self.is_long = len(source.text) > _LONG_FILE
         # A tree takes 30 times the room of its text, and few of a long file's functions matter.
-        for function in self.functions if len(source.text) > _LONG_FILE else ():
+        for function in self.functions if self.is_long else ():
             if not function.has_prompt_words:
                 function.drop_body()
 
@@ -131,6 +132,13 @@ class Function:
         if not isinstance(self.node, ast.Lambda) and len(self.node.body) > 1:
             del self.node.body[1:]
             self._dropped = True
+
+    def release(self) -> None:
+        """Gives back the memory of a function that was only looked at."""
+        if self.module.is_long and not self._dropped and self.name != MODULE_BODY:
+            self.drop_body()
+            for cached in ("statements", "steps", "body"):
+                vars(self).pop(cached, None)
 
     def _parsed_again(self) -> list[ast.stmt]:
         opening = "if 1:\n" if self.node.col_offset else ""

@@ -50,6 +50,9 @@ class Body:
         self._aliases: defaultdict[str, set[str]] = defaultdict(set)
         self._jumps: defaultdict[Step | None, list[Step]] = defaultdict(list)
         changed = {name for step in steps for name in (*step.changes, *step.touches)}
+        for step in steps:  # A loop that changes its items changes the list that it runs over.
+            if isinstance(step.node, ast.For) and step.writes & changed:
+                changed.add(root_of(step.node.iter))
         for step in steps:
             for name in self._written_by(step):
                 self._writers[name].append(step)
@@ -189,7 +192,12 @@ def _bare(names: set[str]) -> set[str]:
 def _shares_objects(step: Step) -> bool:
     node = step.node
     if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-        return bool(root_of(node.value)) or step.calls <= {"next", "reversed", "list", "cast"}
+        selects = isinstance(node.value, ast.ListComp) and isinstance(node.value.elt, ast.Name)
+        return (
+            selects
+            or bool(root_of(node.value))
+            or step.calls <= {"next", "reversed", "list", "cast"}
+        )
     return isinstance(node, ast.For | ast.AsyncFor)
 
 

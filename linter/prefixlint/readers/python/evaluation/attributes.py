@@ -49,6 +49,8 @@ def _attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
     match contents:
         case Unknown() if send := sdk_method(contents, name, place):
             return send
+        case External(options=Fields(entries={"globals": shared})) if name == "globals":
+            return shared
         case External() if not contents.path.endswith(")") or contents.options:
             path = f"{contents.path}.{name}"
             return declared(m, path, place) or scopes.external(path, place, contents.options)

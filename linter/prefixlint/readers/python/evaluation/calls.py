@@ -100,7 +100,7 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
     result: Value | None = None
     if isinstance(receiver, Instance):
         method = attributes.instance_attribute(m, receiver, name, call.place)
-        if method and not isinstance(method, Unknown):
+        if method and type(method) is not Unknown:
             return invoke(m, method, call)
         result = mappings.object_method(m, receiver, name, call)
     elif isinstance(contents, Text):
@@ -144,6 +144,8 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
                 m, callee.path, call.place
             )
             return known or externals.call(m, callee, call)
+        case Unknown() if callee.traits.declared:
+            return callee
         case Method():
             return call_method(m, callee.receiver, callee.name, call)
         case Handle():
@@ -167,7 +169,8 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
         result = None  # More often a path that we misjudged than a call that always fails.
     if result is None:
         return None
-    if m.recorder.sends == sent:
+    if m.recorder.sends == sent and m.frame.recording:
+        foreign.passed_function(m, call)
         m.recorder.handed(call, foreign=False)
     if call.wants_result and isinstance(result, Unknown):
         if loaded := templates.loaded_by_name(m, call):

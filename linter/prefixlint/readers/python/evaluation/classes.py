@@ -17,6 +17,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Definition,
     Instance,
     Phase,
+    Window,
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
@@ -176,7 +177,11 @@ def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
         Cause.CLOCK,
         Cause.DATE,
     )
-    return default if made_here else entries.unknown_or_default(unknown, default)
+    return (
+        default
+        if made_here or isinstance(default, Window)
+        else entries.unknown_or_default(unknown, default)
+    )
 
 
 def _default(m: Machine, instance: Instance, name: str) -> Value | None:

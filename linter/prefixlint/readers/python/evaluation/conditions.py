@@ -178,9 +178,11 @@ def _may_spell(text: Text, constant: str) -> bool:
 
 def _positional(result: Value, one: Value, other: Value) -> Value:
     """A test of an index against a history's length has another outcome on the next turn."""
-    if isinstance(result, Choice) and all(
-        isinstance(side, Unknown) and side.traits.position for side in (one, other)
-    ):
+    positions = [
+        side for side in (one, other) if isinstance(side, Unknown) and side.traits.position
+    ]
+    lengths = [side for side in positions if side.cause is Cause.COUNTER]
+    if isinstance(result, Choice) and len(positions) == 2 and len(lengths) == 1:
         result.condition.positional = True
     return result
 

@@ -29,12 +29,14 @@ from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
     Definition,
+    External,
     Frame,
     Instance,
     Phase,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError, next_key
 from prefixlint.readers.python.evaluation.unknowns import altered, christened
+from prefixlint.readers.python.library.clocks import CLOCKS
 from prefixlint.readers.syntax.positions import NodePlace
 
 if TYPE_CHECKING:
@@ -130,6 +132,8 @@ def unknown_or_default(unknown: Unknown, default: Value | None) -> Value:
         and not isinstance(default, Instance)
         and not (default.items if isinstance(default, Items) else default.entries)
     )
+    if isinstance(default, External) and default.path in CLOCKS:
+        return default  # Only tests pass another clock.
     missing = isinstance(default, Const) and default.value is None
     if (
         default is None

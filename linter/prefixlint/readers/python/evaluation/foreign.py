@@ -32,7 +32,7 @@ _GETTERS = re.compile(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
 def call(m: Machine, call: Call) -> Value:
     known = (
         wrappers.configured_method(m, call)
-        or _passed_function(m, call)
+        or passed_function(m, call)
         or messages.foreign_message(m, call)
         or (templates.loaded_by_name(m, call) if call.wants_result else None)
     )
@@ -44,7 +44,7 @@ def call(m: Machine, call: Call) -> Value:
     return looked_up(m, call) if is_lookup(call.name) else _of_arguments(m, call)
 
 
-def _passed_function(m: Machine, call: Call) -> Value | None:
+def passed_function(m: Machine, call: Call) -> Value | None:
     """A send may be passed as a value, to a retry helper, a thread or a pool."""
     for index, arg in enumerate(call.args[:2]):
         rest = call._replace(args=call.args[index + 1 :], receiver=None)

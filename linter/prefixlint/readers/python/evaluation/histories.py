@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
+    GENERATED,
     Cause,
     Choice,
     Const,
@@ -16,11 +17,13 @@ from prefixlint.model.values import (
     Fields,
     Hole,
     Items,
-    Literal,
+    Lifetime,
     Run,
     Text,
     Unknown,
     Value,
+    holes,
+    string,
 )
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.objects import Splice
@@ -34,6 +37,7 @@ _SHORT_WINDOW = 5
 _ONE_EXCHANGE = 4
 _CONTENT_KEYS = ("content", "text", "output")
 _MAX_DEPTH = 8
+_CUT = "<cut>"  # In a wording, an unknown text that is shortened.
 
 
 def is_history(value: Value) -> bool:
@@ -152,8 +156,10 @@ def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:
         for part in contents.parts:
             if isinstance(part, Choice):
                 yield from wording(m, part, depth + 1)
-            elif isinstance(part, Hole) or part.text:
-                yield part.text if isinstance(part, Literal) else None
+            elif isinstance(part, Hole):
+                yield _CUT if part.value.traits.cut else None
+            elif part.text:
+                yield part.text
     elif isinstance(contents, Choice):
         yield from wording(m, contents.then, depth + 1)
     elif isinstance(contents, Items):
@@ -163,7 +169,11 @@ def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:
         held = [contents.entries[key] for key in _CONTENT_KEYS if key in contents.entries]
         yield from wording(m, held[0], depth + 1) if held else [None]
     elif isinstance(contents, Unknown | Run):
-        yield None
+        yield _CUT if isinstance(contents, Unknown) and contents.traits.cut else None
+
+
+def content_of(turn: Fields) -> Value:
+    return next((turn.entries[key] for key in _CONTENT_KEYS if key in turn.entries), turn)
 
 
 def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
@@ -184,6 +194,34 @@ def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
         inner = [part for part in contents.parts if isinstance(part, Choice)]
     found = (positional_edit(m, each, depth + 1) for each in inner if depth < _MAX_DEPTH)
     return next(filter(None, found), None)
+
+
+def edit_in_copy(m: Machine, history: Run, made: Items) -> Edited | None:
+    """What a loop that copies a history does to its turns, and will do otherwise on the next."""
+    if edit := positional_edit(m, made):
+        return edit
+    turns = [turn for item in flattened(made.items) for turn in map(m.view, leaves(item))]
+    contents = [
+        m.view(turn.entries["content"])
+        for turn in turns
+        if isinstance(turn, Fields) and "content" in turn.entries
+    ]
+    if history.source.traits.position and not is_rare(m):
+        for content in contents:
+            if _CUT in wording(m, content) or string(content):
+                return Edited(Edit.REWRITTEN, getattr(content, "used", None) or content.place)
+    stored = {unknown.place for unknown in unknowns_in(m, history.items)}
+    for hole in (hole for text in contents if isinstance(text, Text) for hole in holes(text)):
+        fresh = hole.value.cause in GENERATED and hole.value.lifetime is Lifetime.CALL
+        if fresh and hole.value.place not in stored:
+            return Edited(Edit.REWRITTEN, hole.place)
+    return None
+
+
+def is_rare(m: Machine) -> bool:
+    """Whether this only happens after an error, or once a history has passed some size."""
+    bounds = (m.bounds.get(condition.subject.key) for condition, _ in m.assumptions)
+    return m.handling_error or any(bound and not _is_trivial(bound) for bound in bounds)
 
 
 def is_edited(value: Value) -> bool:

@@ -125,6 +125,8 @@ def _over_time(
     source = Unknown(
         place, lifetime, cause, name, Traits(edited=writes.edited, thread=thread), next_key(), since
     )
+    if writes.grows and (tally := _tally(m, initial, name)):
+        return tally
     lists = [
         value for value in (*leaves(initial), *writes.assigned) if isinstance(m.view(value), Items)
     ]
@@ -144,13 +146,19 @@ def _over_time(
         m.heap[initial] = replace(contents, rest=contents.rest or Run(source, writes.added, place))
         return initial
     if writes.grows:
-        counts = isinstance(contents, Const) and type(contents.value) in (int, float)
-        return (
-            Unknown(place, Lifetime.CALL, Cause.COUNTER, name, key=next_key(), tick=m.tick)
-            if counts
-            else replace(source, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
-        )
+        return replace(source, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
     return _reassigned(initial, writes.assigned, name)
+
+
+def _tally(m: Machine, initial: Value, name: str) -> Unknown | None:
+    """A number that calls add to, or a mapping of such numbers."""
+    start = m.view(initial)
+    if type(start) is Fields and start.rest and start.rest.items:
+        start = start.rest.items[0]
+    if isinstance(start, Const) and type(start.value) in (int, float):
+        place = initial.place
+        return Unknown(place, Lifetime.CALL, Cause.COUNTER, name, key=next_key(), tick=m.tick)
+    return None
 
 
 def _grown(m: Machine, original: Value | None, starts: list[Value], run: Run) -> Value:

@@ -219,6 +219,6 @@ def _note_edits(m: Machine, run: Run, shown: Sequence[Value], changes: Changes) 
                 histories.wording(m, change.new)
             )
             if not edit and reworded and run.source.traits.position:
-                edit = Edited(Edit.REWRITTEN, run.place)
-            if edit and not m.handling_error and not histories.bounds_in_force(m):
+                edit = Edited(Edit.REWRITTEN, histories.content_of(change.new).place)
+            if edit and not histories.is_rare(m):
                 m.recorder.edits[run.source.traits.thread] = edit

@@ -18,7 +18,8 @@ from prefixlint.model.values import (
     Value,
     string,
 )
-from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Splice
+from prefixlint.providers.parameters import CACHE_PARAMETERS
+from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, EitherPlace, Splice
 
 T = TypeVar("T")
 _MAX_ENTRY_CHOICES = 12
@@ -94,6 +95,9 @@ def either_contents(condition: Condition, then: Value, otherwise: Value) -> Valu
         for key in {**otherwise.entries, **then.entries}
     }
     keys = {**otherwise.keys, **then.keys}
+    for key in CACHE_PARAMETERS:
+        if otherwise.keys.get(key, keys.get(key)) is not keys.get(key):
+            keys[key] = EitherPlace(condition, then.keys[key], otherwise.keys[key])
     return replace(then, entries=entries, keys=keys, rest=then.rest or otherwise.rest)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prefixlint.model.source import Place, Source, Span
-from prefixlint.model.values import Choice, Const, Fields, Items, Text, Unknown, Value
+from prefixlint.model.values import Choice, Condition, Const, Fields, Items, Text, Unknown, Value
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.modules import Class, Function, Module
@@ -37,6 +37,21 @@ class Splice(Choice):
     """Inside a list: one of two stretches of it, each of them `Items`."""
 
     __slots__ = ()
+
+
+class EitherPlace(Place):
+    """A key that two branches each write."""
+
+    __slots__ = ("condition", "otherwise", "then")
+
+    def __init__(self, condition: Condition, then: Place, otherwise: Place) -> None:
+        self.source = then.source
+        self.condition = condition
+        self.then = then
+        self.otherwise = otherwise
+
+    def span(self) -> Span:
+        return self.then.span()
 
 
 class SetItems(Items):

@@ -15,12 +15,11 @@ from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
     Handle,
     PathText,
-    SetItems,
     TupleItems,
     call_with,
 )
 from prefixlint.readers.python.evaluation.unknowns import derived, with_traits
-from prefixlint.readers.python.library import clocks, filling, lists, mappings, paths, texts
+from prefixlint.readers.python.library import chance, clocks, filling, lists, mappings, paths, texts
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -85,7 +84,7 @@ def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: P
         return m.call_method(chain, "__or__", call_with(place, one, other))
     if isinstance(op, ast.BitOr) and (isinstance(one, Fields) or isinstance(other, Fields)):
         return mappings.merged(m, [one, other], place)
-    if type(op) in _SET_METHODS and (isinstance(one, SetItems) or isinstance(other, SetItems)):
+    if type(op) in _SET_METHODS and (isinstance(one, Items) or isinstance(other, Items)):
         start = lists.new_set(m, lists.members(m, one, place), place)
         return m.call_method(start, _SET_METHODS[type(op)], call_with(place, other))
     return _arithmetic(m, op, one, other, place)
@@ -95,6 +94,8 @@ def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: P
     result = derived(m, [one, other], place, faithful=True)
     if isinstance(op, ast.FloorDiv | ast.Div) and isinstance(other, Const):
         result = clocks.divided(result, other)
+    if isinstance(op, ast.Mod) and isinstance(other, Const):
+        result = chance.bucketed(result, other.value)
     # An index that is rounded down moves in steps, which is how a history is trimmed in blocks.
     moving = isinstance(op, ast.Add | ast.Sub) and not _is_remainder(other)
     if moving and any(isinstance(side, Unknown) and side.traits.position for side in (one, other)):

@@ -62,7 +62,7 @@ def _generalised(m: Machine, old: Value, new: Value, run: Run, in_place: bool) -
         if grown := added_to(before.items, after.items):
             head, added, tail = grown
             edit = (
-                histories.positional_edit(m, Items(added, run.place))
+                histories.edit_in_copy(m, run, Items(added, run.place))
                 if histories.is_history(run)
                 else None
             )

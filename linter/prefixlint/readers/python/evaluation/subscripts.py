@@ -120,7 +120,8 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
     elif isinstance(contents, Items):
         part = m.new_list([lists.some_of(m, contents.items, place)], place)
     else:
-        part = contents if isinstance(contents, Unknown) else derived(m, [contents], place)
+        whole = contents if isinstance(contents, Unknown) else derived(m, [contents], place)
+        part = with_traits(whole, length=0, cut=node.lower is None)
     if node.lower is None and _is_negative(node.upper, upper):
         return histories.changed(m, part, lambda source: with_traits(source, position=True))
     if start and start > 0 and node.upper is None:
@@ -142,7 +143,10 @@ def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
         return None if moving else count
     if (number := _number(lower)) is not None:
         return Const(-number, lower.place) if number < 0 else None
-    return lower if isinstance(lower, Unknown) and lower.traits.position else None
+    from_length = (
+        isinstance(lower, Unknown) and lower.traits.position and lower.cause is Cause.COUNTER
+    )
+    return lower if from_length else None
 
 
 def part_between(

@@ -159,6 +159,7 @@ def _combined(ours: Traits, theirs: Traits, faithful: bool) -> Traits:
         personal=ours.personal or theirs.personal,
         secret=ours.secret or theirs.secret,
         digest=ours.digest or theirs.digest,
+        cut=ours.cut or theirs.cut,
     )
 
 

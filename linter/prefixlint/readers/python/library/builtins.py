@@ -27,12 +27,13 @@ from prefixlint.readers.python.evaluation import (
     loops,
     subscripts,
 )
-from prefixlint.readers.python.evaluation.merging import flattened
+from prefixlint.readers.python.evaluation.merging import either, flattened
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     Call,
     Definition,
     External,
+    Handle,
     Instance,
     Numbers,
     SetItems,
@@ -85,6 +86,14 @@ def _str(m: Machine, call: Call) -> Value:
     )
 
 
+def _tuple(m: Machine, items: tuple[Value, ...], call: Call) -> Value:
+    """A choice of whole tuples can be compared, as a version is."""
+    if len(items) == 1 and isinstance(items[0], Splice):
+        then, otherwise = (_tuple(m, side, call) for side in lists.both_ways(items, 0))
+        return either(items[0].condition, then, otherwise)
+    return m.own(TupleItems(items, call.place))
+
+
 def _len(m: Machine, call: Call) -> Value:
     contents = m.view(call.args[0]) if call.args else NONE
     if isinstance(contents, Items) and not _is_open(contents.items):
@@ -126,7 +135,11 @@ def _range(m: Machine, call: Call) -> Value:
         )
     source = altered(derived(m, call.args, call.place, faithful=True), cause=Cause.COUNTER)
     moving = any(isinstance(arg, Unknown) and arg.traits.position for arg in call.args)
-    shown = (with_traits(member_of(source), position=True),) if moving else ()
+    shown = (
+        (with_traits(altered(member_of(source), cause=Cause.OPAQUE), position=True),)
+        if moving
+        else ()
+    )
     return m.new_list([Run(source, shown, call.place)], call.place)
 
 
@@ -278,6 +291,8 @@ def _super(m: Machine, call: Call) -> Value | None:
 def _next(m: Machine, call: Call) -> Value | None:
     if not call.args or isinstance(call.args[0], External):
         return None
+    if isinstance(call.args[0], Handle):
+        return m.call_method(call.args[0], "__next__", call_with(call.place))
     return subscripts.item_at(
         m, Items((*_given(m, call), *call.args[1:]), call.place), 0, call.place
     )
@@ -294,7 +309,7 @@ FUNCTIONS: dict[str, Function] = {
         for name in ("int", "float", "round", "abs", "sum")
     },
     **{name: partial(_extreme, getattr(builtins, name)) for name in ("min", "max")},
-    "tuple": lambda m, call: m.own(TupleItems(_given(m, call), call.place)),
+    "tuple": lambda m, call: _tuple(m, _given(m, call), call),
     "dict": lambda m, call: m.recorder.saw_mapping(
         mappings.merged(m, [*call.args, call.keywords], call.place)
     ),

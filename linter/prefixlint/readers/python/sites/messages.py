@@ -10,7 +10,8 @@ from prefixlint.model.request import Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
 from prefixlint.providers.catalog import profile_of
-from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, SENDING_NAME
+from prefixlint.providers.settings import BEARS_ON_CACHE
+from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, IDLE_KEYWORDS, SENDING_NAME
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
@@ -35,6 +36,8 @@ _MESSAGE_CLASS = re.compile(
     r"(?:ChatCompletion)?(System|Developer|Human|User|AI|Assistant|Tool)Message(?:Param)?"
 )
 _SYSTEM_KEYWORDS = ("system_prompt", "system", "system_message", "sys_prompt", "system_instruction")
+_BODY_KEYS = IDLE_KEYWORDS | BEARS_ON_CACHE
+_MAX_OTHER_KEYS = 6  # With more, a dict that has `model` and `messages` is a record of some kind.
 _USER_KEYWORDS = ("user_prompt", "prompt", "query", "question", "user_message", "message")
 
 
@@ -96,8 +99,10 @@ def is_request_body(m: Machine, body: Fields) -> bool:
     turns = body.get("messages") or body.get("input")
     model = string(body.get("model")) or ""
     cached = any(key.startswith("prompt_cache_") for key in body.entries)
+    is_record = sum(key not in _BODY_KEYS for key in body.entries) > _MAX_OTHER_KEYS
     return bool(
         turns
+        and not is_record
         and (is_message_list(m, turns) or cached or (profile_of(model) and "embed" not in model))
     )
 
@@ -115,7 +120,8 @@ def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
     ]
     turns = next((value for value in (*given, *inner) if is_message_list(m, value)), None)
     system = call.argument(None, *_SYSTEM_KEYWORDS)
-    if system and any(isinstance(leaf, Text) for leaf in leaves(system)):
+    shown = Text | Unknown if turns else Text  # Beside turns, a caller may yet tell what it is.
+    if system and any(isinstance(leaf, shown) for leaf in leaves(system)):
         history = turns or next(
             (
                 value

@@ -7,8 +7,10 @@ at least one of them, the side with the most content first, and so for each mode
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from prefixlint.model.source import Place
 from prefixlint.model.values import (
     Choice,
     Condition,
@@ -24,10 +26,11 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
-from prefixlint.readers.python.evaluation.objects import ABSENT, Splice
+from prefixlint.readers.python.evaluation.objects import ABSENT, EitherPlace, Splice
 
 MAX_PATHS = 6
-MAX_MODELS = 8
+MAX_MODELS = 16  # More than a choice can hold, so that no model is left out.
+_MAX_LOOKAHEAD = 4 * MAX_MODELS
 _HOLE_WEIGHT = 50
 
 
@@ -83,33 +86,33 @@ class _Splitter:
         condition = choice.condition
         if self._decided.of(condition) is None:
             heavier = self._weight(choice.then) >= self._weight(choice.otherwise)
-            fresh = (
-                side for side in (heavier, not heavier) if self._has_unseen(choice, side, depth=0)
-            )
+            fresh = (side for side in (heavier, not heavier) if self._has_unseen(choice, side))
             wanted = next(fresh, heavier)
             self._seen.add((condition.key, wanted))
             self._decided.force(condition, wanted)
         return choice.then if self._decided.of(condition) else choice.otherwise
 
-    def _has_unseen(self, choice: Choice, holds: bool, depth: int) -> bool:
-        if (choice.condition.key, holds) not in self._seen:
-            return True
-        side = choice.then if holds else choice.otherwise
-        inner = (
-            side.parts
-            if isinstance(side, Text)
-            else side.items
-            if isinstance(side, Items)
-            else (side,)
-        )
-        nested = [
-            each
-            for each in inner
-            if isinstance(each, Choice) and self._decided.of(each.condition) is None
-        ]
-        return depth < MAX_MODELS and any(
-            self._has_unseen(each, way, depth + 1) for each in nested[:2] for way in (True, False)
-        )
+    def _has_unseen(self, choice: Choice, holds: bool) -> bool:
+        """Whether this side, or a choice inside it, has a side that no path has taken yet."""
+        waiting = [(choice, holds)]
+        for each, way in islice(waiting, _MAX_LOOKAHEAD):
+            if (each.condition.key, way) not in self._seen:
+                return True
+            side = each.then if way else each.otherwise
+            inner = (
+                side.parts
+                if isinstance(side, Text)
+                else side.items
+                if isinstance(side, Items)
+                else (side,)
+            )
+            nested = [
+                part
+                for part in inner
+                if isinstance(part, Choice) and self._decided.of(part.condition) is None
+            ]
+            waiting += [(part, way) for part in nested[:2] for way in (True, False)]
+        return False
 
     def _weight(self, value: Value | Part) -> int:
         if isinstance(value, Literal):
@@ -144,11 +147,16 @@ class _Splitter:
             rest = value.rest and Run(value.rest.source, (), value.rest.place)
             return Fields(
                 {key: entry for key, entry in entries.items() if entry is not ABSENT},
-                value.keys,
+                {key: self._written_at(place) for key, place in value.keys.items()},
                 value.place,
                 rest,
             )
         return value
+
+    def _written_at(self, key: Place) -> Place:
+        while isinstance(key, EitherPlace):
+            key = key.otherwise if self._decided.of(key.condition) is False else key.then
+        return key
 
     def _members(self, items: Sequence[Value]) -> Iterator[Value]:
         for item in items:

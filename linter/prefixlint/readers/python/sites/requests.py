@@ -25,7 +25,7 @@ from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.sites.capture import Capture, Sighting
 from prefixlint.readers.python.sites.contents import Contents
-from prefixlint.readers.python.sites.edits import Stored, history_edits, restatement
+from prefixlint.readers.python.sites.edits import Stored, history_edits, piled_marker, restatement
 from prefixlint.readers.python.sites.paths import Path, paths_of
 from prefixlint.readers.python.sites.settling import Settler
 from prefixlint.readers.shapes import api_of_body, route_of_model
@@ -138,6 +138,7 @@ def _requests(
                 alternatives=len(paths),
                 switches=_switches(capture.body, settler) if len(paths) + len(by_model) > 2 else {},
                 edits=(*edits, *restatement(m, path.body, stored)),
+                piled_marker=piled_marker(m, path.body) if min(markers) else None,
                 filled=capture.moment.stack,
             )
 
@@ -194,13 +195,18 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
     """The fields whose value is picked anew for each call."""
     found = {}
     routing = {path for setting in SETTINGS if setting.routing for path in setting.paths}
+    open_tools = bool(Contents(body.get("tools") or body).unknowns)
     for path in (("tools",), *(path for setting in SETTINGS for path in setting.paths)):
+        given = body.get(path[0])
+        if path in routing and len({string(leaf) for leaf in leaves(given or body)} - {None}) < 2:
+            continue  # Tidying a name or a key is no switch between two.
         for condition in _conditions_on(body, path):
             reassigned = condition.subject.cause is Cause.SETTING
             asked = settler.follows_question(condition.subject) and not condition.subject.name
-            if (asked or _changes_per_call(condition)) and not (
-                reassigned and (path in routing or path == ("tools",))
-            ):
+            # A model, a key or a set of tools that is reassigned mostly starts a new conversation.
+            # Spelled-out lists of tools that a flag chooses between are modes of one.
+            restarts = reassigned and (path in routing or (path == ("tools",) and open_tools))
+            if (asked or _changes_per_call(condition)) and not restarts:
                 found[".".join(path)] = condition
                 break
     return found

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Const, Fields, Run, Text, Unknown, Value, string
-from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.parameters import CACHE_PARAMETERS
-from prefixlint.providers.settings import SETTINGS
+from prefixlint.providers.settings import BEARS_ON_CACHE
 from prefixlint.readers.python.code.signs import SDK_METHODS
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
 from prefixlint.readers.python.evaluation.unknowns import born
@@ -35,11 +34,6 @@ _APIS = {
     "completions": Api.CHAT,
     "messages": Api.ANTHROPIC,
 }
-_BEARS_ON_CACHE = frozenset(
-    {"messages", "input", "instructions", "system", "tools", "functions", "prompt", "max_tokens"}
-    | {"previous_response_id", "conversation", *CACHE_PARAMETERS, *MARKER_KEYS}
-    | {path[0] for setting in SETTINGS for path in setting.paths}
-)
 
 
 def is_client(path: str) -> bool:
@@ -49,7 +43,7 @@ def is_client(path: str) -> bool:
 def request_fields(m: Machine, given: Fields) -> Fields:
     """The fields that bear on caching, with those of `extra_body` among them."""
     fields = mappings.merged(m, [given, given.get("extra_body") or NONE], given.place)
-    fields.entries = {key: value for key, value in fields.entries.items() if key in _BEARS_ON_CACHE}
+    fields.entries = {key: value for key, value in fields.entries.items() if key in BEARS_ON_CACHE}
     return fields
 
 
@@ -92,8 +86,8 @@ def _send(
 
 def _is_request(m: Machine, api: Api, body: Fields, client: External | None) -> bool:
     """Other libraries have a `messages.create` too."""
-    if api is Api.CHAT and "prompt" in body.entries:
-        return False
+    if "prompt" in body.entries and api in (Api.CHAT, Api.RESPONSES):
+        return api is Api.RESPONSES
     if body.entries.keys() & {"model", "messages", "input", "instructions", *CACHE_PARAMETERS}:
         return True
     ours = client is not None and client.path.startswith(("openai", "anthropic"))
