@@ -27,7 +27,7 @@ def cap():
 
 
 def check():
-    command = [sys.executable, "-c", "from prefixlint.cli.main import main; main()", "check"]
+    command = [sys.executable, "-m", "prefixlint", "check"]
     options = ["--format=json", "--select=deprecated-retention"]
     done = subprocess.run([*command, *options], capture_output=True, preexec_fn=cap)
     assert (done.returncode, done.stderr.decode()) == (1, "")

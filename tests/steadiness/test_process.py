@@ -10,7 +10,7 @@ import pytest
 
 from faults import RETENTION_JSON
 
-COMMAND = [sys.executable, "-c", "from prefixlint.cli.main import main; main()"]
+COMMAND = [sys.executable, "-m", "prefixlint"]
 EXAMPLE = Path(__file__).parents[2] / "examples" / "support_desk"
 
 
