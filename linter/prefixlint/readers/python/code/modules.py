@@ -27,6 +27,8 @@ MODULE_BODY = "<module>"
 
 _CHANGE = rf"(?:\[[^\n=]*\])*(?:\s*(?::[^=\n]+|[-+|])?=(?!=)|(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\()"
 _CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
+_CHANGED_IN_PLACE = re.compile(rf"(?! ?=){_CHANGE}")
+_PART_OF_A_NAME = re.compile(r"[.\w]")
 _ATTRIBUTE = re.compile(r"self\.\w+")
 _LONG_FILE = 12_000  # Characters.
 _LONGEST_STUB = 5  # Lines.
@@ -106,11 +108,26 @@ class Module:
         return found
 
     def functions_changing(self, name: str) -> list[Function]:
-        pattern = re.compile(rf"{name}(?<![.\w]{name})(?! ?=){_CHANGE}|global [\w, ]*\b{name}\b")
-        if not pattern.search(self.source.text):
-            return []
-        mentioning = (f for f in self.functions if name in f.text and pattern.search(f.text))
-        return [f for f in mentioning if name in f.declared_global or name not in f.locals]
+        text = self.source.text
+        lines = set()
+        at = text.find(name)
+        while at >= 0:
+            changed = _CHANGED_IN_PLACE.match(text, at + len(name)) and not _PART_OF_A_NAME.match(
+                text, at - 1
+            )
+            if changed or "global " in text[text.rfind("\n", 0, at) + 1 : at][:80]:
+                lines.add(self.source.position(at).line)
+            at = text.find(name, at + len(name))
+        around = (
+            (
+                f
+                for f in self.functions
+                if any(f.node.lineno <= line <= (f.node.end_lineno or 0) for line in lines)
+            )
+            if lines
+            else ()
+        )
+        return [f for f in around if name in f.declared_global or name not in f.locals]
 
 
 def _outermost(step: Step) -> ast.stmt:
