@@ -33,7 +33,7 @@ from prefixlint.readers.shapes import api_of_body, route_of_model
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-MAX_SENDINGS = 200  # For one entry; a loop over a fixed list counts each round.
+MAX_SENDINGS = 200  # For one entry. Past it, a site is kept for one round of its loop only.
 
 
 class Sending(NamedTuple):
@@ -83,6 +83,7 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     """Without the captures that only show part of another, or an earlier state of it."""
     kept: list[tuple[Capture, Contents]] = []
     covers: list[tuple[set[int], int]] = []
+    places: set[object] = set()
     ranked = sorted(captures, key=lambda capture: capture.sighting)
     for capture in reversed(ranked):
         contents = Contents(capture.body)
@@ -98,7 +99,9 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         )
         keys, size = {unknown.key for unknown in prompt.unknowns}, prompt.characters
         covered = any(keys <= other and size <= 1.1 * limit + 40 for other, limit in covers)
-        if (capture.sighting is Sighting.CALL or not covered) and len(kept) < MAX_SENDINGS:
+        has_room = len(kept) < MAX_SENDINGS or capture.place.span() not in places
+        if (capture.sighting is Sighting.CALL or not covered) and has_room:
+            places.add(capture.place.span())
             kept.append((capture, contents))
             covers.append((keys, size))
     return kept[::-1]
@@ -195,7 +198,7 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
     """The fields whose value is picked anew for each call."""
     found = {}
     routing = {path for setting in SETTINGS if setting.routing for path in setting.paths}
-    open_tools = bool(Contents(body.get("tools") or body).unknowns)
+    open_tools = (tools := body.get("tools")) is None or bool(Contents(tools).unknowns)
     for path in (("tools",), *(path for setting in SETTINGS for path in setting.paths)):
         given = body.get(path[0])
         if path in routing and len({string(leaf) for leaf in leaves(given or body)} - {None}) < 2:
