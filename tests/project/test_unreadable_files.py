@@ -83,6 +83,12 @@ def test_a_suppression_in_an_unreadable_file_is_not_called_unused(project):
     assert project.brief() == ["a.py:2 error[unreadable-file]"]
 
 
+def test_too_much_code_in_one_file(project, monkeypatch):
+    monkeypatch.setattr("prefixlint.readers.syntax.python_tree.MAX_PYTHON_LENGTH", 20)
+    project.write({"a.py": "prompt = 'Answer in one sentence.'"})
+    assert causes(project) == [("a.py", 1, 1, "it has more than 20 characters of code")]
+
+
 def test_too_many_requests_in_one_file(project, monkeypatch):
     monkeypatch.setattr("prefixlint.readers.fixtures.MAX_REQUESTS", 2)
     monkeypatch.setattr("prefixlint.readers.fixtures.MAX_MESSAGES", 3)

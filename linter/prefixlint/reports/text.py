@@ -89,15 +89,17 @@ def _excerpt(finding: Finding, mask: Mask) -> tuple[str, str]:
     from prefixlint.reports.tables import width_of
 
     span = finding.span
-    line = span.source.line(span.first.line)
-    start = span.first.column - 1
-    end = min(start + span.end - span.start, len(line))
-    left = max(start - _LEAD, 0) if end > _EXCERPT_WIDTH else 0
+    # The line is never copied whole: minified JSON has all its findings on one.
+    line_start, next_start = span.source.line_starts[span.first.line - 1 : span.first.line + 1]
+    line_end = next_start - 1
+    end = min(span.end, line_end)
+    left = max(span.start - _LEAD, line_start) if end - line_start > _EXCERPT_WIDTH else line_start
     right = left + _EXCERPT_WIDTH
     # Masking comes before clipping, which could leave half of a value to go unrecognised.
-    margin = min(left, _MASKED_AROUND)
-    shown = printable(mask(line[left - margin : right + _MASKED_AROUND])[margin:][:_EXCERPT_WIDTH])
-    opening = "…" if left else ""
-    indent = width_of(opening + shown[: start - left])
-    carets = "^" * max(width_of(shown[start - left : end - left]), 1)
-    return f"{opening}{shown}{'…' if right < len(line) else ''}", " " * indent + carets
+    margin = min(left - line_start, _MASKED_AROUND)
+    around = span.source.text[left - margin : min(right + _MASKED_AROUND, line_end)]
+    shown = printable(mask(around)[margin:][:_EXCERPT_WIDTH])
+    opening = "…" if left > line_start else ""
+    indent = width_of(opening + shown[: span.start - left])
+    carets = "^" * max(width_of(shown[span.start - left : end - left]), 1)
+    return f"{opening}{shown}{'…' if right < line_end else ''}", " " * indent + carets

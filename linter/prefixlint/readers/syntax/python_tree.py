@@ -8,11 +8,16 @@ from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.readers.syntax.bridge.limits import UnclosedBracketError, check_limits
 from prefixlint.readers.syntax.bridge.scanning import top_level_statements
 
+MAX_PYTHON_LENGTH = 10_000_000  # Characters. A tree takes about 30 bytes for each.
+
 # The host's parser says that it is out of stack with either of the last two.
 _REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def parse_python(source: Source) -> ast.Module:
+    if len(source.text) > MAX_PYTHON_LENGTH:
+        cause = f"it has more than {MAX_PYTHON_LENGTH:,} characters of code"
+        raise UnreadableError(cause, Span(source, 0, 0))
     with warnings.catch_warnings(action="ignore"):
         try:
             return ast.parse(source.text)

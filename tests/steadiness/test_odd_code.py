@@ -1,0 +1,25 @@
+"""Valid code that once stopped the evaluator, or that it passed over."""
+
+import pytest
+
+from faults import RETENTION, RETENTION_CODE
+
+CALL = RETENTION_CODE.partition("return ")[2]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "q.extend(**options)",
+        "q.append(1); q.update(key=1)",
+        "HISTORY.append(q); HISTORY.update(key=1)",
+    ],
+)
+def test_a_method_with_the_wrong_arguments(project, statement):
+    project.write({"app.py": f"HISTORY = []\ndef ask(q):\n    {statement}\n    return {CALL}"})
+    assert project.brief() == [f"app.py:4 {RETENTION}"]
+
+
+def test_every_call_of_a_long_script_is_checked(project):
+    project.write({"app.py": CALL * 250})
+    assert project.brief() == [f"app.py:{line} {RETENTION}" for line in range(1, 251)]
