@@ -50,4 +50,5 @@ class Request:
     alternatives: int = 1  # How many paths that call has for this model.
     switches: Mapping[str, Condition] = field(default_factory=dict)  # Fields picked per call.
     edits: tuple[Edited, ...] = ()  # What is done to its history, on any path.
+    piled_marker: Place | None = None  # A marker that stays on every turn of the history.
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.

@@ -10,6 +10,7 @@ from prefixlint.model.tokens import estimate_tokens
 from prefixlint.providers.transcript import TURN, UNKNOWN, Gap, Transcript, gaps
 
 _TAG = re.compile(r"\s*(?:\[[\w /-]{1,24}\]|</?[\w -]{1,24}>)\s*")
+_LONGEST_REORDERING = 600  # Characters.
 _DIGITS = re.compile(r"\d\d")
 _LONG_ENOUGH_TO_RECOGNISE = 12
 
@@ -71,7 +72,16 @@ def _classify(earlier: Transcript, gap: Gap, was: str, now: str, continues: bool
     bare = [re.sub(r"[\W_]+", "", side).lower() for side in (was, now)]
     one_sided = not all(bare) and not (len(was + now) < 80 and _DIGITS.search(was + now))
     tagged = bool(_TAG.fullmatch(was) and _TAG.fullmatch(now)) and not _DIGITS.search(was + now)
-    return Difference.SLIP if bare[0] == bare[1] or one_sided or tagged else Difference.VALUE
+    slipped = bare[0] == bare[1] or one_sided or tagged or _is_reordered(was, now)
+    return Difference.SLIP if slipped else Difference.VALUE
+
+
+def _is_reordered(was: str, now: str) -> bool:
+    """The same few words in another order. Digits that trade places are two values."""
+    if len(was) > _LONGEST_REORDERING:
+        return False
+    before, after = (re.findall(r"\w+", side) for side in (was, now))
+    return sorted(before) == sorted(after) and any(map(str.isalpha, before))
 
 
 def turns_of(layout: Layout) -> list[tuple[str, str]]:

@@ -107,7 +107,8 @@ class _Builder:
 
     def _message(self, message: Fields, path: JsonPath, turn: int) -> None:
         kind = string(message.get("type")) or ""
-        if "role" in message.entries and kind in ("", "message"):
+        only_messages = self.request.api in (Api.CHAT, Api.ANTHROPIC) and message.rest is not None
+        if ("role" in message.entries or only_messages) and kind in ("", "message"):
             role = string(message.get("role")) or ""
             if content := message.get("content"):
                 head = Block(Zone.MESSAGE, content, (*path, "content"), role, turn=turn)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from prefixlint.model.request import Api
 from prefixlint.model.source import Place
-from prefixlint.model.values import Fields, Literal, Text, Value, field, plain
+from prefixlint.model.values import Fields, Hole, Literal, Part, Text, Unknown, Value, field, plain
 from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
 
 Schema = Mapping[str, Any]
@@ -85,11 +85,19 @@ def _known_part(value: Value | None) -> object:
             known = {key: _known_part(field(value, key)) for key in value.entries}
             return {key: data for key, data in known.items() if data not in (None, ...)}
         case Text() if plain(value) is ...:
-            # The literal parts alone may already make a key too long.
-            fixed = "".join(part.text for part in value.parts if isinstance(part, Literal))
+            # The literal parts and the digests alone may already make a key too long.
+            fixed = "".join(map(_least_text, value.parts))
             return fixed if len(fixed) > MAX_KEY_LENGTH else ...
+        case Unknown() if value.traits.length > MAX_KEY_LENGTH:
+            return _least_text(value.as_hole())
     data = plain(value)
     return [] if isinstance(data, list) else data
+
+
+def _least_text(part: Part) -> str:
+    if isinstance(part, Hole):
+        return "0" * part.value.traits.length
+    return part.text if isinstance(part, Literal) else ""
 
 
 @lru_cache(maxsize=512)

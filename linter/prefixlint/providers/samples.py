@@ -10,41 +10,39 @@ from prefixlint.model.values import Cause, Hole, Lifetime, Unknown
 
 _NEAR_THE_TOP = 600
 _BETWEEN = r"""(?:\s*\(\w+\))?(?: is|\s*[:=>]| é)?[\s"'*`]*"""
-_DATE = r"(?:[a-z]+,? )?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?/\d\d?/\d{4}|[a-z]{3,9}\.? \d\d?,? \d{4}|\d\d? [a-z]{3,9} \d{4})"
-_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?"
-_NOW = (
-    r"(?:current|local|server|request|system)[ _-]?(?:date(?: and | ?& ?|[ /_])?time|time(?:stamp)?|date)"
-    r"|timestamp|date[ /_]?time|(?:generated|sent|requested)[ _](?:at|on)|today(?:'s date)?|now|it is"
-    r"|(?<![a-z] )(?:time|date)|agora|hoje|(?:data e hora|hora|data)(?: atual)?"
+_DATE = (
+    r"(?:[a-z]+,? )?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?/\d\d?/\d{4}"
+    r"|[a-z]{3,9}\.? \d\d?,? \d{4}|\d\d? [a-z]{3,9} \d{4})"
 )
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?"
+_MOMENT = rf"{_DATE}(?:t|,? (?:at )?){_TIME}|{_TIME}|1\d{{9}}(?:\d{{3}})?\b"
+_TO_THE_SECOND = r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d:\d\d(?:\.\d+)?(?:z|[+-]\d\d:?\d\d)?"
+_NOW = (
+    r"(?:current|local|server|request|system)[ _-]?"
+    r"(?:date(?: and | ?& ?|[ /_])?time|time(?:stamp)?|date)"
+    r"|timestamp|date[ /_]?time|generated|(?:generated|sent|requested)[ _](?:at|on)"
+    r"|today(?:'s date)?|now|it is|(?<![a-z] )(?:time|date)"
+    r"|agora|hoje|(?:data e hora|hora|data)(?: atual)?"
+)
+_TODAY = r"today(?:'s date)?|current[ _]date|hoje"
 _ID = r"(?=[\w-]*\d)[\w-]{8,}"
+_UUID = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
+_REQUEST_LABEL = r"(?:request|req|trace|correlation|run|span)[ _-]?id|trace|nonce|uuid"
+_SESSION_LABEL = r"(?:session|conversation|thread)(?:[ _-]?id)?"
 _PER_CALL_NAME = (
     r"(?:(?:user|current|customer|retrieved)_?)?"
-    r"(?:question|query|input|message|request|context|time|timestamp|datetime)|now|(?:request|trace)_?id"
+    r"(?:question|query|input|message|request|context|time|timestamp|datetime)"
+    r"|now|(?:request|trace)_?id"
 )
+_PLACEHOLDER = rf"\{{\{{ *(?:{_PER_CALL_NAME}) *\}}\}}|\$?\{{(?:{_PER_CALL_NAME})\}}"
 _SIGNS = (
-    (
-        Cause.CLOCK,
-        Lifetime.CALL,
-        rf"\b(?:{_NOW}){_BETWEEN}({_DATE}(?:t|,? (?:at )?){_TIME}|{_TIME}|1\d{{9}}(?:\d{{3}})?\b)",
-    ),
-    (Cause.DATE, Lifetime.DAY, rf"\b(?:today(?:'s date)?|current[ _]date|hoje){_BETWEEN}({_DATE})"),
-    (
-        Cause.UUID,
-        Lifetime.CALL,
-        rf"\b(?:(?:request|req|trace|correlation|run|span)[ _-]?id|trace|nonce|uuid){_BETWEEN}({_ID})",
-    ),
-    (Cause.UUID, Lifetime.CALL, r"\A\W{0,3}([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})"),
-    (
-        Cause.IDENTITY,
-        Lifetime.SESSION,
-        rf"\b(?:session|conversation|thread)(?:[ _-]?id)?{_BETWEEN}({_ID})",
-    ),
-    (
-        Cause.PLACEHOLDER,
-        Lifetime.CALL,
-        rf"(\{{\{{ *(?:{_PER_CALL_NAME}) *\}}\}}|\$?\{{(?:{_PER_CALL_NAME})\}})",
-    ),
+    (Cause.CLOCK, Lifetime.CALL, rf"\b(?:{_NOW}){_BETWEEN}({_MOMENT})"),
+    (Cause.CLOCK, Lifetime.CALL, rf"\A\W{{0,3}}({_TO_THE_SECOND})"),
+    (Cause.DATE, Lifetime.DAY, rf"\b(?:{_TODAY}){_BETWEEN}({_DATE})"),
+    (Cause.UUID, Lifetime.CALL, rf"\b(?:{_REQUEST_LABEL}){_BETWEEN}({_ID})"),
+    (Cause.UUID, Lifetime.CALL, rf"\A\W{{0,3}}({_UUID})"),
+    (Cause.IDENTITY, Lifetime.SESSION, rf"\b{_SESSION_LABEL}{_BETWEEN}({_ID})"),
+    (Cause.PLACEHOLDER, Lifetime.CALL, rf"({_PLACEHOLDER})"),
 )
 _EXAMPLE = r"example|exemplo|e\.g\.|for instance|such as|sample|format"
 

@@ -61,8 +61,10 @@ def _name_of(longest: str, partner: Transcript) -> str:
 
 
 def _same_sending(one: Transcript, other: Transcript) -> bool:
+    """One call with a choice of models. With one model, they are rounds of a loop."""
     sending = one.layout.request.sending
-    return bool(sending) and sending == other.layout.request.sending
+    same_call = bool(sending) and sending == other.layout.request.sending
+    return same_call and model_name(one.layout) != model_name(other.layout)
 
 
 def _varying(pair: Pair, gaps: list[Gap]) -> list[Gap]:

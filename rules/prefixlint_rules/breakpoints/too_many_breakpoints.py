@@ -14,9 +14,11 @@ the most stable text, are never written.
 ## Bad
 
 ```python
+from prompts import HANDBOOK
+
 def ask(question):
     mark = {"cache_control": {"type": "ephemeral"}}
-    system = [{"type": "text", "text": part, **mark} for part in ("a", "b", "c", "d", "e")]
+    system = [{"type": "text", "text": part, **mark} for part in ("a", "b", "c", "d", HANDBOOK)]
     turns = [{"role": "user", "content": question}]
     return client.messages.create(model="claude-sonnet-4-6", system=system, messages=turns)
 ```
@@ -35,7 +37,8 @@ def ask(question):
 
 ## Limits
 
-A marker on the members of a list of unknown length counts once.
+A marker on the members of a list of unknown length counts once, unless each new turn takes it
+into the history and no code removes one.
 
 ## Source
 
@@ -58,9 +61,18 @@ LEVEL = Severity.ERROR
 def check(layout: Layout) -> Iterator[Finding]:
     markers = list({marker.end: marker for marker in effective_markers(layout)}.values())
     slots, request = marker_slots(layout), layout.request
+    refuses = request.api is Api.ANTHROPIC and request.route is not Route.GATEWAY
+    if request.piled_marker and refuses and request.site is Site.CALL:
+        yield Finding(
+            LEVEL,
+            f"this marker stays on every turn of the history, and more than {slots} get a 400",
+            request.piled_marker.span(),
+            "mark a copy of the newest turn, or remove the marker from the earlier ones",
+            related=trail(layout),
+        )
     if len(markers) <= slots or request.site is not Site.CALL:
         return
-    if request.api is Api.ANTHROPIC and request.route is not Route.GATEWAY:
+    if refuses:
         yield Finding(
             LEVEL,
             f"this request has {len(markers)} markers, and more than {slots} get a 400",

@@ -70,6 +70,7 @@ from prefixlint.providers.reuse import (
     is_throwaway,
     stranded_after,
 )
+from prefixlint.providers.threads import thread_of
 from prefixlint_rules.wording import (
     HOW_OFTEN,
     about,
@@ -87,7 +88,7 @@ def check(layout: Layout) -> Iterator[Finding]:
     note = None
     for index, segment in enumerate(layout.segments):
         hole = segment.hole
-        if hole is None or not _may_strand(segment, hole):
+        if hole is None or not _may_strand(layout, segment, hole):
             continue
         stranded = stranded_after(layout, index)
         ahead_of_system = _ahead_of_most_system_text(layout, index)
@@ -109,15 +110,22 @@ def check(layout: Layout) -> Iterator[Finding]:
         yield note
 
 
-def _may_strand(segment: Segment, hole: Hole) -> bool:
+def _may_strand(layout: Layout, segment: Segment, hole: Hole) -> bool:
     if segment.block.zone in (Zone.TOOLS, Zone.HISTORY) or not segment.block.cacheable:
         return False
     if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
         return False
     if hole.value.cause is Cause.HISTORY and segment.block.is_system:
-        return False  # A wrapper that lifts the system message out of the list that it is given.
+        # Otherwise a wrapper lifts the system message out of the list that it is given.
+        return _grows_beside_history(layout, hole)
     import_time = hole.value.lifetime is Lifetime.PROCESS and hole.value.cause in GENERATED
     return import_time or hole.value.lifetime >= Lifetime.DAY
+
+
+def _grows_beside_history(layout: Layout, hole: Hole) -> bool:
+    """A second list that the model's replies add to, such as its notes or open tasks."""
+    own, conversation = hole.value.traits.thread, thread_of(layout)
+    return bool(own and conversation and own != conversation)
 
 
 def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
@@ -131,7 +139,7 @@ def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
     among_turns = any(earlier.block.zone is Zone.HISTORY for earlier in layout.segments[:index])
     if segment.block.is_system:
         # A summary or a plan is made from the conversation, and remade only now and then.
-        per_call = segment.lifetime is Lifetime.CALL and cause not in (Cause.HISTORY, Cause.REPLY)
+        per_call = segment.lifetime is Lifetime.CALL and cause is not Cause.REPLY
     else:
         per_call = is_throwaway(segment) and cause in (*GENERATED, Cause.LOOKUP, Cause.OBSERVED)
     return per_call and not among_turns and history_follows(layout, index)

@@ -2,8 +2,9 @@
 
 ## What it finds
 
-A `prompt_cache_key` that is made from a sub-day clock, a uuid or a random value on every call. In
-fixtures: requests with one long prefix whose keys differ in a timestamp or a request id.
+A `prompt_cache_key` that is made from a sub-day clock, a uuid or a random value on every call, or
+from a request's id, the number of the turn or a digest of the question. In fixtures: requests with
+one long prefix whose keys differ in a timestamp or a request id.
 
 ## Why it costs
 
@@ -30,7 +31,8 @@ def ask(session_id, question):
 
 ## Limits
 
-A key per session, user or tenant is right. So is a uuid that only stands in for a missing id.
+A key per session, user or tenant is right. So is a uuid that only stands in for a missing id, a
+clock that is cut to the hour, and a random pick among at most 64 shards.
 
 ## Source
 
@@ -43,19 +45,23 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, stable_tokens
-from prefixlint.model.values import GENERATED, Lifetime, holes, string
+from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime, holes, string
 from prefixlint.providers.parameters import KEY
 from prefixlint_rules.wording import same_in_fixtures, sent, subject, trail
 
 LEVEL = Severity.WARNING
 _COST = "so no request finds what the one before it cached"
 _ADVICE = "use one key for each prompt, or for each session, user or tenant"
-_PER_CALL_KEY = r"(?i)\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?<![a-z])(?:req|request|trace|call)[-_:]\w*\d"
+_PER_CALL_KEY = (
+    r"(?i)\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?<![\da-z])1[7-9]\d{8}(?:\d{3})?(?![\da-z])"
+    r"|(?<![a-z])(?:req|request|trace|call)[-_:]\w*\d"
+)
+_PER_CALL_NAME = r"(?i)(?:request|trace|correlation|message)_?id$"
 
 
 def check(layout: Layout) -> Iterator[Finding]:
     for hole in holes(layout.request.body.get(KEY)):
-        if hole.value.lifetime is Lifetime.CALL and hole.value.cause in GENERATED:
+        if hole.value.lifetime is Lifetime.CALL and _is_new_each_time(layout, hole):
             yield Finding(
                 LEVEL,
                 f"{subject(hole)} makes the cache key differ on every call, {_COST}",
@@ -64,6 +70,17 @@ def check(layout: Layout) -> Iterator[Finding]:
                 related=trail(layout, hole),
                 stranded_tokens=stable_tokens(layout.segments),
             )
+
+
+def _is_new_each_time(layout: Layout, hole: Hole) -> bool:
+    """Other per-call values, such as a field of the request, may well name a tenant."""
+    value = hole.value
+    turn_number = value.cause is Cause.COUNTER and value.traits.position
+    if value.cause in GENERATED or turn_number or re.search(_PER_CALL_NAME, hole.name):
+        return True
+    asked = (s.hole.value for s in layout.segments if s.hole and s.block.role == "user")
+    questions = {each.name for each in asked if each.inputs == {each.name}}
+    return value.traits.digest and not value.traits.cut and not questions.isdisjoint(value.inputs)
 
 
 def check_group(group: Group) -> Iterator[Finding]:

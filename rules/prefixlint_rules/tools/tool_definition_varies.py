@@ -110,7 +110,7 @@ def check_group(group: Group) -> Iterator[Finding]:
             continue
         before, after = rendered_tools(pair.earlier), rendered_tools(pair.later)
         for name in after if before.keys() == after.keys() else ():
-            if name and canonical(before[name]) != canonical(after[name]):
+            if name and _rendering(before[name]) != _rendering(after[name]):
                 yield Finding(
                     LEVEL,
                     f"the definition of `{name}` differs between requests, so the "
@@ -125,9 +125,22 @@ def check_group(group: Group) -> Iterator[Finding]:
                 )
 
 
+def _rendering(value: Value | None) -> tuple[str | None, list[str]]:
+    return canonical(value), list(_property_names(value))
+
+
+def _property_names(value: Value | None) -> Iterator[str]:
+    """The model sees a schema's properties in the order in which they are written."""
+    if isinstance(value, Fields):
+        if isinstance(properties := value.get("properties"), Fields):
+            yield from properties.entries
+        for key in sorted(value.entries):
+            yield from _property_names(value.entries[key])
+
+
 def _first_difference(was: Value | None, now: Value) -> Value:
     if isinstance(was, Fields) and isinstance(now, Fields):
         for key, entry in now.entries.items():
-            if canonical(was.entries.get(key)) != canonical(entry):
+            if _rendering(was.entries.get(key)) != _rendering(entry):
                 return _first_difference(was.entries.get(key), entry)
     return now

@@ -42,7 +42,9 @@ class Chat:
 
     def summarise(self):
         turns = [*self.turns, {"role": "user", "content": "Sum this up."}]
-        return client.responses.create(model="gpt-5.4", tools=TOOLS, tool_choice="none", input=turns)
+        return client.responses.create(
+            model="gpt-5.4", tools=TOOLS, tool_choice="none", input=turns
+        )
 ```
 
 ## Limits
@@ -104,7 +106,8 @@ def check_group(group: Group) -> Iterator[Finding]:
         )
         yield Finding(
             LEVEL,
-            f"this step of a conversation differs from another in {differing or 'its tools'}, {_COST}",
+            f"this step of a conversation differs from another in {differing or 'its tools'}, "
+            f"{_COST}",
             place.span(),
             _advice(fewer),
             related=(sent(more, "the other step"), *trail(fewer)),
@@ -122,4 +125,7 @@ def _shows_tools(layout: Layout) -> bool:
 def _advice(layout: Layout) -> str:
     if layout.request.api is Api.ANTHROPIC:
         return "send the same tools on every step, and say in the newest turn which ones apply"
-    return 'send the same tools on every step, and restrict them with `tool_choice`: "none" or `allowed_tools`'
+    return (
+        "send the same tools on every step, and restrict them with `tool_choice`: "
+        '"none" or `allowed_tools`'
+    )

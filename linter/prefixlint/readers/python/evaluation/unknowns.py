@@ -202,7 +202,10 @@ def member_of(collection: Unknown, label: object = "") -> Unknown:
         traits = Traits(
             personal=traits.personal, secret=traits.secret, about_model=traits.about_model
         )
-    return altered(collection, key=hash((collection.key, "[]", label)), traits=traits, used=None)
+    member = altered(collection, key=hash((collection.key, "[]", label)), traits=traits, used=None)
+    if label == -1 and collection.cause is Cause.HISTORY:
+        member.cause = Cause.INPUT  # The newest turn is the question.
+    return member
 
 
 @lru_cache(maxsize=16384)

@@ -1,13 +1,31 @@
-"""The resolution of a clock, read from how it is cut or formatted."""
+"""Clocks, and their resolution, which is read from how it is cut or formatted."""
 
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Const, Lifetime, Unknown, string
+from prefixlint.model.values import Cause, Const, Lifetime, Unknown, Value, string
 from prefixlint.readers.python.evaluation.objects import Call
-from prefixlint.readers.python.evaluation.unknowns import altered
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    born,
+    derived,
+    opaque,
+    with_traits,
+)
 
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+CLOCKS = (
+    *("datetime.datetime.now", "datetime.datetime.utcnow", "datetime.datetime.today", "time.time"),
+    *("time.time_ns", "time.monotonic", "time.perf_counter", "time.ctime", "time.asctime"),
+    *("time.localtime", "time.gmtime", "django.utils.timezone.now", "arrow.now", "arrow.utcnow"),
+    *("pendulum.now", "pandas.Timestamp.now"),
+)
+_DATES = ("datetime.date.today", "pendulum.today", "django.utils.timezone.localdate")
+_SUB_HOUR = re.compile(r"%[-_^#0]?[MSfXTRrcs]|(?<![%A-Za-z])(?:mm|ss)(?![A-Za-z])")
 _SUB_DAY = re.compile(r"%[-_^#0]?[HIMSfXTRrcskl]|(?<![%A-Za-z])(?:HH|hh|mm|ss)(?![A-Za-z])")
 _DAY_PARTS = frozenset(
     {
@@ -27,6 +45,7 @@ _SAME_INSTANT = frozenset(
     {"isoformat", "astimezone", "timestamp", "ctime", "time", "in_timezone", "to"}
 )
 _ISO_DATE_LENGTH = 10
+_SECONDS_AN_HOUR = 3_600
 _SECONDS_A_DAY = 86_400
 
 
@@ -37,6 +56,12 @@ def _to_the_day(clock: Unknown) -> Unknown:
         cause=Cause.DATE,
         key=hash((clock.key, "day")),
     )
+
+
+def _to_the_hour(clock: Unknown) -> Unknown:
+    """It outlasts most conversations, and is still a clock to whatever all of them share."""
+    lifetime = min(clock.lifetime, Lifetime.SESSION)
+    return altered(clock, lifetime=lifetime, key=hash((clock.key, "hour")))
 
 
 def _unresolved(clock: Unknown) -> Unknown:
@@ -50,19 +75,19 @@ def formatted(value: Unknown, spec: str | None) -> Unknown:
         return value
     if spec is None:
         return _unresolved(value)
-    return value if _SUB_DAY.search(spec) else _to_the_day(value)
+    if not _SUB_DAY.search(spec):
+        return _to_the_day(value)
+    return value if _SUB_HOUR.search(spec) else _to_the_hour(value)
 
 
 def attribute(value: Unknown, name: str) -> Unknown | None:
     if value.cause is not Cause.CLOCK:
         return None
-    return (
-        _to_the_day(value)
-        if name.removeprefix("tm_") in _DAY_PARTS
-        else _unresolved(value)
-        if name in _ZONE_PARTS
-        else value
-    )
+    if name in _DAY_PARTS or name in ("tm_year", "tm_mon", "tm_mday", "tm_wday"):
+        return _to_the_day(value)
+    if name in ("hour", "tm_hour"):
+        return _to_the_hour(value)
+    return _unresolved(value) if name in _ZONE_PARTS else value
 
 
 def method(value: Unknown, name: str, call: Call) -> Unknown | None:
@@ -74,20 +99,28 @@ def method(value: Unknown, name: str, call: Call) -> Unknown | None:
     date_part = name in ("split", "partition") and string(call.argument(0)) in ("T", " ", None)
     if midnight or date_part or name in _DAY_PARTS:
         return _to_the_day(value)
-    return _unresolved(value) if name in _ZONE_PARTS else value if name in _SAME_INSTANT else None
+    if name == "replace" and "minute" in call.keywords.entries:
+        return _to_the_hour(value)
+    if name in _ZONE_PARTS:
+        return _unresolved(value)
+    return value if name in _SAME_INSTANT else None
 
 
 def cut(value: Unknown, start: int | None, stop: int | None) -> Unknown:
-    is_date = value.cause is Cause.CLOCK and stop is not None and 0 < stop <= _ISO_DATE_LENGTH
-    return _to_the_day(value) if is_date else value
+    """A slice of an unknown value. The beginning of a timestamp is its date."""
+    beginning = stop is not None and stop > 0
+    if beginning and value.cause is Cause.CLOCK and (stop or 0) <= _ISO_DATE_LENGTH:
+        return _to_the_day(value)
+    if beginning or value.traits.length:
+        return with_traits(value, cut=beginning, length=len(range(value.traits.length)[start:stop]))
+    return value
 
 
 def divided(value: Unknown, divisor: Const) -> Unknown:
-    return (
-        _to_the_day(value)
-        if value.cause is Cause.CLOCK and (divisor.value or 0) >= _SECONDS_A_DAY
-        else value
-    )
+    seconds = divisor.value or 0
+    if value.cause is not Cause.CLOCK or seconds < _SECONDS_AN_HOUR:
+        return value
+    return _to_the_day(value) if seconds >= _SECONDS_A_DAY else _to_the_hour(value)
 
 
 def by_function_name(result: Unknown, function: str) -> Unknown:
@@ -99,3 +132,24 @@ def by_function_name(result: Unknown, function: str) -> Unknown:
         if re.search("date|day", function, re.IGNORECASE)
         else _unresolved(result)
     )
+
+
+def _clock(m: Machine, call: Call) -> Value:
+    given = call.name in ("ctime", "asctime", "localtime", "gmtime") and call.args
+    return derived(m, call.args, call.place) if given else born(m, call.place, Cause.CLOCK)
+
+
+def _strftime(m: Machine, call: Call) -> Value:
+    moment = call.argument(1) or born(m, call.place, Cause.CLOCK)
+    return (
+        formatted(moment, string(call.argument(0)))
+        if isinstance(moment, Unknown)
+        else opaque(m, call.place)
+    )
+
+
+FUNCTIONS = {
+    **dict.fromkeys(CLOCKS, _clock),
+    **dict.fromkeys(_DATES, lambda m, call: born(m, call.place, Cause.DATE, Lifetime.DAY)),
+    "time.strftime": _strftime,
+}

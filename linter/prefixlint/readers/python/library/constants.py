@@ -35,6 +35,8 @@ def external_constant(path: str, place: Place) -> Value | None:
         return NONE
     if path in _WEB_REQUESTS:
         return Unknown(place, Lifetime.CALL, Cause.INPUT, "request", key=hash(path))
+    if path == "streamlit.session_state":
+        return Unknown(place, name="session_state", key=hash(path))
     if path in ("os.linesep", "os.sep"):
         return text_of("\n" if name == "linesep" else "/", place)
     return TRUE if name == "TYPE_CHECKING" else None

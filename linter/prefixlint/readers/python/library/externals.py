@@ -28,6 +28,7 @@ _PER_PROCESS = (
 )
 _PURE = ("datetime.", "math.", "zoneinfo.", "pytz.")
 _HTTP = ("requests.", "httpx.get", "httpx.post", "urllib.request.urlopen", "subprocess.")
+_HEX_LENGTHS = {"md5": 32, "sha1": 40, "sha256": 64, "sha384": 96, "sha512": 128}
 _DIGESTS = ("hashlib.", "hmac.", "uuid.uuid3", "uuid.uuid5", "zlib.", "builtins.hash")
 
 
@@ -42,7 +43,11 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     )
     if known := function or standard.FUNCTIONS.get(path) or adapters.for_path(path):
         return known(m, call) or derived(m, call.values, place)
-    if is_client(path) or (path.startswith("jinja2.") and name.endswith("Environment")):
+    if path.startswith("jinja2.") and name.endswith("Environment"):
+        options = mappings.merged(m, [call.keywords], place)
+        options.entries["globals"] = m.own(Fields({}, {}, place))
+        return External(place, name="client", key=next_key(), path=f"{path}()", options=options)
+    if is_client(path):
         return External(
             place, name="client", key=next_key(), path=f"{path}()", options=call.keywords
         )
@@ -63,9 +68,9 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     if path.startswith(("openai.types.", "anthropic.types.")):  # Typed dicts.
         return m.recorder.saw_mapping(mappings.merged(m, [*call.args, call.keywords], place))
     if path.startswith(_DIGESTS):
-        return with_traits(
-            derived(m, call.values, place, faithful=True), digest=True, personal=None, secret=None
-        )
+        hashed = derived(m, call.values, place, faithful=True)
+        length = _HEX_LENGTHS.get(name, 0)
+        return with_traits(hashed, digest=True, personal=None, secret=None, length=length)
     if path.startswith(_PER_PROCESS):
         return Unknown(place, Lifetime.PROCESS, Cause.SETTING, key=hash(path))
     if path.startswith(_PURE):

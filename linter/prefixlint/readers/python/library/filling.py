@@ -19,9 +19,12 @@ from prefixlint.readers.python.library import mappings, texts
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_BRACES = re.compile(r"\{\{|\}\}|\{(\w*)((?:\.\w+|\[\w+\])*)(![rsa])?(?::([^{}]*))?\}")
-_PERCENT = re.compile(r"%%|%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([sdifr])")
-_DOLLAR = re.compile(r"\$\$|\$(?:(\w+)|\{(\w+)\})")
+# An escaped placeholder is matched whole, so that a later stage finds it in one literal.
+_BRACES = re.compile(
+    r"\{\{[\w.]+\}\}|\{\{|\}\}|\{(\w*)((?:\.\w+|\[\w+\])*)(![rsa])?(?::([^{}]*))?\}"
+)
+_PERCENT = re.compile(r"%%(?:\(\w+\))?s?|%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([sdifr])")
+_DOLLAR = re.compile(r"\$\$\{?\w*\}?|\$(?:(\w+)|\{(\w+)\})")
 _LEAD_IN = 200  # Characters. A longer text is a section of the prompt, with holes of its own.
 
 Filler = Callable[[re.Match[str], Place], Sequence[Part] | None]
@@ -78,6 +81,10 @@ def fill(m: Machine, text: Text, pattern: re.Pattern[str], filler: Filler, place
     return texts.text_from(m, texts.rewritten(m, text, split).parts, place)
 
 
+def _unescaped(written: str, place: Place) -> Literal:
+    return Literal(written[1:], place.within(1, len(written)))
+
+
 def _by_name(m: Machine, values: Value, name: str, place: Place) -> Value | None:
     contents = m.view(values)
     if isinstance(contents, Fields) and name not in contents.entries and not contents.rest:
@@ -91,7 +98,8 @@ def braces(m: Machine, text: Text, args: Sequence[Value], named: Value, place: P
     def filler(found: re.Match[str], hole: Place) -> Sequence[Part] | None:
         name, access, conversion, spec = found.groups()
         if name is None:
-            return [Literal(found[0][0], hole)]
+            end = len(found[0]) - (len(found[0]) > 2)
+            return [Literal(found[0][1:end], hole.within(1, end))]
         if name.isdigit() or not name:
             index = int(name[:9]) if name else next(automatic)
             value = (
@@ -122,7 +130,7 @@ def percent(m: Machine, text: Text, values: Value, place: Place) -> Value:
     def filler(found: re.Match[str], hole: Place) -> Sequence[Part] | None:
         name, conversion = found.groups()
         if conversion is None:
-            return [Literal("%", hole)]
+            return [_unescaped(found[0], hole)]
         if name:
             value = _by_name(m, values, name, hole) or opaque(m, hole)
         else:
@@ -145,7 +153,7 @@ def dollars(m: Machine, text: Text, call: Call) -> Value:
     def filler(found: re.Match[str], hole: Place) -> Sequence[Part] | None:
         name = found[1] or found[2]
         if not name:
-            return [Literal("$", hole)]
+            return [_unescaped(found[0], hole)]
         value = _by_name(m, values, name, hole)
         return placed(m, value, hole, name, call.place) if value else None
 

@@ -12,6 +12,8 @@ from prefixlint.model.values import (
     Choice,
     Condition,
     Const,
+    Edit,
+    Edited,
     Fields,
     Items,
     Lifetime,
@@ -35,6 +37,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Call,
     Instance,
     TupleItems,
+    Window,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
@@ -42,6 +45,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     member_of,
     opaque,
     part_of,
+    with_traits,
 )
 from prefixlint.readers.python.library import lists, texts
 
@@ -68,7 +72,8 @@ def as_fields(m: Machine, value: Value) -> Fields:
     if isinstance(value, Instance):
         names = [name for cls in reversed(classes.lineage(m, value.cls)) for name in cls.fields]
         entries = {name: m.attribute(value, name, value.place) for name in names}
-        given = value.arguments.keywords.keys if value.arguments else {}
+        given = {name: entry.place for name, entry in entries.items() if entry is not NONE}
+        given |= value.arguments.keywords.keys if value.arguments else {}
         return Fields(
             entries,
             given,
@@ -174,6 +179,8 @@ def _of_unknown(
         found.traits = found.traits._replace(
             thread=mapping.traits.thread, edited=mapping.traits.edited
         )
+    if isinstance(default, Window):
+        found = _sliding(found, default)
     if isinstance(default, Items) and default.items and histories.are_turns(m, default.items):
         return m.new_list(
             [
@@ -190,6 +197,8 @@ def _of_unknown(
 def _of_rest(m: Machine, rest: Run, key: Value, default: Value | None, place: Place) -> Value:
     source, shown = rest.source, rest.items[0] if rest.items else None
     contents = m.view(shown) if shown else None
+    if isinstance(contents, Window) and key_name(key) is None:
+        return _of_unknown(m, _sliding(source, contents), key, _opening(m, contents), place)
     if isinstance(contents, Items) and (
         histories.is_history(source) or histories.are_turns(m, contents.items)
     ):
@@ -205,6 +214,10 @@ def _of_rest(m: Machine, rest: Run, key: Value, default: Value | None, place: Pl
         if isinstance(contents, Fields) and shown and key_name(key) is None
         else _of_unknown(m, source, key, default, place)
     )
+
+
+def _sliding(turns: Unknown, window: Window) -> Unknown:
+    return with_traits(turns, edited=Edited(Edit.SLIDES, window.place))
 
 
 def _opening(m: Machine, turns: Items) -> Items:
@@ -233,7 +246,8 @@ def _by_unknown_key(
 
 def call(m: Machine, owner: Value, name: str, call: Call) -> Value | None:
     contents, place = m.view(owner), call.place
-    assert isinstance(contents, Fields)
+    if not isinstance(contents, Fields):  # A value out of sight that was first used as a list.
+        return None
     key, default = call.argument(0), call.argument(1, "default")
     match name:
         case "get" if key:

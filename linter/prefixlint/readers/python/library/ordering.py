@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Disorder, Items, Lifetime, Run, Unordered, Value
+from prefixlint.model.values import Cause, Choice, Disorder, Items, Lifetime, Run, Unordered, Value
 from prefixlint.readers.python.evaluation.merging import flattened
 from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
@@ -45,7 +45,8 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
                 for i in sorted(range(len(items)), key=data.__getitem__, reverse=bool(reverse))
             )
     source = with_traits(selection.source, unordered=None)
-    ranking = derived(m, keys, place)
+    tested = [each.condition.subject for each in keys if isinstance(each, Choice)]
+    ranking = derived(m, [*keys, *tested], place)
     per_call = ranking.lifetime is Lifetime.CALL or ranking.cause is Cause.PARAMETER
     if key and per_call and source.lifetime is not Lifetime.CALL:
         source = with_traits(

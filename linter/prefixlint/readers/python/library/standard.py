@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.source import Source, UnreadableError, Verbatim
 from prefixlint.model.values import (
     Cause,
     Choice,
@@ -25,6 +23,7 @@ from prefixlint.model.values import (
     Value,
     string,
 )
+from prefixlint.readers.python.evaluation import classes
 from prefixlint.readers.python.evaluation.merging import either
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
@@ -41,9 +40,9 @@ from prefixlint.readers.python.evaluation.unknowns import (
     christened,
     derived,
     opaque,
-    with_traits,
 )
 from prefixlint.readers.python.library import (
+    chance,
     clocks,
     filling,
     lists,
@@ -51,87 +50,29 @@ from prefixlint.readers.python.library import (
     ordering,
     paths,
     patterns,
+    serialising,
     string_methods,
     templates,
     texts,
 )
 from prefixlint.readers.python.library.builtins import Function
-from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+from prefixlint.readers.python.library.constants import as_data
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_CLOCKS = (
-    *("datetime.datetime.now", "datetime.datetime.utcnow", "datetime.datetime.today", "time.time"),
-    *("time.time_ns", "time.monotonic", "time.perf_counter", "time.ctime", "time.asctime"),
-    *("time.localtime", "time.gmtime", "django.utils.timezone.now", "arrow.now", "arrow.utcnow"),
-    *("pendulum.now", "pandas.Timestamp.now"),
-)
-_DATES = ("datetime.date.today", "pendulum.today", "django.utils.timezone.localdate")
-_UUIDS = (
-    "uuid.uuid1",
-    "uuid.uuid4",
-    "uuid.uuid6",
-    "uuid.uuid7",
-    "shortuuid.uuid",
-    "ulid.ULID",
-    "ulid.new",
-    "nanoid.generate",
-)
-_RANDOM = (
-    *(
-        "random.random",
-        "random.randint",
-        "random.randrange",
-        "random.uniform",
-        "random.getrandbits",
-    ),
-    *("random.choices", "secrets.token_hex", "secrets.token_urlsafe", "secrets.token_bytes"),
-    *("secrets.randbelow", "secrets.choice", "os.urandom"),
-)
 _REVERSIBLE = (
     *("base64.b64encode", "base64.urlsafe_b64encode", "base64.b32encode", "base64.b16encode"),
     *("urllib.parse.quote", "urllib.parse.quote_plus", "urllib.parse.urlencode", "html.escape"),
     *("pprint.pformat", "yaml.dump", "yaml.safe_dump"),
 )
 _LISTINGS = ("os.listdir", "os.scandir", "os.walk", "glob.glob", "glob.iglob")
+_READINGS = (
+    *("psutil.virtual_memory", "psutil.cpu_percent", "psutil.disk_usage"),
+    *("shutil.disk_usage", "os.getloadavg"),
+)
+_TYPED_IN = ("streamlit.chat_input", "click.prompt", "typer.prompt", "rich.prompt.Prompt.ask")
 _MAX_COPY_DEPTH = 12
-
-
-def _clock(m: Machine, call: Call) -> Value:
-    given = call.name in ("ctime", "asctime", "localtime", "gmtime") and call.args
-    return derived(m, call.args, call.place) if given else born(m, call.place, Cause.CLOCK)
-
-
-def _strftime(m: Machine, call: Call) -> Value:
-    moment = call.argument(1) or born(m, call.place, Cause.CLOCK)
-    return (
-        clocks.formatted(moment, string(call.argument(0)))
-        if isinstance(moment, Unknown)
-        else opaque(m, call.place)
-    )
-
-
-def _generated(cause: Cause, m: Machine, call: Call) -> Value:
-    """One that only stands in for a missing id starts a session."""
-    tests = m.assumptions[m.frame.first_assumption :][-1:]
-    missing = any(
-        not holds and test.subject.name.lower().endswith(("id", "key")) for test, holds in tests
-    )
-    return born(m, call.place, cause, Lifetime.SESSION if missing else Lifetime.CALL)
-
-
-def _random_choice(m: Machine, call: Call) -> Value:
-    options = m.view(call.args[0]) if call.args else NONE
-    few = isinstance(options, Items) and not any(isinstance(item, Run) for item in options.items)
-    picked = (
-        lists.any_member(m, options, opaque(m, call.place), call.place)
-        if few and isinstance(options, Items)
-        else None
-    )
-    return (
-        picked if picked and not isinstance(picked, Unknown) else born(m, call.place, Cause.RANDOM)
-    )
 
 
 def _environment(m: Machine, call: Call) -> Value:
@@ -158,91 +99,23 @@ def copied(m: Machine, value: Value, depth: int) -> Value:
         return value
     m.spend()
     if isinstance(contents, Choice):
-        return replace(
-            contents,
-            then=copied(m, contents.then, depth),
-            otherwise=copied(m, contents.otherwise, depth),
-        )
+        then, otherwise = (copied(m, side, depth) for side in (contents.then, contents.otherwise))
+        return replace(contents, then=then, otherwise=otherwise)
     if isinstance(contents, Run):
         return replace(contents, items=tuple(copied(m, item, depth) for item in contents.items))
     if isinstance(contents, Items):
-        return m.own(
-            replace(contents, items=tuple(copied(m, item, depth - 1) for item in contents.items))
-        )
+        items = tuple(copied(m, item, depth - 1) for item in contents.items)
+        return m.own(replace(contents, items=items))
     if isinstance(contents, Fields):
-        return m.own(
-            replace(
-                contents,
-                entries={
-                    key: copied(m, entry, depth - 1) for key, entry in contents.entries.items()
-                },
-            )
-        )
-    return (
-        altered(contents, key=hash((contents.key, "copy")))
-        if isinstance(contents, Unknown)
-        else value
-    )
-
-
-def _dumps(m: Machine, call: Call) -> Value:
-    value, place = call.argument(0, "obj") or NONE, call.place
-    options = {
-        key: as_data(m, entry)
-        for key, entry in call.keywords.entries.items()
-        if key in ("indent", "sort_keys", "ensure_ascii", "separators")
-    }
-    data = as_data(m, value)
-    if (
-        data is not UNKNOWN
-        and UNKNOWN not in options.values()
-        and options.get("indent") in (None, 0, 1, 2, 3, 4)
-    ):
-        try:
-            return texts.literal(json.dumps(data, **options), place)
-        except (TypeError, ValueError):
-            pass
-    summary = texts.summary_of(m, value, call.first_place or place)
-    sorts = options.get("sort_keys") and isinstance(m.view(value), Fields)
-    return with_traits(summary, unordered=None) if sorts else summary
-
-
-def _loader(format_name: str, m: Machine, call: Call) -> Value:
-    def load(given: Value) -> Value:
-        text = (
-            paths.read(m, given.data["path"], call.place)
-            if isinstance(given, Handle) and given.kind == "file"
-            else given
-        )
-        return m.each(
-            text,
-            lambda each: (
-                _data_file(m, format_name, each.place.source)
-                if isinstance(each, Text) and isinstance(each.place, Verbatim)
-                else derived(m, [each], call.place)
-            ),
-        )
-
-    return m.each(call.argument(0) or NONE, load)
-
-
-def _data_file(m: Machine, format_name: str, source: Source) -> Value:
-    def parse() -> Value:
-        from prefixlint.readers.syntax import data_files, json_values
-
-        readers: dict[str, Callable[[Source], Value]] = {
-            "json": json_values.read_json,
-            "yaml": data_files.read_yaml,
-            "toml": data_files.read_toml,
+        # What a turn says is the same words in the copy.
+        entries = {
+            key: entry if isinstance(entry, Unknown) else copied(m, entry, depth - 1)
+            for key, entry in contents.entries.items()
         }
-        m.world.depend(source.path)
-        try:
-            return readers[format_name](source)
-        except UnreadableError as error:
-            m.world.errors[source.path] = error
-            return Unknown(error.span, Lifetime.PROCESS, Cause.SETTING)
-
-    return m.world.remember((format_name, source.path), parse, None) or NONE
+        return m.own(replace(contents, entries=entries))
+    if isinstance(contents, Unknown):
+        return altered(contents, key=hash((contents.key, "copy")))
+    return value
 
 
 def _package_folder(m: Machine, call: Call) -> Value:
@@ -270,6 +143,15 @@ def _dirname(m: Machine, call: Call) -> Value:
         if known
         else derived(m, call.args, call.place)
     )
+
+
+def _replaced(m: Machine, call: Call) -> Value:
+    def change(original: Value) -> Value:
+        if isinstance(original, Instance):
+            return classes.with_changes(m, original, call.keywords)
+        return mappings.merged(m, [original, call.keywords], call.place)
+
+    return m.each(call.argument(0) or NONE, change)
 
 
 def _partial(m: Machine, call: Call) -> Value:
@@ -325,11 +207,50 @@ def _unordered(kind: Disorder, m: Machine, call: Call) -> Value:
     return ordering.unordered_list(m, kind, call, given)
 
 
+def _dedent(change: Callable[[str], str], m: Machine, call: Call) -> Value:
+    given = call.argument(0) or NONE
+    return m.each(given, lambda text: string_methods.dedented(text, change, call.place))
+
+
+def _tally(m: Machine, call: Call) -> Value | None:
+    if call.values:
+        return None
+    zero = Const(0, call.place)
+    return m.own(Fields({}, {}, call.place, Run(opaque(m, call.place), (zero,), call.place)))
+
+
+def _count(m: Machine, call: Call) -> Value:
+    def act(m: Machine, _: Handle, name: str, use: Call) -> Value | None:
+        return born(m, use.place, Cause.COUNTER) if name == "__next__" else None
+
+    return Handle("count", {}, call.place, act)
+
+
+def _text_buffer(m: Machine, call: Call) -> Value:
+    written = m.new_list(call.args[:1], call.place)
+
+    def act(m: Machine, _: Handle, name: str, use: Call) -> Value | None:
+        if name == "write":
+            lists.append(m, written, use.args)
+            return NONE
+        if name == "getvalue":
+            parts = texts.joined(m, (), lists.contents_of(m, written), use.place)
+            return texts.text_from(m, parts, use.place)
+        return None
+
+    return Handle("buffer", {}, call.place, act)
+
+
 FUNCTIONS: dict[str, Function] = {
-    **dict.fromkeys(_CLOCKS, _clock),
-    **dict.fromkeys(_DATES, lambda m, call: born(m, call.place, Cause.DATE, Lifetime.DAY)),
-    **dict.fromkeys(_UUIDS, partial(_generated, Cause.UUID)),
-    **dict.fromkeys(_RANDOM, partial(_generated, Cause.RANDOM)),
+    **clocks.FUNCTIONS,
+    **chance.FUNCTIONS,
+    **serialising.FUNCTIONS,
+    **{name: partial(_dedent, change) for name, change in string_methods.DEDENTS.items()},
+    **dict.fromkeys(_READINGS, lambda m, call: born(m, call.place, Cause.LOOKUP)),
+    **dict.fromkeys(_TYPED_IN, lambda m, call: born(m, call.place, Cause.INPUT)),
+    "collections.Counter": _tally,
+    "itertools.count": _count,
+    "io.StringIO": _text_buffer,
     **dict.fromkeys(_REVERSIBLE, lambda m, call: derived(m, call.args, call.place, faithful=True)),
     **dict.fromkeys(_LISTINGS, partial(_unordered, Disorder.FILE_SYSTEM)),
     **dict.fromkeys(
@@ -357,23 +278,6 @@ FUNCTIONS: dict[str, Function] = {
         ("pathlib.Path", "pathlib.PurePath", "os.path.join"),
         lambda m, call: paths.joined(m, call.args, call.place),
     ),
-    **dict.fromkeys(("json.load", "json.loads"), partial(_loader, "json")),
-    **dict.fromkeys(("yaml.safe_load", "yaml.load", "yaml.full_load"), partial(_loader, "yaml")),
-    **{
-        f"{package}.{name}": partial(_loader, "toml")
-        for package in ("tomllib", "tomli", "toml")
-        for name in ("load", "loads")
-    },
-    **{
-        name: partial(
-            lambda change, m, call: m.each(
-                call.argument(0) or NONE,
-                lambda text: string_methods.dedented(text, change, call.place),
-            ),
-            change,
-        )
-        for name, change in string_methods.DEDENTS.items()
-    },
     **{
         f"re.{name}": partial(patterns.apply, name)
         for name in ("match", "search", "fullmatch", "sub", "findall")
@@ -386,19 +290,16 @@ FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(
         (
             "dataclasses.asdict",
-            "dataclasses.replace",
             "collections.OrderedDict",
             "types.SimpleNamespace",
         ),
         lambda m, call: mappings.merged(m, [*call.args, call.keywords], call.place),
     ),
-    "time.strftime": _strftime,
-    "random.choice": _random_choice,
+    **dict.fromkeys(("dataclasses.replace", "copy.replace"), _replaced),
     "random.shuffle": ordering.shuffle,
     "random.sample": partial(_unordered, Disorder.SHUFFLE),
     "os.path.dirname": _dirname,
     "re.compile": patterns.compiled,
-    "json.dumps": _dumps,
     "copy.copy": lambda m, call: copied(m, call.argument(0) or NONE, 0),
     "copy.deepcopy": lambda m, call: copied(m, call.argument(0) or NONE, _MAX_COPY_DEPTH),
     "typing.cast": lambda m, call: call.argument(1),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Fields, Text, Unknown, Value, string
 from prefixlint.readers.python.evaluation.merging import leaves
-from prefixlint.readers.python.evaluation.objects import Call, External, Handle
+from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, mappings, paths, texts
 
@@ -35,7 +35,8 @@ _LONGEST_NAME = 120
 def render(m: Machine, template: Text, call: Call, options: Fields | None = None) -> Value:
     from prefixlint.readers.python.library.jinja import render_jinja  # jinja2 is slow to import.
 
-    values = mappings.merged(m, [*call.args[:1], call.keywords], call.place)
+    shared = (options.get("globals") if options else None) or NONE
+    values = mappings.merged(m, [shared, *call.args[:1], call.keywords], call.place)
     return render_jinja(m, template, values, options, call.place)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
@@ -26,7 +27,7 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.merging import leaves, map_leaves
 from prefixlint.readers.python.evaluation.objects import Instance, PathText, Splice, call_with
-from prefixlint.readers.python.evaluation.unknowns import derived, opaque
+from prefixlint.readers.python.evaluation.unknowns import derived, opaque, with_traits
 from prefixlint.readers.python.library import clocks, lists
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 
@@ -35,7 +36,15 @@ if TYPE_CHECKING:
 
 GAP = "\ufffc"  # Stands for a part that is not a literal.
 _SHORT = 200  # Characters.
+_SEPARATORS = 24  # Characters.
+_WORD = re.compile(r"\w{3}")
 _MAX_SPREAD = 8
+
+
+class Dumped(Text):
+    """A mapping written as JSON. It is a prompt only where it is seen to be sent as one."""
+
+    __slots__ = ()
 
 
 def literal(text: str, place: Place) -> Text:
@@ -69,7 +78,7 @@ def parts_of(m: Machine, value: Value, place: Place, name: str = "") -> tuple[Pa
     """What `str()` makes of a value, when it is put into text at `place`."""
     value = m.narrow(value)
     if isinstance(value, Text):
-        return value.parts
+        return _as_one_value(value, place, name) if name else value.parts
     if isinstance(value, Unknown):
         return (Hole(value, place, name or value.name),)
     if isinstance(value, Choice):
@@ -86,6 +95,17 @@ def parts_of(m: Machine, value: Value, place: Place, name: str = "") -> tuple[Pa
             Literal(str(data), place if not isinstance(value, Const) else Quoted(place, str(data))),
         )
     return (Hole(summary_of(m, value, place), place, name),)
+
+
+def _as_one_value(text: Text, place: Place, name: str) -> tuple[Part, ...]:
+    """Unknowns with only separators between them enter the prompt where the whole is put."""
+    if len(text.parts) > _MAX_SPREAD or length(text) > _SEPARATORS:
+        return text.parts
+    if any(isinstance(part, Literal) and _WORD.search(part.text) for part in text.parts):
+        return text.parts
+    return tuple(
+        Hole(part.value, place, name) if isinstance(part, Hole) else part for part in text.parts
+    )
 
 
 def summary_of(m: Machine, value: Value, place: Place) -> Unknown:
@@ -105,7 +125,7 @@ def formatted(m: Machine, value: Value, spec: str | None, converted: bool, place
 
     def apply(each: Value) -> Value:
         if isinstance(each, Unknown):
-            return clocks.formatted(each, spec) if spec != "" else each
+            return with_traits(clocks.formatted(each, spec), length=0) if spec != "" else each
         data = as_data(m, each)
         if data is not UNKNOWN and spec is not None and len(spec) < 6:
             try:
@@ -137,7 +157,11 @@ def joined(
         parts += () if opening else separator
         if isinstance(item, Run):
             parts += [
-                Hole(item.source, item.place, item.source.name),
+                Hole(
+                    item.source,
+                    place if item.source.traits.thread else item.place,
+                    item.source.name,
+                ),
                 *joined(m, separator, item.items, place),
             ]
         else:
@@ -247,5 +271,12 @@ def sliced(m: Machine, text: Text, start: int | None, stop: int | None, place: P
     if len(text.parts) == 1 and isinstance(hole := text.parts[0], Hole):
         return Text((Hole(clocks.cut(hole.value, start, stop), hole.place, hole.name),), place)
     if not start and stop and stop >= len(flat.string):
-        return text  # A cap on length, which the part in sight does not reach.
-    return derived(m, [text], place, faithful=True)
+        # A cap on length, which the part in sight does not reach.
+        return Text(tuple(map(_of_open_length, text.parts)), text.place)
+    return with_traits(derived(m, [text], place, faithful=True), cut=True)
+
+
+def _of_open_length(part: Part) -> Part:
+    if isinstance(part, Hole) and part.value.traits.length:
+        return Hole(with_traits(part.value, length=0), part.place, part.name, part.filled)
+    return part

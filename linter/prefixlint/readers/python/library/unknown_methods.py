@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Disorder, Hole, Lifetime, Run, Text, Unknown, Value
+from prefixlint.model.values import (
+    Cause,
+    Disorder,
+    Hole,
+    Lifetime,
+    Run,
+    Text,
+    Unknown,
+    Value,
+    string,
+)
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.objects import NONE, Call, TupleItems
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
@@ -29,6 +39,7 @@ _SAME_TEXT = frozenset(
     | {"startswith", "endswith", "isoformat", "hex", "with_options"}
 )
 _GROWING = frozenset({"append", "extend", "insert", "appendleft"})
+_SPLITS = frozenset({"split", "rsplit", "partition", "rpartition"})
 _LISTINGS = frozenset({"glob", "rglob", "iterdir"})
 
 
@@ -38,7 +49,13 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         return m.invoke(method, call)
     if clocked := clocks.method(owner, name, call):
         return clocked
-    if name in _GROWING or (name in ("pop", "popleft") and histories.is_history(owner)):
+    if name == "add" and len(call.args) == 1 and owner.traits.thread:
+        name = "append"
+    if name in _SPLITS and owner.traits.personal and string(first) == "@":
+        domain = with_traits(altered(member_of(owner, "domain"), name=""), personal=None)
+        return TupleItems((owner, *[domain] * (2 if "partition" in name else 1)), place)
+    shrinks = name in ("pop", "popleft") and histories.is_history(owner)
+    if shrinks or (name in _GROWING and call.args):
         stand_in = m.adopt(_as_history(m, owner, call), as_list=True)
         m.recorder.watch(lambda: stand_in)
         return list_methods.call(m, stand_in, name, call)
@@ -61,7 +78,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         case "get_template" | "from_string" if first:
             return templates.of_environment(m, owner, name, call)
         case "hexdigest" | "digest":
-            return with_traits(owner, digest=True, personal=None, secret=None)
+            length = owner.traits.length if name == "hexdigest" and not call.args else 0
+            return with_traits(owner, digest=True, personal=None, secret=None, length=length)
         case "sort":
             lists.set_items(m, owner, ordering.in_order(m, owner, call))
             return NONE

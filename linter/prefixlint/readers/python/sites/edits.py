@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from prefixlint.model.source import Place
 from prefixlint.model.values import (
     Edit,
     Edited,
@@ -17,12 +19,18 @@ from prefixlint.model.values import (
     holes,
     string,
 )
+from prefixlint.providers.markers import CACHE_CONTROL
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.sites.contents import Contents
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
+
+
+_REMOVAL = re.compile(
+    rb"""(?:pop\(|del .*\[|!= |not in .*)["']cache_control|cache_control\W+= None"""
+)
 
 
 class Stored:
@@ -69,13 +77,33 @@ def history_edits(m: Machine, body: Fields) -> list[Edited]:
     # A history that is sent as its older part and then its end is not trimmed at all.
     rejoined = any(source.traits.position for source in sources) and len(sources) > 1
     edits = [m.recorder.edits.get(source.traits.thread) for source in sources]
-    for source in sources:
-        edit = source.traits.edited
-        if edit and not (
-            edit.kind is Edit.SLIDES and (rejoined or (edit.short and not source.traits.thread))
-        ):
-            edits.append(edit)
+    edits += [source.traits.edited for source in sources if _costs_reuse(source, rejoined)]
     return list({edit.place.span(): edit for edit in edits if edit}.values())
+
+
+def _costs_reuse(history: Unknown, rejoined: bool) -> bool:
+    traits = history.traits
+    if traits.edited is None or traits.edited.kind is not Edit.SLIDES:
+        return rejoined or not traits.position  # The older part alone is sent to be summarised.
+    side_question = traits.edited.short and not traits.thread
+    return not rejoined and not side_question
+
+
+def piled_marker(m: Machine, body: Fields) -> Place | None:
+    """A marker that the newest turn takes into the history, where nothing ever removes one."""
+    turns = turns_in(body)
+    whole = [run for run in histories_in(turns) if run.source.traits.thread]
+    earlier = {place.span() for run in whole for place in Contents(run).markers}
+    newest = Contents(turns[-1]).markers if earlier and isinstance(turns[-1], Fields) else set()
+    piled = min(
+        (place.span() for place in newest if place.span() in earlier),
+        default=None,
+        key=lambda span: span.start,
+    )
+    index = m.world.index
+    paths = index.mentioning(CACHE_CONTROL) if piled else []
+    m.world.depend(*paths)
+    return None if any(_REMOVAL.search(index.files.data(path)) for path in paths) else piled
 
 
 def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
@@ -101,7 +129,7 @@ def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
         for sample in run.items
         if _role(sample) in ("user", None)
     ]
-    forms = [list(histories.wording(m, turn)) for turn in earlier or twins]
+    forms = [list(histories.wording(m, turn)) for turn in (*earlier, *twins)]
     if (
         not twins
         or list(histories.wording(m, newest)) in forms

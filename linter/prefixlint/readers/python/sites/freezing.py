@@ -25,6 +25,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Instance,
     SetItems,
     Splice,
+    Window,
 )
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, opaque
 from prefixlint.readers.python.library import lists
@@ -77,7 +78,8 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
                 if isinstance(contents, SetItems)
                 else contents.items
             )
-            return Items(tuple(frozen(item, depth + 1) for item in items), contents.place)
+            kind = Window if isinstance(contents, Window) else Items
+            return kind(tuple(frozen(item, depth + 1) for item in items), contents.place)
         if isinstance(contents, Fields):
             entries = {key: frozen(entry, depth + 1) for key, entry in contents.entries.items()}
             rest = contents.rest and frozen(contents.rest, depth + 1)

@@ -15,6 +15,7 @@ from prefixlint.readers.python.evaluation import entries, loops
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import EXIT, GOING, RESULT, Call, Closure, Frame
 from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.library.texts import Dumped
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Capture, Moment, Sighting
 from prefixlint.readers.python.sites.contents import Contents
@@ -81,7 +82,7 @@ class Recorder:
             and not isinstance(next(iter(value.parts), None), Choice)
         ):
             return False
-        if not any(isinstance(leaf, Text) for leaf in leaves(value)):
+        if isinstance(value, Dumped) or not any(isinstance(leaf, Text) for leaf in leaves(value)):
             return False
         role = template_role(Contents(value), name)
         if role:

@@ -22,7 +22,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.evaluation import histories
-from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.names import Meaning, meaning_of, names_a_job
 from prefixlint.readers.python.evaluation.unknowns import altered, with_traits
 from prefixlint.readers.python.sites.capture import Capture
 from prefixlint.readers.python.sites.edits import Stored, histories_in, turns_in
@@ -169,9 +169,11 @@ class Settler:
             role == "user" and not value.traits.declared and self._fills_user_content(value, name)
         ):
             value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
+        elif role == "system" and _is_the_job(value):
+            value = altered(value, lifetime=Lifetime.SESSION)
         if (
             value.lifetime >= Lifetime.DAY
-            and value.tick < self._capture.moment.imported_until
+            and max(value.tick, 0) < self._capture.moment.imported_until
             and not value.traits.declared
             and not value.inputs
         ):
@@ -203,6 +205,12 @@ class Settler:
         return (Meaning.PAYLOAD in meanings and value.cause is not Cause.SETTING) or (
             value.cause is Cause.PARAMETER and is_linked
         )
+
+
+def _is_the_job(value: Unknown) -> bool:
+    """An argument that holds the task or the document is new at least for each conversation."""
+    undecided = value.cause is Cause.PARAMETER and value.lifetime is Lifetime.UNKNOWN
+    return undecided and names_a_job(value.name.rpartition(".")[2])
 
 
 def _with_throwaway(turn: Fields, content: Value) -> Fields:

@@ -1,0 +1,119 @@
+"""Writes and reads JSON, and reads YAML and TOML."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from prefixlint.model.source import Place, Source, UnreadableError, Verbatim
+from prefixlint.model.values import (
+    Cause,
+    Fields,
+    Lifetime,
+    Part,
+    Text,
+    Unknown,
+    Value,
+)
+from prefixlint.readers.python.evaluation.objects import (
+    NONE,
+    Call,
+    Handle,
+)
+from prefixlint.readers.python.evaluation.unknowns import (
+    derived,
+    with_traits,
+)
+from prefixlint.readers.python.library import (
+    paths,
+    texts,
+)
+from prefixlint.readers.python.library.builtins import Function
+from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+
+_DUMP_OPTIONS = ("indent", "sort_keys", "ensure_ascii", "separators")
+_LONG_ENTRY = 1_000  # Characters.
+
+
+def _dumps(m: Machine, call: Call) -> Value:
+    value, place = call.argument(0, "obj") or NONE, call.place
+    given = call.keywords.entries
+    options = {key: as_data(m, given[key]) for key in _DUMP_OPTIONS if key in given}
+    data, contents = as_data(m, value), m.view(value)
+    known = data is not UNKNOWN and UNKNOWN not in options.values()
+    if known and options.get("indent") in (None, 0, 1, 2, 3, 4):
+        with suppress(TypeError, ValueError):
+            return texts.literal(json.dumps(data, **options), place)
+    if type(contents) is Fields and not contents.rest and _holds_long_text(contents):
+        return _entry_by_entry(m, contents, bool(options.get("sort_keys")), place)
+    summary = texts.summary_of(m, value, call.first_place or place)
+    sorts = options.get("sort_keys") and isinstance(contents, Fields)
+    return with_traits(summary, unordered=None) if sorts else summary
+
+
+def _holds_long_text(mapping: Fields) -> bool:
+    entries = mapping.entries.values()
+    return any(isinstance(each, Text) and texts.length(each) >= _LONG_ENTRY for each in entries)
+
+
+def _entry_by_entry(m: Machine, mapping: Fields, sort_keys: bool, place: Place) -> Text:
+    """Keeps the order of the entries, which decides what is cached, but not their punctuation."""
+    parts: list[Part] = []
+    for key in sorted(mapping.entries) if sort_keys else mapping.entries:
+        entry = mapping.entries[key]
+        written_at = (entry.used if isinstance(entry, Unknown) else None) or place
+        parts += texts.literal(f' "{key}": ', place).parts
+        parts += texts.parts_of(m, entry, written_at)
+    return texts.Dumped(tuple(parts), place)
+
+
+def _loader(format_name: str, m: Machine, call: Call) -> Value:
+    def parse(text: Value) -> Value:
+        if isinstance(text, Text) and isinstance(text.place, Verbatim):
+            return _data_file(m, format_name, text.place.source)
+        return derived(m, [text], call.place)
+
+    def load(given: Value) -> Value:
+        if isinstance(given, Handle) and given.kind == "file":
+            given = paths.read(m, given.data["path"], call.place)
+        return m.each(given, parse)
+
+    return m.each(call.argument(0) or NONE, load)
+
+
+def _data_file(m: Machine, format_name: str, source: Source) -> Value:
+    def parse() -> Value:
+        from prefixlint.readers.syntax import data_files, json_values
+
+        readers: dict[str, Callable[[Source], Value]] = {
+            "json": json_values.read_json,
+            "yaml": data_files.read_yaml,
+            "toml": data_files.read_toml,
+        }
+        m.world.depend(source.path)
+        try:
+            return readers[format_name](source)
+        except UnreadableError as error:
+            m.world.errors[source.path] = error
+            return Unknown(error.span, Lifetime.PROCESS, Cause.SETTING)
+
+    return m.world.remember((format_name, source.path), parse, None) or NONE
+
+
+FUNCTIONS: dict[str, Function] = {
+    "json.dumps": _dumps,
+    **dict.fromkeys(("json.load", "json.loads"), partial(_loader, "json")),
+    **dict.fromkeys(("yaml.safe_load", "yaml.load", "yaml.full_load"), partial(_loader, "yaml")),
+    **{
+        f"{package}.{name}": partial(_loader, "toml")
+        for package in ("tomllib", "tomli", "toml")
+        for name in ("load", "loads")
+    },
+}
