@@ -1,4 +1,4 @@
-"""instructor patches a client, and sends the response model as the only tool."""
+"""instructor sends the response model as its mode says. Checked against 1.18."""
 
 from __future__ import annotations
 
@@ -6,14 +6,20 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Route
-from prefixlint.model.values import Fields, Items, Value, string
-from prefixlint.readers.python.evaluation.objects import Call, External
+from prefixlint.model.values import Fields, Items, Value, field, string
+from prefixlint.readers.python.evaluation.objects import NONE, Call, External
 from prefixlint.readers.python.frameworks import shared
+from prefixlint.readers.python.library import lists, texts
+from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Sighting
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
     from prefixlint.readers.python.library.builtins import Function
+
+
+_PROVIDERS = ("openai/", "anthropic/")
+_IN_SYSTEM_TEXT = frozenset({"JSON", "MD_JSON", "ANTHROPIC_JSON"})
 
 
 def _patched(vendor: str, m: Machine, call: Call) -> Value:
@@ -23,27 +29,44 @@ def _patched(vendor: str, m: Machine, call: Call) -> Value:
         options or Fields({}, {}, call.place), call.place, call.keywords.entries
     )
     if inner and vendor == "provider":
-        settings.entries["model"] = inner
-    named = f"{vendor}{string(inner) or ''}{getattr(inner, 'path', '')}".lower()
-    found = next((each for each in ("anthropic", "litellm", "azure") if each in named), "openai")
+        settings.entries["model"] = shared.without_prefix(inner, *_PROVIDERS)
+    named = f"{vendor}{(string(inner) or '').partition('/')[0]}{getattr(inner, 'path', '')}".lower()
+    found = next((each for each in ("litellm", "anthropic", "azure") if each in named), "openai")
     return External(call.place, name="client", path=f"instructor.{found}()", options=settings)
 
 
 def send(m: Machine, api: Api, client: External | None, given: Fields, route: Route | None) -> None:
-    path, options = (client.path, client.options) if client else ("", None)
-    schema = given.get("response_model")
-    tools = shared.as_tools(m, Items((schema,), schema.place)) if schema else None
-    body = shared.body_from(
-        given,
-        given.place,
-        {"model": given.get("model") or (options and options.get("model")), "tools": tools},
-    )
+    path, place = client.path if client else "", given.place
+    options = (client and client.options) or Fields({}, {}, place)
+    body = shared.body_from(given, place, {"model": given.get("model") or options.get("model")})
+    chosen = options.get("mode")
+    mode = chosen.path.rpartition(".")[2] if isinstance(chosen, External) else "TOOLS"
     if path.startswith("instructor."):
         api = Api.ANTHROPIC if "anthropic" in path else Api.CHAT if api is Api.ANTHROPIC else api
-    translated = "litellm" in path
+    if mode.startswith("RESPONSES_"):
+        api, body = Api.RESPONSES, shared.renamed(body, {"messages": "input"})
+    if schema := given.get("response_model"):
+        _add_schema(m, body, schema, mode)
     m.recorder.capture(
-        Sighting.CALL, api, body, given.place, Route.GATEWAY if translated else route
+        Sighting.CALL, api, body, place, Route.GATEWAY if "litellm" in path else route
     )
+
+
+def _add_schema(m: Machine, body: Fields, schema: Value, mode: str) -> None:
+    if mode == "JSON_SCHEMA":
+        body.entries["response_format"] = schema
+    elif mode not in _IN_SYSTEM_TEXT:
+        body.entries["tools"] = shared.as_tools(m, Items((schema,), schema.place)) or NONE
+    elif (turns := body.get("messages")) and (members := lists.members(m, turns, turns.place)):
+        # The schema and a few fixed sentences follow the opening system text, or stand in for it.
+        place, first = schema.place, m.view(members[0])
+        opening = field(first, "content") if string(field(first, "role")) == "system" else None
+        if opening and isinstance(m.view(opening), Items):
+            return
+        pieces = [*filter(None, [opening]), shared.library_text(place)]
+        text = texts.text_from(m, texts.joined(m, (), pieces, place), place)
+        rest = members[1:] if opening else members
+        body.entries["messages"] = Items((messages.message("system", text, place), *rest), place)
 
 
 FUNCTIONS: dict[str, Function] = {

@@ -1,4 +1,4 @@
-"""LangChain's chat models and agents. System text stays a message on every model."""
+"""LangChain's agents and their middleware, and the names that the adapter knows."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Fields, Items, Run, Unknown, Value, field, plain, string
+from prefixlint.model.values import Cause, Fields, Items, Run, Unknown, Value, string
+from prefixlint.providers.parameters import KEY
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, functions, histories
 from prefixlint.readers.python.evaluation.objects import (
@@ -20,100 +20,23 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
-from prefixlint.readers.python.frameworks import langchain_chains, langchain_prompts, shared
+from prefixlint.readers.python.frameworks import (
+    langchain_chains,
+    langchain_models,
+    langchain_prompts,
+    shared,
+)
+from prefixlint.readers.python.frameworks.langchain_models import ANY_VENDOR, chat_model
 from prefixlint.readers.python.library import lists, mappings
-from prefixlint.readers.python.sites import messages, sdk
+from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Sighting
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
     from prefixlint.readers.python.library.builtins import Function
 
-_NAMES = dict.fromkeys(("model_name", "azure_deployment", "deployment_name"), "model")
 _HOOKS = ("wrap_model_call", "awrap_model_call")
-
-
-def _chat_model(vendor: str, m: Machine, call: Call) -> Handle:
-    settings = mappings.merged(
-        m, [call.keywords, call.keywords.get("model_kwargs") or NONE], call.place
-    )
-    model = call.argument(0, "model", *_NAMES)
-    settings = shared.body_from(settings, call.place, {"model": model})
-    return Handle(vendor, {"settings": settings}, call.place, _model_method)
-
-
-def _model_method(m: Machine, model: Handle, name: str, call: Call) -> Value | None:
-    def with_settings(*more: Value) -> Handle:
-        return Handle(
-            model.kind,
-            {"settings": mappings.merged(m, [model.data["settings"], *more], call.place)},
-            call.place,
-            _model_method,
-        )
-
-    first = call.argument(0, "input", "tools", "schema") or NONE
-    if name in langchain_chains.INVOCATIONS:
-        _send(
-            m,
-            with_settings(call.keywords),
-            Items(messages.as_turns(m, first, call.place), call.place),
-            call.place,
-        )
-        return born(m, call.place, Cause.REPLY)
-    if name == "bind_tools":
-        return with_settings(
-            shared.body_from(call.keywords, call.place, {"tools": shared.as_tools(m, first)})
-        )
-    if name == "with_structured_output":
-        return with_settings(
-            Fields({"response_format": first}, {"response_format": call.place}, call.place)
-        )
-    if name == "__or__":
-        return langchain_chains.piped(call)
-    return (
-        with_settings(call.keywords)
-        if name == "bind"
-        else model
-        if name.startswith("with_")
-        else None
-    )
-
-
-def _send(
-    m: Machine,
-    model: Handle,
-    turns: Value,
-    place: Place,
-    whole: bool = True,
-    sighting: Sighting = Sighting.CALL,
-) -> None:
-    settings = mappings.as_fields(m, model.data["settings"])
-    name = string(settings.get("model")) or ""
-    vendor = (
-        model.kind
-        if model.kind != "any"
-        else "anthropic"
-        if "claude" in name
-        else "openai"
-        if "gpt" in name
-        else "any"
-    )
-    # It moves to Responses by itself for whatever only that API has.
-    options = field(settings, "prompt_cache_options")
-    responses = (
-        plain(settings.get("use_responses_api")) is True
-        or settings.get("reasoning")
-        or (options and "use_responses_api" not in settings.entries)
-    )
-    api = Api.ANTHROPIC if vendor == "anthropic" else Api.RESPONSES if responses else Api.CHAT
-    route = sdk.route_of(f"{vendor}{name.partition(':')[0]}", settings) if vendor != "any" else None
-    body = shared.body_from(
-        settings, place, {"input" if api is Api.RESPONSES else "messages": turns}
-    )
-    # It converts content blocks to the API that it picks, so their types are not judged.
-    m.recorder.capture(
-        sighting, api, body, place, Route.GATEWAY if api is Api.RESPONSES else route, whole
-    )
+_KEY_MIDDLEWARE = "OpenAIPromptCachingMiddleware"
 
 
 def _create_agent(m: Machine, call: Call) -> Value:
@@ -153,11 +76,15 @@ def _run_agent(m: Machine, agent: Handle, given: Value, place: Place, sighting: 
     request = {
         "model": data["model"],
         "tools": tools or NONE,
+        "model_settings": Fields({}, {}, place),
         "messages": Items(turns, place),
         "system_prompt": data.get("system_prompt") or data.get("prompt") or NONE,
     }
     middleware = lists.members(m, data.get("middleware", NONE), place)
-    whole = sighting is Sighting.CALL and all(isinstance(each, Closure) for each in middleware)
+    # Other middleware may add markers, as Anthropic's caching middleware does.
+    whole = sighting is Sighting.CALL and all(
+        isinstance(each, Closure | Handle) for each in middleware
+    )
 
     def through(index: int, request: Handle) -> Value:
         if index < len(middleware):
@@ -186,6 +113,10 @@ def _apply(
         return m.each(passed, lambda each: onward(each if isinstance(each, Handle) else request))
 
     place, hook = request.place, middleware
+    if isinstance(middleware, Handle) and (make_key := middleware.data.get(KEY)):
+        key = Fields({KEY: m.invoke(make_key, call_with(place, request))}, {}, middleware.place)
+        key.keys[KEY] = middleware.place
+        return onward(_model_request({**request.data, "defaults": key}, place))
     if isinstance(middleware, Instance):
         hooks = (
             classes.member(m, middleware.cls, name) and m.attribute(middleware, name, place)
@@ -212,7 +143,7 @@ def _send_step(m: Machine, model: Value, request: Handle, whole: bool, sighting:
     chat = (
         model
         if isinstance(model, Handle) and "settings" in model.data
-        else _chat_model("any", m, call_with(place, model))
+        else chat_model(ANY_VENDOR, m, call_with(place, model))
     )
     system = shared.text_from_callable(m, data["system_prompt"])
     opening = (
@@ -224,11 +155,13 @@ def _send_step(m: Machine, model: Value, request: Handle, whole: bool, sighting:
             else messages.message("system", system, place),
         )
     )
-    bound = _model_method(m, chat, "bind_tools", call_with(place, data["tools"]))
-    assert isinstance(bound, Handle)
-    _send(
+    tools = shared.body_from(
+        Fields({}, {}, place), place, {"tools": shared.as_tools(m, data["tools"])}
+    )
+    layers = [data.get("defaults", NONE), chat.data["settings"], data["model_settings"], tools]
+    langchain_models.send(
         m,
-        bound,
+        langchain_models.bound(m, chat, *layers),
         Items((*opening, *lists.members(m, data["messages"], place)), place),
         place,
         whole and known,
@@ -239,10 +172,13 @@ def _send_step(m: Machine, model: Value, request: Handle, whole: bool, sighting:
 
 FUNCTIONS: dict[str, Function] = {
     **langchain_prompts.FUNCTIONS,
-    "ChatOpenAI": partial(_chat_model, "openai"),
-    "AzureChatOpenAI": partial(_chat_model, "azure"),
-    "ChatAnthropic": partial(_chat_model, "anthropic"),
-    "init_chat_model": partial(_chat_model, "any"),
+    "ChatOpenAI": partial(chat_model, "openai"),
+    "AzureChatOpenAI": partial(chat_model, "azure"),
+    "ChatAnthropic": partial(chat_model, "anthropic"),
+    "init_chat_model": partial(chat_model, ANY_VENDOR),
+    _KEY_MIDDLEWARE: lambda m, call: Handle(
+        _KEY_MIDDLEWARE, dict(call.keywords.entries), call.place, lambda *_: None
+    ),
     **dict.fromkeys(("create_agent", "create_react_agent"), _create_agent),
     "LLMChain": lambda m, call: langchain_chains.piped(
         call_with(

@@ -27,6 +27,8 @@ def _links(value: Value) -> tuple[Value, ...]:
 def _act(m: Machine, chain: Handle, name: str, call: Call) -> Value | None:
     if name == "__or__":
         return piped(call)
+    if name == "pipe":
+        return piped(call_with(call.place, chain, *call.args))
     if name.startswith("with_"):
         return chain
     if name not in INVOCATIONS:

@@ -51,6 +51,8 @@ def _prompt(kind: str, content: Value, call: Call) -> Handle:
 def _act(m: Machine, prompt: Handle, name: str, call: Call) -> Value | None:
     if name == "__or__":
         return langchain_chains.piped(call)
+    if name == "pipe":
+        return langchain_chains.piped(call_with(call.place, prompt, *call.args))
     values = mappings.merged(
         m,
         [prompt.data["partials"], *call.args[:1], *([] if "invoke" in name else [call.keywords])],

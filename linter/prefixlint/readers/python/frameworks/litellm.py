@@ -1,31 +1,88 @@
-"""LiteLLM takes OpenAI's shapes for every vendor, and translates markers."""
+"""LiteLLM takes OpenAI's shapes for every vendor. Checked against litellm 1.115."""
 
 from __future__ import annotations
 
 from functools import partial
 from typing import TYPE_CHECKING
 
+from prefixlint.model.profile import Caching, Profile, Vendor
 from prefixlint.model.request import Api, Route
-from prefixlint.model.values import Cause, Value
+from prefixlint.model.values import Cause, Fields, Items, Value, string
+from prefixlint.providers.catalog import profile_of
+from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL, MARKER_KEYS
 from prefixlint.readers.python.evaluation.objects import Call, External
 from prefixlint.readers.python.evaluation.unknowns import born
-from prefixlint.readers.python.frameworks.shared import body_from
+from prefixlint.readers.python.frameworks import conversion, shared
 from prefixlint.readers.python.sites.capture import Sighting
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
     from prefixlint.readers.python.library.builtins import Function
 
+# With any of these in a project, a request may be changed or sent elsewhere out of sight.
+_REDIRECTIONS = ("drop_params", "api_base", "base_url", "custom_llm_provider", "Router")
+
 
 def _send(api: Api, positional: tuple[str, ...], m: Machine, call: Call) -> Value:
-    body = body_from(call.keywords, call.place, dict(zip(positional, call.args, strict=False)))
+    body = shared.body_from(
+        call.keywords, call.place, dict(zip(positional, call.args, strict=False))
+    )
+    route = Route.GATEWAY
+    if model := profile_of(string(body.get("model")) or ""):
+        api, route = _translate(m, api, body, model)
     injects = body.get("cache_control_injection_points") is not None
-    m.recorder.capture(Sighting.CALL, api, body, call.place, Route.GATEWAY, whole=not injects)
+    m.recorder.capture(Sighting.CALL, api, body, call.place, route, whole=not injects)
     return born(m, call.place, Cause.REPLY)
 
 
+def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api, Route]:
+    """`cache_control` suits every model. OpenAI's own marker reaches OpenAI as it is written."""
+    key = "messages" if api is Api.CHAT else "input"
+    turns = body.get(key)
+    if turns is None or not m.frame.recording:
+        return api, Route.GATEWAY
+    if api is Api.CHAT and _is_bridged(m, body, model):
+        body.entries["input"] = body.entries.pop(key)
+        return Api.RESPONSES, Route.GATEWAY
+    seen: set[str] = set()
+
+    def block(each: Fields, role: str | None = None) -> Fields:
+        seen.update(filter(each.get, MARKER_KEYS))
+        unread = [CACHE_CONTROL] if model.caching is Caching.PREFIX else []
+        return conversion.unmarked(m, each, unread)
+
+    def message(each: Fields) -> Fields:
+        unread = [BREAKPOINT] if model.vendor is Vendor.ANTHROPIC else []
+        return conversion.unmarked(m, block(each), unread)
+
+    body.entries[key] = conversion.converted(m, turns, message, block)
+    if (
+        seen == {BREAKPOINT}
+        and model.vendor is Vendor.OPENAI
+        and "/" not in model.name.removeprefix("openai/")
+        and not body.rest
+        and not shared.project_mentions(m, *_REDIRECTIONS)
+    ):
+        body.entries["model"] = shared.without_prefix(body.entries["model"], "openai/")
+        return api, Route.VENDOR
+    return api, Route.GATEWAY
+
+
+def _is_bridged(m: Machine, body: Fields, model: Profile) -> bool:
+    """From GPT-5.6 on, Chat takes no tools beside reasoning, so LiteLLM moves to Responses."""
+    tools = body.get("tools")
+    listed = tools and m.view(tools)
+    return "responses/" in model.name or (
+        model.caching is Caching.BREAKPOINTS
+        and listed is not None
+        and not (isinstance(listed, Items) and not listed.items)
+        and string(body.get("reasoning_effort")) != "none"
+    )
+
+
+_COMPLETIONS = ("completion", "acompletion", "completion_with_retries", "acompletion_with_retries")
 FUNCTIONS: dict[str, Function] = {
-    **dict.fromkeys(("completion", "acompletion"), partial(_send, Api.CHAT, ("model", "messages"))),
+    **dict.fromkeys(_COMPLETIONS, partial(_send, Api.CHAT, ("model", "messages"))),
     **dict.fromkeys(("responses", "aresponses"), partial(_send, Api.RESPONSES, ("input", "model"))),
     "Router": lambda m, call: External(call.place, path="litellm.Router()", options=call.keywords),
 }

@@ -1,16 +1,18 @@
-"""The OpenAI Agents SDK sends top-level `instructions` on every model."""
+"""The OpenAI Agents SDK sends top-level `instructions` on every model. Checked against 0.30."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Route
-from prefixlint.model.values import Cause, Items, Value
+from prefixlint.model.values import Cause, Const, Items, Unknown, Value, string, text_of
 from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle, call_with
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
 from prefixlint.readers.python.frameworks import shared
-from prefixlint.readers.python.library import mappings
+from prefixlint.readers.python.library import lists, mappings
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Sighting
 
@@ -23,22 +25,22 @@ _MODEL_APIS = {
     "OpenAIChatCompletionsModel": Api.CHAT,
     "LitellmModel": Api.CHAT,
 }
+_HOSTED_TOOLS = {"WebSearchTool": "web_search", "FileSearchTool": "file_search"}
 
 
 def _agent(m: Machine, call: Call) -> Value:
     def act(m: Machine, agent: Handle, name: str, use: Call) -> Value | None:
-        return (
-            Handle("agent", {**agent.data, **use.keywords.entries}, use.place, act)
-            if name == "clone"
-            else None
-        )
+        if name == "as_tool":
+            return shared.named_tool(use.argument(0, "tool_name") or NONE, use.place)
+        if name == "clone":
+            return Handle("agent", {**agent.data, **use.keywords.entries}, use.place, act)
+        return None
 
     def unseen_run(agent: Handle) -> None:
         _send(m, agent, call_with(call.place, agent, opaque(m, call.place)), Sighting.BODY)
 
-    return shared.agent(
-        m, call, {**call.keywords.entries, "<keywords>": call.keywords}, act, unseen_run
-    )
+    data = {"name": call.argument(0) or NONE, **call.keywords.entries, "<keywords>": call.keywords}
+    return shared.agent(m, call, data, act, unseen_run)
 
 
 def _model(kind: str, m: Machine, call: Call) -> Value:
@@ -58,6 +60,45 @@ def _run(m: Machine, call: Call) -> Value:
     return born(m, call.place, Cause.REPLY)
 
 
+def _model_kind(m: Machine, model: Value | None) -> str:
+    if isinstance(model, Handle):
+        return model.kind
+    if (string(model) or "").startswith(("litellm/", "any-llm/")):
+        return "LitellmModel"
+    # The only reason to call it is to leave the default, which is Responses.
+    switched = shared.project_mentions(m, "set_default_openai_api")
+    return "OpenAIChatCompletionsModel" if switched else "OpenAIResponsesModel"
+
+
+def _tools(m: Machine, agent: Handle) -> Value | None:
+    def listed(key: str) -> Sequence[Value]:
+        given = agent.data.get(key, NONE)
+        return () if isinstance(given, Const) else lists.members(m, given, given.place)
+
+    tools = [
+        *shared.unseen_tools(m, agent.data.get("mcp_servers")),
+        *listed("tools"),
+        *map(_handoff, listed("handoffs")),
+    ]
+    return (
+        shared.as_tools(m, Items(tuple(tools), agent.data.get("tools", agent).place))
+        if tools
+        else None
+    )
+
+
+def _handoff(target: Value) -> Value:
+    name = string(target.data.get("name")) if isinstance(target, Handle) else None
+    if name is None:
+        return Unknown(target.place)
+    spelled = re.sub(r"[^a-z0-9]", "_", f"transfer_to_{name}".lower())
+    return shared.named_tool(text_of(spelled, target.place), target.place)
+
+
+def _hosted_tool(kind: str, m: Machine, call: Call) -> Value:
+    return shared.body_from(call.keywords, call.place, {"type": text_of(kind, call.place)})
+
+
 def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> Value:
     shared.note_run(m, agent)
     place, given = run.place, agent.data
@@ -67,8 +108,8 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> Value:
     )
     settings = mappings.merged(m, [settings, settings.get("extra_args") or NONE], place)
     model = config.get("model") or given.get("model")
-    kind = model.kind if isinstance(model, Handle) else "OpenAIResponsesModel"
-    tools = shared.as_tools(m, given.get("tools"))
+    kind = _model_kind(m, model)
+    tools = _tools(m, agent)
     turns = [
         *([shared.earlier_turns(m, place)] if run.keywords.get("session") else []),
         *messages.as_turns(m, run.argument(1, "input") or NONE, place),
@@ -81,6 +122,7 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> Value:
         "model": model.data["model"] if isinstance(model, Handle) else model,
         "tools": tools,
         "prompt": given.get("prompt"),
+        "response_format": given.get("output_type"),
     }
     api = _MODEL_APIS.get(kind, Api.RESPONSES)
     if api is Api.RESPONSES:
@@ -105,5 +147,6 @@ FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(("Runner.run", "Runner.run_sync", "Runner.run_streamed"), _run),
     **dict.fromkeys(("ModelSettings", "RunConfig"), shared.keywords),
     **{kind: partial(_model, kind) for kind in _MODEL_APIS},
+    **{name: partial(_hosted_tool, kind) for name, kind in _HOSTED_TOOLS.items()},
     "function_tool": lambda m, call: call.argument(0),
 }

@@ -1,4 +1,4 @@
-"""Pydantic AI puts literal instructions ahead of computed ones, and adapts to each model."""
+"""Pydantic AI puts literal instructions ahead of computed ones. Checked against 2.84."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from prefixlint.model.values import (
     Items,
     Literal,
     Value,
+    plain,
     string,
     text_of,
 )
@@ -24,7 +25,14 @@ from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.markers import BREAKPOINT, native_key
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.readers.python.evaluation import entries
-from prefixlint.readers.python.evaluation.objects import NONE, Call, Closure, Handle, call_with
+from prefixlint.readers.python.evaluation.objects import (
+    NONE,
+    Call,
+    Closure,
+    Definition,
+    Handle,
+    call_with,
+)
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
 from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.python.library import lists, mappings, texts
@@ -46,11 +54,13 @@ _PREFIX_APIS = {
     "openai": Api.RESPONSES,
     "openai-responses": Api.RESPONSES,
     "openai-chat": Api.CHAT,
+    "azure": Api.CHAT,
+    "azure-responses": Api.RESPONSES,
     "anthropic": Api.ANTHROPIC,
 }
 _SETTING_NAMES = {
     f"openai_{name}": name
-    for name in (*CACHE_PARAMETERS, "reasoning_effort", "previous_response_id")
+    for name in (*CACHE_PARAMETERS, "reasoning_effort", "previous_response_id", "service_tier")
 }
 _RUNS = frozenset({"run", "run_sync", "run_stream", "run_stream_sync", "run_stream_events", "iter"})
 _TEXT_BLOCKS = {Api.RESPONSES: "input_text", Api.CHAT: "text", Api.ANTHROPIC: "text"}
@@ -76,7 +86,7 @@ def _agent(m: Machine, call: Call) -> Value:
 def _model(kind: str, m: Machine, call: Call) -> Value:
     data = {
         "name": call.argument(0, "model_name") or NONE,
-        "settings": call.keywords.get("settings") or NONE,
+        **call.keywords.entries,
     }
     return Handle(kind, data, call.place, lambda *_: None)
 
@@ -126,36 +136,76 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
 
 def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Value) -> Value:
     place, given = run.place, agent.data
-    name = model.data["name"] if isinstance(model, Handle) else model
-    profile = profile_of(string(name) or "")
+    made = model.data if isinstance(model, Handle) else {"name": model}
+    name = string(made["name"]) or ""
+    prefix, profile = name.partition(":")[0], profile_of(name)
     known_api = (
-        _MODEL_APIS.get(model.kind)
-        if isinstance(model, Handle)
-        else _PREFIX_APIS.get((string(name) or "").partition(":")[0])
+        _MODEL_APIS.get(model.kind) if isinstance(model, Handle) else _PREFIX_APIS.get(prefix)
     )
     api = known_api or Api.CHAT
-    layers = [
-        model.data["settings"] if isinstance(model, Handle) else NONE,
-        given.get("model_settings", NONE),
-        run.keywords.get("model_settings") or NONE,
-    ]
-    settings = shared.renamed(mappings.merged(m, layers, place), _SETTING_NAMES)
-    tools = _pieces(m, given.get("tools"), *_decorated(m, agent, "tool", "tool_plain"))
-    opening = _joined(
-        m, _pieces(m, given.get("system_prompt"), *_decorated(m, agent, "system_prompt")), place
-    )
+    layers = [made.get("settings"), given.get("model_settings"), run.keywords.get("model_settings")]
+    merged = mappings.merged(m, [layer or NONE for layer in layers], place)
+    settings = shared.renamed(merged, _SETTING_NAMES)
+    tools = _tools(m, agent, run)
     history = run.keywords.get("message_history")
-    if history and opening:
-        opening = _joined(
-            m, [piece for piece in _pieces(m, given.get("system_prompt")) if string(piece)], place
-        )  # It is kept from the first run.
-    turns = [
+    prompt = _user_content(m, run.argument(0, "user_prompt") or NONE, api, profile)
+    system, trailing = _system_text(m, agent, run, api, profile)
+    turns = (
+        *(messages.message("system", text, place) for text in system),
         *(lists.members(m, history, place) if history else ()),
-        messages.message(
-            "user", _user_content(m, run.argument(0, "user_prompt") or NONE, api, profile), place
-        ),
+        messages.message("user", prompt, place),
         *([shared.steps_of_run(m, place)] if tools else []),
-    ]
+    )
+    listed = (*tools, *_output_tool(run.keywords.get("output_type") or given.get("output_type")))
+    fields = {
+        "model": made["name"],
+        "tools": shared.as_tools(m, Items(listed, given.get("tools", agent).place))
+        if listed
+        else None,
+        "input" if api is Api.RESPONSES else "messages": Items(turns, place),
+        "instructions": trailing,
+    }
+    manages_markers = "capabilities" in given or any(
+        "cache" in key and key not in CACHE_PARAMETERS and plain(value) is not False
+        for key, value in settings.entries.items()
+    )
+    whole = sighting is Sighting.CALL and known_api is not None and not manages_markers
+    route = _route(prefix, made.get("provider")) if known_api else Route.GATEWAY
+    m.recorder.capture(
+        sighting, api, shared.body_from(settings, place, fields), place, route, whole
+    )
+    return NONE
+
+
+def _route(prefix: str, provider: Value | None) -> Route | None:
+    """None for a provider object, which may have any base URL."""
+    if "azure" in f"{prefix}{string(provider)}{getattr(provider, 'kind', '')}".lower():
+        return Route.AZURE
+    return None if provider else Route.VENDOR
+
+
+def _tools(m: Machine, agent: Handle, run: Call) -> list[Value]:
+    own = _pieces(m, agent.data.get("tools"), *_decorated(m, agent, "tool", "tool_plain"))
+    toolsets = run.keywords.get("toolsets") or agent.data.get("toolsets")
+    return [*own, *shared.unseen_tools(m, toolsets)]
+
+
+def _output_tool(output: Value | None) -> list[Value]:
+    if not isinstance(output, Definition):
+        return []
+    tool = shared.tool_of(output)
+    tool.entries["name"] = text_of("final_result", output.place)
+    return [tool]
+
+
+def _system_text(
+    m: Machine, agent: Handle, run: Call, api: Api, profile: Profile | None
+) -> tuple[list[Value], Value | None]:
+    """The system messages that open the request, and the text that follows the input."""
+    place, given = run.place, agent.data
+    prompts = _pieces(m, given.get("system_prompt"), *_decorated(m, agent, "system_prompt"))
+    if run.keywords.get("message_history"):  # They are kept from the first run.
+        prompts = [piece for piece in prompts if string(piece)]
     instructions = _pieces(
         m,
         given.get("instructions"),
@@ -164,35 +214,20 @@ def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Va
     )
     fixed = [piece for piece in instructions if not isinstance(piece, Closure)]
     computed = [piece for piece in instructions if isinstance(piece, Closure)]
-    trailing = api is Api.RESPONSES and (profile is None or profile.instructions_last)
-    leading = _joined(m, fixed if trailing else [*fixed, *computed], place)
-    system = [
-        messages.message("system", text, place)
-        for text in ((leading, opening) if api is Api.RESPONSES else (opening, leading))
-        if text
-    ]
-    fields: dict[str, Value | None] = {
-        "model": name,
-        "tools": shared.as_tools(m, Items(tuple(tools), given.get("tools", agent).place))
-        if tools
-        else None,
-    }
-    fields["input" if api is Api.RESPONSES else "messages"] = Items((*system, *turns), place)
-    fields["instructions"] = _joined(m, computed, place) if trailing and profile else None
-    manages_markers = (
-        any("cache" in key and key not in CACHE_PARAMETERS for key in settings.entries)
-        or "capabilities" in given
-    )
-    whole = sighting is Sighting.CALL and known_api is not None and not manages_markers
-    m.recorder.capture(
-        sighting,
-        api,
-        shared.body_from(settings, place, fields),
-        place,
-        Route.VENDOR if known_api else Route.GATEWAY,
-        whole,
-    )
-    return NONE
+    apart = [[piece] for piece in prompts]
+    trailing = None
+    groups: list[Sequence[Value]]
+    if api is Api.ANTHROPIC:
+        # It opens any system text with a paragraph of its own.
+        framed = [shared.library_text(place), *prompts] if prompts or instructions else []
+        groups = [framed, fixed, *([piece] for piece in computed)]
+    elif api is Api.CHAT:
+        groups = [*apart, fixed, *([piece] for piece in computed)]
+    elif profile is None or profile.instructions_last:
+        groups, trailing = [*apart, fixed], _joined(m, computed, place) if profile else None
+    else:
+        groups = [[*fixed, *computed], *apart]
+    return [text for group in groups if (text := _joined(m, group, place))], trailing
 
 
 def _user_content(m: Machine, prompt: Value, api: Api, profile: Profile | None) -> Value:
@@ -230,6 +265,7 @@ FUNCTIONS: dict[str, Function] = {
     "CachePoint": lambda m, call: Handle(
         "CachePoint", {"ttl": call.argument(None, "ttl") or NONE}, call.place, lambda *_: None
     ),
+    "AzureProvider": lambda m, call: Handle("AzureProvider", {}, call.place, lambda *_: None),
     "Tool": lambda m, call: call.argument(0, "function"),
     **{kind: partial(_model, kind) for kind in _MODEL_APIS},
     **dict.fromkeys(

@@ -8,7 +8,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Const, Fields, Items, Run, Value, text_of
+from prefixlint.model.values import (
+    Cause,
+    Const,
+    Fields,
+    Items,
+    Lifetime,
+    Run,
+    Unknown,
+    Value,
+    string,
+    text_of,
+)
+from prefixlint.readers.python.code.modules import last_name
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries, functions
 from prefixlint.readers.python.evaluation.merging import map_leaves
@@ -64,7 +76,7 @@ def tool_of(definition: Closure | Definition) -> Fields:
     node = definition.function.node if isinstance(definition, Closure) else definition.cls.node
     described = {
         "type": "function",
-        "name": getattr(node, "name", "lambda"),
+        "name": _given_name(node) or getattr(node, "name", "lambda"),
         "description": "" if isinstance(node, ast.Lambda) else ast.get_docstring(node) or "",
     }
     return Fields(
@@ -72,6 +84,47 @@ def tool_of(definition: Closure | Definition) -> Fields:
         {},
         definition.place,
     )
+
+
+def _given_name(node: ast.AST) -> str | None:
+    """The name in a decorator such as `@tool("name")` or `@function_tool(name_override=...)`."""
+    for decorator in getattr(node, "decorator_list", ()):
+        if isinstance(decorator, ast.Call) and "tool" in last_name(decorator):
+            named = [k.value for k in decorator.keywords if k.arg in ("name", "name_override")]
+            match [*decorator.args, *named]:
+                case [ast.Constant(value=str(name)), *_]:
+                    return name
+    return None
+
+
+def named_tool(name: Value, place: Place) -> Fields:
+    """A tool that the framework makes itself."""
+    return Fields({"type": text_of("function", place), "name": name}, {}, place)
+
+
+def unseen_tools(m: Machine, source: Value | None) -> list[Value]:
+    """The tools of servers and toolsets, which are listed only at run time."""
+    return [Run(opaque(m, source.place), (), source.place)] if source else []
+
+
+def library_text(place: Place) -> Unknown:
+    """Fixed wording that the framework adds."""
+    return Unknown(place, Lifetime.CONSTANT)
+
+
+def without_prefix(model: Value, *prefixes: str) -> Value:
+    """A model's name as it is sent, where the framework reads a provider off its start."""
+    name = string(model) or ""
+    prefix = next((each for each in prefixes if name.startswith(each)), None)
+    return text_of(name.removeprefix(prefix), model.place) if prefix else model
+
+
+def project_mentions(m: Machine, *words: str) -> bool:
+    """For a library's global switches, which any module may set."""
+    paths = [path for word in words for path in m.world.index.mentioning(word)]
+    for path in paths:
+        m.world.depend(path)
+    return bool(paths)
 
 
 def steps_of_run(m: Machine, place: Place) -> Run:

@@ -1,0 +1,162 @@
+"""LangChain's chat models. Checked against langchain-openai 1.8 and langchain-anthropic 1.9.
+
+System text stays a message on every model.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from prefixlint.model.profile import Vendor
+from prefixlint.model.request import Api
+from prefixlint.model.source import Place
+from prefixlint.model.values import Cause, Fields, Items, Run, Value, field, plain, string
+from prefixlint.providers.catalog import profile_of
+from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS
+from prefixlint.providers.parameters import OPTIONS
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle
+from prefixlint.readers.python.evaluation.unknowns import born
+from prefixlint.readers.python.frameworks import conversion, langchain_chains, shared
+from prefixlint.readers.python.library import lists, mappings
+from prefixlint.readers.python.sites import messages, sdk
+from prefixlint.readers.python.sites.capture import Sighting
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+ANY_VENDOR = "any"
+_MODEL_KEYWORDS = ("model", "model_name", "azure_deployment", "deployment_name")
+_PROVIDERS = {"openai": "openai", "azure_openai": "azure", "anthropic": "anthropic"}
+# `ChatOpenAI` moves to Responses by itself for these.
+RESPONSES_MODELS = ("gpt-5-pro", "gpt-5.2-pro", "gpt-5.4-pro", "gpt-5.5-pro", "gpt-5.6-sol")
+_RESPONSES_SETTINGS = (
+    *("context_management", "include", "previous_response_id", "reasoning", "text", "truncation"),
+)
+
+
+def chat_model(vendor: str, m: Machine, call: Call) -> Handle:
+    settings = mappings.merged(
+        m, [call.keywords, call.keywords.get("model_kwargs") or NONE], call.place
+    )
+    settings = shared.body_from(settings, call.place, {"model": call.argument(0, *_MODEL_KEYWORDS)})
+    return Handle(vendor, {"settings": settings}, call.place, _act)
+
+
+def bound(m: Machine, model: Handle, *more: Value) -> Handle:
+    settings = mappings.merged(m, [model.data["settings"], *more], model.place)
+    return Handle(model.kind, {"settings": settings}, model.place, _act)
+
+
+def _act(m: Machine, model: Handle, name: str, call: Call) -> Value | None:
+    place = call.place
+    first = call.argument(0, "input", "tools", "schema") or NONE
+    if name in langchain_chains.INVOCATIONS:
+        turns = Items(messages.as_turns(m, first, place), place)
+        send(m, bound(m, model, call.keywords), turns, place)
+        return born(m, place, Cause.REPLY)
+    if name in ("batch", "abatch"):
+        for item in lists.members(m, call.argument(0, "inputs") or NONE, place):
+            for each in item.items if isinstance(item, Run) else (item,):
+                _act(m, model, "invoke", call._replace(args=(each,)))
+        return born(m, place, Cause.REPLY)
+    if name == "bind_tools":
+        tools = {"tools": shared.as_tools(m, first)}
+        return bound(m, model, shared.body_from(call.keywords, place, tools))
+    if name == "with_structured_output":
+        return bound(m, model, _structured(m, model, first, call))
+    if name == "__or__":
+        return langchain_chains.piped(call)
+    if name == "bind":
+        return bound(m, model, call.keywords)
+    return model if name.startswith("with_") else None
+
+
+def _structured(m: Machine, model: Handle, schema: Value, call: Call) -> Fields:
+    anthropic = _vendor(model.kind, mappings.as_fields(m, model.data["settings"])) == "anthropic"
+    method = string(call.keywords.get("method"))
+    if method == "function_calling" or (anthropic and method is None):
+        tools = shared.as_tools(m, Items((schema,), schema.place)) or NONE
+        return Fields({"tools": tools}, {}, call.place)
+    return Fields({"response_format": schema}, {"response_format": call.place}, call.place)
+
+
+def send(
+    m: Machine,
+    model: Handle,
+    turns: Value,
+    place: Place,
+    whole: bool = True,
+    sighting: Sighting = Sighting.CALL,
+) -> None:
+    settings = mappings.as_fields(m, model.data["settings"])
+    vendor = _vendor(model.kind, settings)
+    api = Api.ANTHROPIC if vendor == "anthropic" else _openai_api(m, settings)
+    if m.frame.recording:
+        turns = conversion.converted(
+            m,
+            turns,
+            lambda message: conversion.unmarked(m, message, MARKER_KEYS),
+            partial(_block, m, api or Api.CHAT, api is None),
+        )
+    key = "input" if api is Api.RESPONSES else "messages"
+    route = None if vendor == ANY_VENDOR else sdk.route_of(vendor, settings)
+    body = shared.body_from(settings, place, {key: turns})
+    m.recorder.capture(sighting, api or Api.CHAT, body, place, route, whole)
+
+
+def _vendor(kind: str, settings: Fields) -> str:
+    if kind != ANY_VENDOR:
+        return kind
+    name = string(settings.get("model")) or ""
+    if provider := string(settings.get("model_provider")) or name.rpartition(":")[0]:
+        return _PROVIDERS.get(provider, ANY_VENDOR)
+    profile = profile_of(name)
+    if profile is None:
+        return ANY_VENDOR
+    return "anthropic" if profile.vendor is Vendor.ANTHROPIC else "openai"
+
+
+def _openai_api(m: Machine, settings: Fields) -> Api | None:
+    """None where it hangs on something unknown."""
+    asked = plain(settings.get("use_responses_api"))
+    if isinstance(asked, bool):
+        return Api.RESPONSES if asked else Api.CHAT
+    tools = lists.members(m, settings.get("tools") or Items((), settings.place), settings.place)
+    if (
+        any(map(settings.get, _RESPONSES_SETTINGS))
+        or plain(settings.get("use_previous_response_id")) is True
+        or string(settings.get("output_version")) == "responses/v1"
+        or any(string(field(m.view(tool), "type")) not in (None, "function") for tool in tools)
+    ):
+        return Api.RESPONSES
+    names = [string(name) for name in leaves(settings.get("model") or NONE)]
+    picks = {name and _needs_responses(name.rpartition(":")[2], bool(tools)) for name in names}
+    if asked is None and picks in ({True}, {False}):
+        return Api.RESPONSES if True in picks else Api.CHAT
+    # Responses takes every option that Chat does, so none is refused on a guess.
+    return Api.RESPONSES if settings.get(OPTIONS) else None
+
+
+def _needs_responses(name: str, has_tools: bool) -> bool:
+    return (
+        name.startswith(RESPONSES_MODELS)
+        or "codex" in name
+        or (has_tools and name.lower().startswith("gpt-6"))
+    )
+
+
+def _block(m: Machine, api: Api, guessed: bool, block: Fields, role: str | None) -> Fields:
+    if api is Api.ANTHROPIC:
+        return block
+    if role == "assistant":
+        return conversion.unmarked(m, block, [BREAKPOINT])
+    extras = block.get("extras")
+    if isinstance(extras, Fields) and (marker := extras.get(BREAKPOINT)):
+        entries = {BREAKPOINT: marker, **block.entries, "extras": NONE}
+        block = replace(block, entries=entries, keys={**extras.keys, **block.keys})
+    if api is Api.RESPONSES:
+        return conversion.retyped(block, conversion.RESPONSES_TYPES)
+    return conversion.retyped(block, conversion.CHAT_TYPES) if guessed else block
