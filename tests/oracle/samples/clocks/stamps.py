@@ -1,0 +1,7 @@
+from datetime import datetime
+
+STARTED = datetime.now().isoformat()
+
+
+def stamp():
+    return datetime.now().strftime("%d %B %H:%M")

@@ -1,0 +1,7 @@
+from conversation import Conversation
+
+CONVERSATION = Conversation()
+
+
+def ask(question):
+    return CONVERSATION.reply(question)

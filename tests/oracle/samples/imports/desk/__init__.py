@@ -1,0 +1,3 @@
+from .wording import system_text
+
+__all__ = ["system_text"]

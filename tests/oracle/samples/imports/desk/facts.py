@@ -1,0 +1,4 @@
+import os
+
+COMPANY = "Harbour" + " " + "Lines"
+REGION = os.environ["REGION"]

@@ -1,0 +1,2 @@
+CLOSED = {"Vigo", "Cork", "Brest"}
+TOPICS = {"fares", "cabins", "pets", "bicycles", "meals", "delays", "parking", "luggage"}
