@@ -1,11 +1,13 @@
 """Finds, by name, the functions that may call a function or use a global."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Function, Module
 
+_PARTIAL = re.compile(r"^(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*(\w+)", re.MULTILINE)
 _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean one thing.
 
 
@@ -29,6 +31,10 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
 def functions_mentioning(module: Module, name: str) -> Iterator[Function]:
     renamings = module.source.text.split(f"{name} as ")[1:]
     aliases = [words[0].rstrip(",):") for after in renamings if (words := after[:80].split())]
+    if "partial(" in module.source.text:
+        aliases += [
+            alias for alias, target in _PARTIAL.findall(module.source.text) if target == name
+        ]
     names = {name, f"self.{name}", *aliases}
     for function in module.functions:
         text = function.text
