@@ -4,6 +4,7 @@ CLIENT = """
     from anthropic import Anthropic, AsyncAnthropic, omit
     MARK = {"type": "ephemeral"}
     MODEL = {"model": "claude-sonnet-4-6", "max_tokens": 100}
+    TOOLS = [{"name": name, "input_schema": {"type": "object"}} for name in ("b", "a")]
 """
 
 
@@ -26,7 +27,7 @@ def test_tools_system_and_turns_with_their_markers(compare, method):
                 **MODEL,
                 messages=[{{"role": "user", "content": question}}],
                 system=[{{"type": "text", "text": "Rules.", "cache_control": MARK}}],
-                tools=[{{"name": name, "input_schema": {{"type": "object"}}}} for name in "ba"],
+                tools=TOOLS,
             )
         """,
     )
