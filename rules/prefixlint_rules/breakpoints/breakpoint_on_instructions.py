@@ -15,7 +15,8 @@ an object.
 from prompts import HANDBOOK
 
 def ask(question):
-    block = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    block = {"type": "input_text", "text": HANDBOOK}
+    block["prompt_cache_breakpoint"] = {"mode": "explicit"}
     return client.responses.create(model="gpt-5.6-sol", instructions=[block], input=question)
 ```
 
@@ -25,7 +26,8 @@ def ask(question):
 from prompts import HANDBOOK
 
 def ask(question):
-    block = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    block = {"type": "input_text", "text": HANDBOOK}
+    block["prompt_cache_breakpoint"] = {"mode": "explicit"}
     turns = [{"role": "developer", "content": [block]}, {"role": "user", "content": question}]
     return client.responses.create(model="gpt-5.6-sol", input=turns)
 ```

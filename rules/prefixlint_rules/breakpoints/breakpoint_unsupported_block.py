@@ -20,7 +20,8 @@ The API refuses the request, or the marker caches nothing.
 from prompts import HANDBOOK
 
 def ask(question):
-    head = {"role": "developer", "content": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    head = {"role": "developer", "content": HANDBOOK}
+    head["prompt_cache_breakpoint"] = {"mode": "explicit"}
     turns = [head, {"role": "user", "content": question}]
     return client.responses.create(model="gpt-5.6-sol", input=turns)
 ```
@@ -31,15 +32,18 @@ def ask(question):
 from prompts import HANDBOOK
 
 def ask(question):
-    block = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    block = {"type": "input_text", "text": HANDBOOK}
+    block["prompt_cache_breakpoint"] = {"mode": "explicit"}
     turns = [{"role": "developer", "content": [block]}, {"role": "user", "content": question}]
     return client.responses.create(model="gpt-5.6-sol", input=turns)
 ```
 
 ## Limits
 
-Block types that this release does not know are not judged. Nor are requests through LiteLLM or
-another gateway, which move markers to where they belong.
+Block types that this release does not know are not judged. Nor are requests through a gateway,
+which may move markers to where they belong. LiteLLM moves `cache_control`, but hands
+`prompt_cache_breakpoint` to OpenAI as it is written, so that one is judged unless the project sets
+`drop_params`, a base URL or a router.
 
 ## Source
 

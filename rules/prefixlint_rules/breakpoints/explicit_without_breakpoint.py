@@ -27,7 +27,8 @@ def ask(question):
 from prompts import HANDBOOK
 
 def ask(question):
-    block = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+    block = {"type": "input_text", "text": HANDBOOK}
+    block["prompt_cache_breakpoint"] = {"mode": "explicit"}
     turns = [{"role": "developer", "content": [block]}, {"role": "user", "content": question}]
     options = {"mode": "explicit"}
     return client.responses.create(model="gpt-5.6-sol", input=turns, prompt_cache_options=options)

@@ -14,10 +14,12 @@ The prewarm pays the write price for nothing, and the first live request still m
 ```python
 from prompts import HANDBOOK
 
-HEAD = {"role": "developer", "content": HANDBOOK}
+BLOCK = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+HEAD = {"role": "developer", "content": [BLOCK]}
 
 def warm():
-    client.responses.create(model="gpt-6.1-sol", input=[HEAD], prompt_cache_options={"prewarm": True})
+    options = {"prewarm": True}
+    client.responses.create(model="gpt-6.1-sol", input=[HEAD], prompt_cache_options=options)
 
 def ask(question):
     turns = [HEAD, {"role": "user", "content": question}]
@@ -29,7 +31,8 @@ def ask(question):
 ```python
 from prompts import HANDBOOK
 
-HEAD = {"role": "developer", "content": HANDBOOK}
+BLOCK = {"type": "input_text", "text": HANDBOOK, "prompt_cache_breakpoint": {"mode": "explicit"}}
+HEAD = {"role": "developer", "content": [BLOCK]}
 SHARED = {"model": "gpt-6.1-sol", "prompt_cache_key": "desk"}
 
 def warm():

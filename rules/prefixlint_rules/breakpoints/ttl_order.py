@@ -14,7 +14,8 @@ the normal one, so the `30m` marker saves nothing.
 
 ```json
 {"model": "claude-sonnet-4-6",
- "system": [{"type": "text", "text": "Rules.", "cache_control": {"type": "ephemeral"}}],
+ "system": [
+   {"type": "text", "text": "Rules.", "cache_control": {"type": "ephemeral"}}],
  "messages": [{"role": "user", "content": [
    {"type": "text", "text": "Hello", "cache_control": {"type": "ephemeral", "ttl": "1h"}}]}]}
 ```
@@ -23,7 +24,8 @@ the normal one, so the `30m` marker saves nothing.
 
 ```json
 {"model": "claude-sonnet-4-6",
- "system": [{"type": "text", "text": "Rules.", "cache_control": {"type": "ephemeral", "ttl": "1h"}}],
+ "system": [
+   {"type": "text", "text": "Rules.", "cache_control": {"type": "ephemeral", "ttl": "1h"}}],
  "messages": [{"role": "user", "content": [
    {"type": "text", "text": "Hello", "cache_control": {"type": "ephemeral"}}]}]}
 ```

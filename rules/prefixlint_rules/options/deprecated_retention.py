@@ -14,15 +14,18 @@ gets a 400.
 
 ```python
 def ask(question):
-    return client.responses.create(model="gpt-5.6-sol", input=question, prompt_cache_retention="24h")
+    return client.responses.create(
+        model="gpt-5.6-sol", input=question, prompt_cache_retention="24h"
+    )
 ```
 
 ## Good
 
 ```python
 def ask(question):
-    options = {"ttl": "12h"}
-    return client.responses.create(model="gpt-5.6-sol", input=question, prompt_cache_options=options)
+    return client.responses.create(
+        model="gpt-5.6-sol", input=question, prompt_cache_options={"ttl": "12h"}
+    )
 ```
 
 ## Limits

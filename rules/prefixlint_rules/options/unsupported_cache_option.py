@@ -13,22 +13,26 @@ The request gets a 400. The other vendor's marker may be ignored, and then cache
 
 ```python
 def ask(question):
-    options = {"ttl": "30m"}
-    return client.responses.create(model="gpt-5.4", input=question, prompt_cache_options=options)
+    return client.responses.create(
+        model="gpt-5.4", input=question, prompt_cache_options={"ttl": "30m"}
+    )
 ```
 
 ## Good
 
 ```python
 def ask(question):
-    options = {"ttl": "30m"}
-    return client.responses.create(model="gpt-5.6-sol", input=question, prompt_cache_options=options)
+    return client.responses.create(
+        model="gpt-5.6-sol", input=question, prompt_cache_options={"ttl": "30m"}
+    )
 ```
 
 ## Limits
 
-Markers that go through LiteLLM or another gateway are not judged. `comparison_response_id` alone
-is let through, since its effect on earlier models is not documented.
+Markers that a gateway may translate are not judged. LiteLLM hands `prompt_cache_breakpoint` to
+OpenAI as it is written, so that one is judged unless the project sets `drop_params`, a base URL or
+a router. `comparison_response_id` alone is let through, since its effect on earlier models is not
+documented.
 
 ## Source
 
