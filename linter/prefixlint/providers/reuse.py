@@ -71,8 +71,8 @@ def _may_hide_marker(segment: Segment) -> bool:
             return not any(isinstance(sample, Fields) for sample in samples)
         case Fields(rest=rest):
             return rest is not None
-        case Unknown():
-            return block.is_system
+        case Unknown(name=name):
+            return block.is_system and not name.endswith("text")
     return False
 
 

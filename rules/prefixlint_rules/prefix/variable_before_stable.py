@@ -116,8 +116,10 @@ def _may_strand(layout: Layout, segment: Segment, hole: Hole) -> bool:
     if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
         return False
     if hole.value.cause is Cause.HISTORY and segment.block.is_system:
-        # Otherwise a wrapper lifts the system message out of the list that it is given.
-        return _grows_beside_history(layout, hole)
+        # A wrapper may only be lifting the system message out of the list that it is given.
+        turns = (s.hole for s in layout.segments if s.hole and s.block.zone is Zone.HISTORY)
+        lifted = any(each.value.place is hole.value.place for each in turns)
+        return not lifted or _grows_beside_history(layout, hole)
     import_time = hole.value.lifetime is Lifetime.PROCESS and hole.value.cause in GENERATED
     return import_time or hole.value.lifetime >= Lifetime.DAY
 

@@ -53,6 +53,12 @@ _QUALIFIES_AS_SETTING = _words(
     "system max min num default example is has use enable enabled include persona personality "
     "config style schema tools language static"
 )
+_NO_CONVERSATION = _words("error log git commit initial shot base")
+_CALLS = _words("request trace correlation message")
+_FETCHED = _words("retrieved relevant search")
+_WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current user", "user info"})
+_JOBS = _words("task goal objective ticket diff patch transcript essay article document issue")
+_JOB_FORMS = _FORMS | _words("description input content body")
 _MODEL = re.compile(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
 
 
@@ -63,42 +69,33 @@ def meaning_of(name: str) -> Meaning | None:
     words = list(spelled)
     while len(words) > 1 and words[-1] in _FORMS:
         words.pop()
-    if not words:
+    if not words or name.endswith("__"):
         return None
     last, others = words[-1], set(words[:-1])
-    if last in _SETTING or others & _QUALIFIES_AS_SETTING:
-        momentary = "current" in others and last in _MOMENTARY
-        return Meaning.QUESTION if momentary else Meaning.SETTING
-    if last in _HISTORY and not others & {
-        "error",
-        "log",
-        "git",
-        "commit",
-        "initial",
-        "shot",
-        "base",
-    }:
-        return Meaning.HISTORY
-    said = len(spelled) > 1 and spelled[-2] in ("user", "human") and spelled[-1] in _SAID
-    fetched = others & {"retrieved", "relevant", "search"} or spelled[-2:] == ["page", "content"]
-    per_call_id = last == "id" and others & {"request", "trace", "correlation", "message"}
-    if (
-        last in _QUESTION
-        or said
-        or fetched
-        or per_call_id
-        or ("current" in others and last in _MOMENTARY)
-    ):
+    if "current" in others and last in _MOMENTARY:
         return Meaning.QUESTION
-    if last == "username" or (last in _IDENTIFYING and words[-2:-1] and words[-2] in _PEOPLE):
+    if last in _SETTING or others & _QUALIFIES_AS_SETTING:
+        return Meaning.SETTING
+    if last in _HISTORY and not others & _NO_CONVERSATION:
+        return Meaning.HISTORY
+    if last in _QUESTION or _is_said_or_fetched(spelled) or (last == "id" and others & _CALLS):
+        return Meaning.QUESTION
+    identifies = last in _IDENTIFYING and len(words) > 1 and words[-2] in _PEOPLE
+    if identifies or last == "username" or " ".join(spelled) in _WHOLE_PERSON:
         return Meaning.IDENTITY
-    if spelled in (["user"], ["customer"], ["tenant"], ["current", "user"], ["user", "info"]):
-        return Meaning.IDENTITY
-    return (
-        Meaning.PAYLOAD
-        if last in _PAYLOAD or spelled[-1] in _PAYLOAD - {"text", "data", "prompt"}
-        else None
-    )
+    is_payload = last in _PAYLOAD or spelled[-1] in _PAYLOAD - _FORMS
+    return Meaning.PAYLOAD if is_payload else None
+
+
+def _is_said_or_fetched(words: list[str]) -> bool:
+    said = len(words) > 1 and words[-2] in ("user", "human") and words[-1] in _SAID
+    return said or not _FETCHED.isdisjoint(words[:-1]) or words[-2:] == ["page", "content"]
+
+
+def names_a_job(name: str) -> bool:
+    """Whether it names the piece of work that a conversation or a call is started for."""
+    words = [word.lower() for word in _WORD.findall(name) if word.lower() not in _JOB_FORMS]
+    return bool(words) and words[-1] in _JOBS and _QUALIFIES_AS_SETTING.isdisjoint(words)
 
 
 @lru_cache(maxsize=16384)

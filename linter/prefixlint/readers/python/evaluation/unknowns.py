@@ -78,6 +78,8 @@ def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.C
         lifetime = min(lifetime, Lifetime.PROCESS)
     elif m.phase is Phase.CONSTRUCTION and lifetime is Lifetime.CALL:
         lifetime = Lifetime.UNKNOWN if cause in (Cause.LOOKUP, Cause.REPLY) else Lifetime.SESSION
+    elif any(test.subject.traits.set_once and not holds for test, holds in m.assumptions):
+        lifetime = min(lifetime, Lifetime.SESSION)
     tick = m.tick if m.backdated is None else m.backdated
     return Unknown(place, lifetime, cause, "", NO_TRAITS, next_key(), tick)
 

@@ -187,6 +187,10 @@ class Settler:
             with_traits(value, kept=True) if presumed or value.key in self._stored.keys else value
         )
 
+    def is_steady(self, value: Unknown) -> bool:
+        """Whether it was settled before the conversation began."""
+        return value.cause is not Cause.SETTING and value.tick < self._steady_until
+
     def follows_question(self, value: Unknown) -> bool:
         """Whether it is computed from a parameter that fills user content."""
         return value.cause is Cause.PARAMETER and not self.questions.isdisjoint(value.inputs)
