@@ -32,6 +32,8 @@ def ask(question):
     system = f"It is {datetime.now()}. You help with timetables. Be brief and name the line."
     return OpenAI().responses.create(model="gpt-5.4", instructions=system, input=question)
 """
+# With this variable, a crash would exit with 1, as findings do.
+_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PREFIXLINT_DEBUG"}
 PLAIN_FILE = "def area(width, height):\n    return width * height\n"
 
 
@@ -45,7 +47,7 @@ def measure(command: list[str], folder: Path, runs: int) -> Cost:
     costs = []
     for _ in range(runs):
         started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=_ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if command[0] == PREFIXLINT[0] and process.returncode not in (0, 1):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from prefixlint.model.source import UnreadableError
+from prefixlint.model.source import Span, UnreadableError
 from prefixlint.readers.python.code.modules import Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
@@ -65,13 +66,8 @@ def _follow(world: World, entry: Entry) -> Outcome:
     m = Machine(world, function.module)
     world.depend(*(each.module.path for each in entry.chain))
     wrappers = (name.rpartition(".")[2] for name in world.hints.calls)
-    m.follow = frozenset(
-        {
-            *wrappers,
-            *(called_as(each) for each in entry.chain),
-            *(each.name for each in entry.chain),
-        }
-    )
+    on_the_way = (name for each in entry.chain for name in (each.name, called_as(each)))
+    m.follow = frozenset({*wrappers, *on_the_way})
     m.only_follows = bool(entry.chain)
     path, line, name = key_of(function)
     try:
@@ -80,13 +76,14 @@ def _follow(world: World, entry: Entry) -> Outcome:
         m.recorder.finish()
         return Outcome(sendings_of(m, f"{path}:{line}"), frozenset(map(key_of, m.entered)), m.steps)
     except (OutOfStepsError, RecursionError):
-        span = entries.place_of(function).span()
-        return Outcome(
-            error=UnreadableError(
-                f"`{name}` is too complex to follow",
-                type(span)(span.source, span.start, span.start + 1),
-            )
-        )
+        cause = f"`{name}` is too complex to follow"
+    except Exception as error:
+        if os.environ.get("PREFIXLINT_DEBUG"):
+            raise
+        # A fault of ours in one function must not cost the findings in all the others.
+        cause = f"following `{name}` ended in an internal error ({type(error).__name__})"
+    start = entries.place_of(function).span().start
+    return Outcome(error=UnreadableError(cause, Span(function.module.source, start, start + 1)))
 
 
 def _run(m: Machine, entry: Entry) -> None:
