@@ -98,6 +98,7 @@ class Traits(NamedTuple):
     declared: bool = False  # Its lifetime comes from the configuration.
     position: bool = False  # An index into a history, its length, or all but its end.
     kept: bool = False  # Stored in the history, so that later requests repeat it.
+    set_once: bool = False  # Tells whether state that starts out missing has been set.
     cut: bool = False  # Only the beginning of the value that it comes from.
     length: int = 0  # In characters, where its kind fixes that, as for a digest.
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Fields, Lifetime, Run, Unknown, Value, text_of
+from prefixlint.model.values import Cause, Fields, Lifetime, Run, Text, Unknown, Value, text_of
 from prefixlint.readers.python.code.modules import Class, last_name
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.decisions import Decisions
@@ -21,7 +21,8 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import christened, part_of
+from prefixlint.readers.python.evaluation.unknowns import altered, christened, part_of
+from prefixlint.readers.python.sites.freezing import remap
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -194,7 +195,12 @@ def _default(m: Machine, instance: Instance, name: str) -> Value | None:
     default = options.get("default") or next(iter(node.args), None)
     with m.inside(m.new_frame(cls.module), instance.phase):
         if factory:
-            return m.invoke(m.evaluate(factory), call_with(m.place(factory)))
+            made = m.invoke(m.evaluate(factory), call_with(m.place(factory)))
+            return (
+                remap(made, lambda each: altered(each, tick=instance.tick))
+                if isinstance(made, Unknown | Text)
+                else made
+            )
         missing = default is None or getattr(default, "value", None) is ...
         return None if missing or default is None else m.evaluate(default)
 

@@ -39,6 +39,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     derived,
     opaque,
     part_of,
+    unknowns_in,
 )
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 from prefixlint.readers.python.library.texts import spread
@@ -75,6 +76,7 @@ def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -
     """The same test of the same operands is the same condition, wherever it is written."""
     operands = list(operands)
     subject = derived(m, operands, place)
+    subject.tick = max((each.tick for each in unknowns_in(m, operands)), default=0)
     subject.key = hash((label, *(_identity(m, operand) for operand in operands)))
     return test_of(Condition(subject, place))
 
@@ -198,7 +200,10 @@ def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) ->
     assert isinstance(result, Choice)
     for size, bound in ((one, other), (other, one)):
         if isinstance(size, Unknown) and (
-            size.traits.position or size.traits.thread or size.cause is Cause.HISTORY
+            size.traits.position
+            or size.traits.thread
+            or size.cause is Cause.HISTORY
+            or size.name.endswith("_tokens")
         ):
             m.bounds.setdefault(result.condition.subject.key, bound)
     return _positional(result, one, other)

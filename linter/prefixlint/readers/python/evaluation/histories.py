@@ -11,6 +11,7 @@ from prefixlint.model.values import (
     GENERATED,
     Cause,
     Choice,
+    Condition,
     Const,
     Edit,
     Edited,
@@ -75,8 +76,18 @@ def are_turns(m: Machine, items: Iterable[Value]) -> bool:
 
 
 def bounds_in_force(m: Machine) -> list[Value]:
-    keys = (condition.subject.key for condition, _ in m.assumptions[m.frame.first_assumption :])
-    return [bound for key in keys if (bound := m.bounds.get(key)) and not _is_trivial(bound)]
+    """The sizes that the history has been tested against on the way here."""
+    bounds = (_bound_of(m, condition) for condition, _ in m.assumptions)
+    return [bound for bound in bounds if bound and not _is_trivial(bound)]
+
+
+def _bound_of(m: Machine, condition: Condition) -> Value | None:
+    found, waiting = m.bounds.get(condition.subject.key), [condition.definition]
+    for test in waiting:
+        if found is None and isinstance(test, Choice):
+            found = _bound_of(m, test.condition)
+            waiting += (test.otherwise, test.then)
+    return found
 
 
 def _is_trivial(bound: Value) -> bool:
@@ -113,7 +124,7 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     """Dropping the oldest few slides when it happens as soon as one bound is passed."""
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
-    slides = len(bounds) == 1 and count <= _ONE_EXCHANGE and not m.handling_error
+    slides = len(bounds) == 1 and count * m.rounds <= _ONE_EXCHANGE and not m.handling_error
     return Edited(Edit.SLIDES, place) if slides else None
 
 
@@ -220,8 +231,7 @@ def edit_in_copy(m: Machine, history: Run, made: Items) -> Edited | None:
 
 def is_rare(m: Machine) -> bool:
     """Whether this only happens after an error, or once a history has passed some size."""
-    bounds = (m.bounds.get(condition.subject.key) for condition, _ in m.assumptions)
-    return m.handling_error or any(bound and not _is_trivial(bound) for bound in bounds)
+    return m.handling_error or bool(bounds_in_force(m))
 
 
 def is_edited(value: Value) -> bool:

@@ -22,6 +22,7 @@ from prefixlint.model.values import (
     Traits,
     Unknown,
     Value,
+    string,
 )
 from prefixlint.readers.python.code.modules import Class, Function, Module
 from prefixlint.readers.python.code.slicing import Goal
@@ -37,6 +38,7 @@ from prefixlint.readers.python.sites.freezing import freeze, remap
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
+_COMPACTIONS = ("compact", "summar", "compress")
 _PROBE = "<probe>"
 _MAX_WRITERS = 8
 
@@ -181,7 +183,7 @@ def _grown(m: Machine, original: Value | None, starts: list[Value], run: Run) ->
 
 def _reassigned(initial: Value, assigned: Sequence[Value], name: str) -> Value:
     value = initial
-    unset = isinstance(initial, Const) and initial.value is None
+    unset = (isinstance(initial, Const) and initial.value is None) or string(initial) == ""
     for other in assigned[:3]:
         # A value that starts out missing is set once; any other may be switched at any time.
         subject = Unknown(
@@ -189,6 +191,7 @@ def _reassigned(initial: Value, assigned: Sequence[Value], name: str) -> Value:
             Lifetime.UNKNOWN if unset else Lifetime.CALL,
             Cause.SETTING,
             name,
+            Traits(set_once=unset),
             key=next_key(),
         )
         value = other if value is ABSENT else either(Condition(subject, other.place), other, value)
@@ -198,6 +201,7 @@ def _reassigned(initial: Value, assigned: Sequence[Value], name: str) -> Value:
 def _writes(m: Machine, writers: Sequence[Function], study: Study, place: Place) -> Writes:
     found = Writes()
     for writer in writers[:_MAX_WRITERS]:
+        edited_before = found.edited
         probe = m.spawn(writer.module, Phase.CALL)
         probe.probing, probe.step_limit = True, VALUE_CALL_STEPS
         stand_in = Unknown(
@@ -211,7 +215,15 @@ def _writes(m: Machine, writers: Sequence[Function], study: Study, place: Place)
         except OutOfStepsError:
             found = found._replace(grows=True)
         found = found._replace(edited=found.edited or probe.recorder.edits.get(_PROBE))
+        if _runs_on_demand(writer, writers):
+            found = found._replace(edited=edited_before)
     return found
+
+
+def _runs_on_demand(writer: Function, writers: Sequence[Function]) -> bool:
+    """How often it edits is for its caller to show, or it is a compaction, which is rare."""
+    called = any(f"self.{writer.name}(" in other.text for other in writers if other is not writer)
+    return called or any(word in writer.name for word in _COMPACTIONS)
 
 
 def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unknown) -> Writes:

@@ -8,7 +8,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Choice, Edit, Edited, Fields, Items, Lifetime, Run, Value
+from prefixlint.model.values import (
+    Cause,
+    Choice,
+    Edit,
+    Edited,
+    Fields,
+    Items,
+    Lifetime,
+    Run,
+    Unknown,
+    Value,
+)
 from prefixlint.readers.python.evaluation import conditions, histories
 from prefixlint.readers.python.evaluation.budget import (
     INLINING_STEPS,
@@ -29,6 +40,7 @@ from prefixlint.readers.python.evaluation.objects import (
     UNSET,
     Numbers,
     Splice,
+    TupleItems,
 )
 from prefixlint.readers.python.evaluation.repetition import after_rounds, before_a_later_round
 from prefixlint.readers.python.evaluation.state import Changes, PathRaisesError
@@ -71,7 +83,27 @@ def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
     iterable, place = m.evaluate(node.iter), m.place(node.iter)
     if isinstance(iterable, Numbers) and m.frame.slice and node in m.frame.slice.sending:
         iterable = born(m, place, Cause.COUNTER)
-    iterate(m, iterable, place, body, node.orelse)
+    outer = m.rounds
+    if not (m.frame.slice and node in m.frame.slice.sending):
+        m.rounds *= _least_rounds(iterable)
+    try:
+        iterate(m, iterable, place, body, node.orelse)
+    finally:
+        m.rounds = outer
+
+
+def _least_rounds(iterable: Value) -> int:
+    """Of a `range` with fixed bounds. A long one is not spelled out."""
+    match iterable:
+        case Numbers():
+            return len(iterable.items)
+        case Items(items=[Run(source=source)]) if source.cause is Cause.COUNTER:
+            return (
+                1
+                if source.traits.position or source.lifetime >= Lifetime.DAY
+                else MAX_UNROLLED_SENDS
+            )
+    return 1
 
 
 def run_while(m: Machine, node: ast.While) -> None:
@@ -172,7 +204,8 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
         and run.source.cause is not Cause.COUNTER
     )
     promotes = sending and not run.items and not steady and item.lifetime is not Lifetime.CALL
-    if (carried or promotes) and (m.steps < INLINING_STEPS or not m.loops):
+    pairs = _later_pairs(run) if sending else ()
+    if (carried or promotes or pairs) and (m.steps < INLINING_STEPS or not m.loops):
         m.recorder.rewind(checkpoint)
         m.free_steps = free + m.steps - spent
         began = m.mark().tick
@@ -182,7 +215,11 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
         item = altered(
             item, lifetime=Lifetime.CALL if promotes else item.lifetime, cause=cause, tick=m.tick
         )
-        changes = _one_round(m, run.items or (item,), body, began)
+        pairs = tuple(
+            TupleItems(tuple(_of_a_round(m, part) for part in pair.items), pair.place)
+            for pair in pairs
+        )
+        changes = _one_round(m, pairs or run.items or (item,), body, began)
         for change in carried:
             m.recorder.stored(changes.get((id(change.scope), change.key), change).new)
     if histories.is_history(run):
@@ -190,6 +227,19 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     for change in changes.values():
         kept = sending or change.key in (EXIT, RESULT)
         m.write(change.scope, change.key, change.new if kept else after_rounds(m, change, run))
+
+
+def _later_pairs(run: Run) -> tuple[Items, ...]:
+    """What `enumerate`, `zip` and `items` yield over a collection that is not fixed."""
+    fixed = run.source.lifetime is Lifetime.CONSTANT or run.exact or histories.is_history(run)
+    return () if fixed else tuple(item for item in run.items if isinstance(item, TupleItems))
+
+
+def _of_a_round(m: Machine, part: Value) -> Value:
+    if not isinstance(part, Unknown):
+        return part
+    cause = Cause.COUNTER if part.lifetime is Lifetime.CONSTANT else Cause.LOOP_ITEM
+    return altered(part, lifetime=Lifetime.CALL, cause=cause, tick=m.tick)
 
 
 def keep_repeating(m: Machine, place: Place, action: Callable[[], object]) -> None:

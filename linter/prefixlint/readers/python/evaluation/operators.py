@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Const, Fields, Items, Text, Unknown, Value
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
+from prefixlint.readers.python.evaluation.histories import SMALLEST_WINDOW
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
     Handle,
@@ -96,6 +97,8 @@ def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: P
         result = clocks.divided(result, other)
     if isinstance(op, ast.Mod) and isinstance(other, Const):
         result = chance.bucketed(result, other.value)
+        if result.cause is Cause.COUNTER and (other.value or 0) >= SMALLEST_WINDOW:
+            m.bounds[result.key] = Const(_LARGEST_NUMBER, place)  # Every so many turns is rarely.
     # An index that is rounded down moves in steps, which is how a history is trimmed in blocks.
     moving = isinstance(op, ast.Add | ast.Sub) and not _is_remainder(other)
     if moving and any(isinstance(side, Unknown) and side.traits.position for side in (one, other)):

@@ -32,7 +32,7 @@ from prefixlint.readers.python.evaluation.merging import (
     flattened,
     leaves,
 )
-from prefixlint.readers.python.evaluation.objects import UNSET, Instance, Window
+from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Instance, Window
 from prefixlint.readers.python.evaluation.state import Change, next_key
 from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
 from prefixlint.readers.python.library import lists
@@ -129,6 +129,8 @@ def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_pl
             key: _widened(m, before.entries.get(key, UNSET), entry, began, place, False)
             for key, entry in after.entries.items()
         }
+        removed = (key for key in before.entries if key not in entries)
+        entries |= {key: either(later, ABSENT, before.entries[key]) for key in removed}
         return replace(after, entries=entries)
     growing = Run(with_traits(born(m, place, Cause.REPLY), kept=True), (), place)
     if isinstance(after, Text) and isinstance(before, Text) and added_to(before.parts, after.parts):

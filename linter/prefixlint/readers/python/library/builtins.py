@@ -114,9 +114,8 @@ def _pure(function: Callable[..., object], m: Machine, call: Call) -> Value:
         return m.each(
             call.args[0], lambda each: folded(m, function, [each], call.place) or _summary(m, call)
         )
-    return (
-        None if call.keywords.entries else folded(m, function, list(call.args), call.place)
-    ) or _summary(m, call)
+    known = None if call.keywords.entries else folded(m, function, list(call.args), call.place)
+    return known or _summary(m, call)
 
 
 def _summary(m: Machine, call: Call) -> Value:
@@ -162,14 +161,8 @@ def _enumerate(m: Machine, call: Call) -> Value:
                 )
                 made.append(Splice(item.condition, then, otherwise, call.place))
             elif isinstance(item, Run):
-                made.append(
-                    Run(
-                        item.source,
-                        numbered(item.items or (member_of(item.source),), False),
-                        item.place,
-                        item.exact,
-                    )
-                )
+                shown = numbered(item.items or (member_of(item.source),), False)
+                made.append(Run(item.source, shown, item.place, item.exact))
             else:
                 made.append(TupleItems((number, item), call.place))
         return tuple(made)
@@ -233,18 +226,17 @@ def _any(wanted: bool, m: Machine, call: Call) -> Value:
     return found if wanted else conditions.negated(found)
 
 
+def _class_name(kind: Value) -> str:
+    if isinstance(kind, Definition):
+        return kind.cls.name
+    return kind.name if isinstance(kind, External) else ""
+
+
 def _isinstance(m: Machine, call: Call) -> Value | None:
     if len(call.args) != 2:
         return None
     kinds = list(call.args[1].items) if isinstance(call.args[1], Items) else [call.args[1]]
-    names = [
-        kind.cls.name
-        if isinstance(kind, Definition)
-        else kind.name
-        if isinstance(kind, External)
-        else ""
-        for kind in kinds
-    ]
+    names = [_class_name(kind) for kind in kinds]
 
     def test(value: Value) -> Value:
         contents = m.view(value)

@@ -73,16 +73,14 @@ def _pop(
         return derived(m, items, call.place)
     taken = subscripts.item_at(m, owner, index, call.place)
     passed = items[: index + 1] if index >= 0 else items[index:]
-    if not any(isinstance(item, Run | Splice) for item in passed) and -len(items) <= index < len(
-        items
-    ):
+    spelled_out = not any(isinstance(item, Run | Splice) for item in passed)
+    if spelled_out and -len(items) <= index < len(items):
         remaining = list(items)
         del remaining[index]
         items = tuple(remaining)
     edit = histories.dropping(m, 1, call.place) if index >= 0 else None
-    lists.set_items(
-        m, owner, lists.contents_of(m, histories.edited(m, Items(items, call.place), edit))
-    )
+    left = histories.edited(m, Items(items, call.place), edit)
+    lists.set_items(m, owner, lists.contents_of(m, left))
     return taken
 
 

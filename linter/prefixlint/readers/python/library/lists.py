@@ -75,12 +75,9 @@ def members(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
         case Fields() if not isinstance(contents, Instance):
             return entries_of(m, contents, lambda key, _: key, place)
         case Definition() if classes.is_enum(m, contents.cls):
-            return tuple(
-                filter(
-                    None,
-                    (classes.own_member(m, contents.cls, name) for name in contents.cls.attributes),
-                )
-            )
+            enum = contents.cls
+            values = (classes.own_member(m, enum, name) for name in enum.attributes)
+            return tuple(filter(None, values))
         case Const():
             return ()
     return (Run(derived(m, [contents], place), (), place),)
@@ -247,27 +244,11 @@ def between(
     open_at = [index for index, item in enumerate(items) if isinstance(item, Run | Splice)]
     if not open_at:
         return items[start:stop]
+    # How many members are spelled out before the first open stretch, and after the last.
     head, tail = open_at[0], len(items) - 1 - open_at[-1]
-    first = (
-        0
-        if not start
-        else min(start, head)
-        if start > 0
-        else len(items) + start
-        if -start <= tail
-        else head
-    )
-    last = (
-        len(items)
-        if stop is None
-        else stop
-        if 0 <= stop <= head
-        else len(items) - (min(-stop, tail) if stop < 0 else tail)
-    )
-    cut_inside = bool(start and not -tail <= start <= head) or (
-        stop is not None and not -tail <= stop <= head
-    )
-    part = items[first:last]
-    if cut_inside and any(isinstance(item, Splice) for item in part):
+    starts_inside = start is not None and not -tail <= start <= head
+    stops_inside = stop is not None and not -tail <= stop <= head
+    part = items[head if starts_inside else start : len(items) - tail if stops_inside else stop]
+    if (starts_inside or stops_inside) and any(isinstance(item, Splice) for item in part):
         return (some_of(m, part, place),)
     return part

@@ -74,30 +74,18 @@ def as_fields(m: Machine, value: Value) -> Fields:
         entries = {name: m.attribute(value, name, value.place) for name in names}
         given = {name: entry.place for name, entry in entries.items() if entry is not NONE}
         given |= value.arguments.keywords.keys if value.arguments else {}
-        return Fields(
-            entries,
-            given,
-            value.place,
-            None if names else Run(opaque(m, value.place), (), value.place),
-        )
+        unseen = None if names else Run(opaque(m, value.place), (), value.place)
+        return Fields(entries, given, value.place, unseen)
     if isinstance(contents, Fields) and not isinstance(contents, Instance):
         return contents
     made = Fields({}, {}, value.place)
     for pair in () if isinstance(contents, Const) else lists.members(m, value, value.place):
         if isinstance(pair, Items):
-            put(
-                m,
-                made,
-                subscripts.item_at(m, pair, 0, pair.place),
-                subscripts.item_at(m, pair, 1, pair.place),
-                pair.place,
-            )
+            key, entry = (subscripts.item_at(m, pair, index, pair.place) for index in (0, 1))
+            put(m, made, key, entry, pair.place)
         else:
-            made.rest = Run(
-                pair.source if isinstance(pair, Run) else derived(m, [pair], value.place),
-                (),
-                value.place,
-            )
+            source = pair.source if isinstance(pair, Run) else derived(m, [pair], value.place)
+            made.rest = Run(source, (), value.place)
     return made
 
 
@@ -182,13 +170,8 @@ def _of_unknown(
     if isinstance(default, Window):
         found = _sliding(found, default)
     if isinstance(default, Items) and default.items and histories.are_turns(m, default.items):
-        return m.new_list(
-            [
-                *default.items,
-                Run(altered(found, lifetime=Lifetime.CALL, cause=Cause.HISTORY), (), place),
-            ],
-            place,
-        )
+        history = altered(found, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
+        return m.new_list([*default.items, Run(history, (), place)], place)
     if default is None or not string(default) or found.lifetime > Lifetime.UNKNOWN:
         return found
     return either(Condition(found, place), found, default)
@@ -202,13 +185,8 @@ def _of_rest(m: Machine, rest: Run, key: Value, default: Value | None, place: Pl
     if isinstance(contents, Items) and (
         histories.is_history(source) or histories.are_turns(m, contents.items)
     ):
-        return _of_unknown(
-            m,
-            altered(source, lifetime=Lifetime.CALL, cause=Cause.HISTORY),
-            key,
-            _opening(m, contents),
-            place,
-        )
+        history = altered(source, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
+        return _of_unknown(m, history, key, _opening(m, contents), place)
     return (
         shown
         if isinstance(contents, Fields) and shown and key_name(key) is None

@@ -34,10 +34,8 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
     )
     judged = items if spelled_out else selection.items[:1] or (member_of(selection.source),)
     keys = [m.invoke(key, call_with(place, item)) if key else item for item in judged]
-    data, reverse = (
-        [as_data(m, each) for each in keys],
-        as_data(m, call.keywords.get("reverse") or NONE),
-    )
+    data = [as_data(m, each) for each in keys]
+    reverse = as_data(m, call.keywords.get("reverse") or NONE)
     if spelled_out and reverse is not UNKNOWN and not any(each is UNKNOWN for each in data):
         with suppress(TypeError):
             return tuple(
@@ -79,5 +77,10 @@ def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, .
 def shuffle(m: Machine, call: Call) -> Value:
     if owner := call.argument(0):
         shuffled = unordered_list(m, Disorder.SHUFFLE, call, lists.members(m, owner, call.place))
-        m.each(owner, lambda each: lists.set_items(m, each, shuffled.items) or NONE)  # type: ignore[func-returns-value]
+
+        def reorder(each: Value) -> Value:
+            lists.set_items(m, each, shuffled.items)
+            return NONE
+
+        m.each(owner, reorder)
     return NONE

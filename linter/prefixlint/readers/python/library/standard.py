@@ -121,13 +121,9 @@ def copied(m: Machine, value: Value, depth: int) -> Value:
 def _package_folder(m: Machine, call: Call) -> Value:
     package = call.argument(0) or NONE
     name = string(package)
-    path = (
-        package.path
-        if isinstance(package, Imported)
-        else m.world.index.resolve(name, 0, m.frame.module.path)
-        if name
-        else None
-    )
+    path = package.path if isinstance(package, Imported) else None
+    if name:
+        path = m.world.index.resolve(name, 0, m.frame.module.path)
     folder = (
         paths.path_of((path.parent if path.suffix else path).as_posix(), call.place)
         if path

@@ -95,11 +95,8 @@ def piled_marker(m: Machine, body: Fields) -> Place | None:
     whole = [run for run in histories_in(turns) if run.source.traits.thread]
     earlier = {place.span() for run in whole for place in Contents(run).markers}
     newest = Contents(turns[-1]).markers if earlier and isinstance(turns[-1], Fields) else set()
-    piled = min(
-        (place.span() for place in newest if place.span() in earlier),
-        default=None,
-        key=lambda span: span.start,
-    )
+    repeated = earlier.intersection(place.span() for place in newest)
+    piled = min(repeated, key=lambda span: span.start, default=None)
     index = m.world.index
     paths = index.mentioning(CACHE_CONTROL) if piled else []
     m.world.depend(*paths)

@@ -12,6 +12,7 @@ from prefixlint.model.values import (
     Fields,
     Hole,
     Items,
+    Part,
     Run,
     Text,
     Unknown,
@@ -88,13 +89,9 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
             )
         if isinstance(contents, Definition):  # A class that serves as a schema.
             return Fields({"name": text_of(contents.cls.name, each.place)}, {}, each.place)
-        return (
-            altered(contents)
-            if isinstance(contents, External)
-            else contents
-            if isinstance(contents, Unknown)
-            else opaque(m, each.place)
-        )
+        if isinstance(contents, External):
+            return altered(contents)
+        return contents if isinstance(contents, Unknown) else opaque(m, each.place)
 
     result = frozen(value, 0)
     m.steps += len(done) // 4
@@ -118,24 +115,11 @@ def remap(value: Value, change: Callable[[Unknown], Unknown], depth: int = 0) ->
     match value:
         case Unknown():
             return change(value)
-        case Text() if len(value.parts) < _MAX_DEPTH:
-            parts = (
-                replace(part, value=change(part.value))
-                if isinstance(part, Hole)
-                else _choice(part, change, depth + 4)
-                if isinstance(part, Choice)
-                else part
-                for part in value.parts
-            )
-            return type(value)(tuple(parts), value.place)
         case Text():
-            return Text(
-                tuple(
-                    replace(part, value=change(part.value)) if isinstance(part, Hole) else part
-                    for part in value.parts
-                ),
-                value.place,
-            )
+            # The choices of a text with many parts are left as they are.
+            inner = depth + (4 if len(value.parts) < _MAX_DEPTH else _MAX_DEPTH + 1)
+            parts = (_part(part, change, inner) for part in value.parts)
+            return type(value)(tuple(parts), value.place)
         case Choice():
             return _choice(value, change, depth)
         case Run():
@@ -143,13 +127,15 @@ def remap(value: Value, change: Callable[[Unknown], Unknown], depth: int = 0) ->
         case Items():
             return Items(tuple(remap(item, change, depth + 1) for item in value.items), value.place)
         case Fields():
-            return replace(
-                value,
-                entries={
-                    key: remap(entry, change, depth + 1) for key, entry in value.entries.items()
-                },
-            )
+            entries = {key: remap(entry, change, depth + 1) for key, entry in value.entries.items()}
+            return replace(value, entries=entries)
     return value
+
+
+def _part(part: Part, change: Callable[[Unknown], Unknown], depth: int) -> Part:
+    if isinstance(part, Hole):
+        return replace(part, value=change(part.value))
+    return _choice(part, change, depth) if isinstance(part, Choice) else part
 
 
 def _choice(choice: Choice, change: Callable[[Unknown], Unknown], depth: int) -> Choice:

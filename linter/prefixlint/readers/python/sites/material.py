@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import GENERATED, Choice, Fields, Hole, Items, Run, Text, Value, string
+from prefixlint.readers.python.code.signs import SPEAKS_TO_A_MODEL
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.objects import Handle, Instance
@@ -20,14 +21,11 @@ _LONG_TEMPLATE = 300
 _SYSTEM_TEMPLATE = 40
 _PROMPT_NAME = re.compile(r"prompt|system_?(?:message|msg|instruction)|llm", re.IGNORECASE)
 _SYSTEM_NAME = re.compile(r"sys(?:tem)?(?![a-z])|instructions|persona", re.IGNORECASE)
-_SPEAKS_TO_A_MODEL = re.compile(
-    r"(?:^|[.\n#>] *)(?:you are (?:an?|the) |voc[eê] [eé] uma? )|your (?:task|job|role|goal) is|as an ai|sua tarefa"
-    r"|(?:respond|reply|answer|return|output) (?:only|with (?:a |valid )?json|in json)|think step by step"
-)
-_OTHER_LANGUAGE = re.compile(
-    r"\A\s*(?:<!doctype|<html|<\?xml|<div|<table|<style|<svg|#!|import \w|from \w+ import|\(?(?:async )?function\b"
-    r"|(?:select|insert into|update|create (?:table|index|or)|alter table|with \w+ as) |(?:dear|hi|hello) |subject:)"
-)
+_MARKUP = r"<!doctype|<html|<\?xml|<div|<table|<style|<svg"
+_CODE = r"#!|import \w|from \w+ import|\(?(?:async )?function\b"
+_SQL = r"(?:select|insert into|update|create (?:table|index|or)|alter table|with \w+ as) "
+_MAIL = r"(?:dear|hi|hello) |subject:"
+_OTHER_LANGUAGE = re.compile(rf"\A\s*(?:{_MARKUP}|{_CODE}|{_SQL}|{_MAIL})")
 
 
 def carries_prompt(m: Machine, value: Value, depth: int = 0) -> bool:
@@ -104,6 +102,6 @@ def template_role(contents: Contents, name: str) -> str | None:
     filed_as_prompt = (
         "prompt" in f"{home.parent.name}/{home.name}".lower() and home.suffix != ".py"
     ) or home.stem.lower().endswith(("prompt", "prompts"))
-    if named or filed_as_prompt or _SPEAKS_TO_A_MODEL.search(text):
+    if named or filed_as_prompt or SPEAKS_TO_A_MODEL.search(text):
         return "system" if _SYSTEM_NAME.search(home.stem) else role
     return None

@@ -108,11 +108,18 @@ def is_request_body(m: Machine, body: Fields) -> bool:
 
 
 def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
-    if BOOKKEEPING_NAME.search(call.name):
+    turns = None if BOOKKEEPING_NAME.search(call.name) else _turns_given(m, call, foreign)
+    if turns is None:
         return False
+    body, named = body_with(turns), call.keywords.entries
+    body.entries.update({key: named[key] for key in ("model", "tools") if key in named})
+    m.recorder.capture(Sighting.MESSAGES, Api.CHAT, body, call.place, whole=False)
+    return True
+
+
+def _turns_given(m: Machine, call: Call, foreign: bool) -> Value | None:
     sending = bool(SENDING_NAME.search(call.name))
-    named = call.keywords.entries
-    given = [*call.args, *named.values()]
+    given = [*call.args, *call.keywords.entries.values()]
     inner = [
         turns
         for value in given
@@ -122,47 +129,34 @@ def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
     system = call.argument(None, *_SYSTEM_KEYWORDS)
     shown = Text | Unknown if turns else Text  # Beside turns, a caller may yet tell what it is.
     if system and any(isinstance(leaf, shown) for leaf in leaves(system)):
-        history = turns or next(
-            (
-                value
-                for key, value in named.items()
-                if meaning_of(key) is Meaning.HISTORY and not isinstance(value, Const)
-            ),
-            None,
-        )
-        question = call.argument(None, *_USER_KEYWORDS) or next(
-            (
-                arg
-                for arg in call.args[:1]
-                if isinstance(arg, Text | Unknown) and arg is not history
-            ),
-            None,
-        )
-        earlier = lists.members(m, history, call.place) if history else ()
-        turns = Items(
-            (
-                message("system", system, call.place),
-                *earlier,
-                *([message("user", question, call.place)] if question else []),
-            ),
-            call.place,
-        )
-    elif sending and foreign and not turns:
-        turns = next((value for value in given if histories.is_edited(value)), None)
-        turns = turns or next(
-            (
-                pairs
-                for arg in call.args[:1]
-                if isinstance(m.view(arg), Items)
-                and has_system_message(m, pairs := Items(as_turns(m, arg, call.place), call.place))
-            ),
-            None,
-        )
-    elif not (turns and (sending or (foreign and has_system_message(m, turns)))):
-        return False
-    if turns is None:
-        return False
-    body = body_with(turns)
-    body.entries.update({key: named[key] for key in ("model", "tools") if key in named})
-    m.recorder.capture(Sighting.MESSAGES, Api.CHAT, body, call.place, whole=False)
-    return True
+        return _after_system_text(m, system, turns or _named_history(call), call)
+    if turns:
+        return turns if sending or (foreign and has_system_message(m, turns)) else None
+    if sending and foreign:
+        return next(filter(histories.is_edited, given), None) or _role_pairs(m, call)
+    return None
+
+
+def _named_history(call: Call) -> Value | None:
+    for name, value in call.keywords.entries.items():
+        if meaning_of(name) is Meaning.HISTORY and not isinstance(value, Const):
+            return value
+    return None
+
+
+def _after_system_text(m: Machine, system: Value, history: Value | None, call: Call) -> Items:
+    turns: list[Value] = [message("system", system, call.place)]
+    turns += lists.members(m, history, call.place) if history else ()
+    first = call.argument(0)
+    unnamed = first if isinstance(first, Text | Unknown) and first is not history else None
+    if question := call.argument(None, *_USER_KEYWORDS) or unnamed:
+        turns.append(message("user", question, call.place))
+    return Items(tuple(turns), call.place)
+
+
+def _role_pairs(m: Machine, call: Call) -> Items | None:
+    """A first argument such as `[("system", text), ("user", question)]`."""
+    if not call.args or not isinstance(m.view(call.args[0]), Items):
+        return None
+    turns = Items(as_turns(m, call.args[0], call.place), call.place)
+    return turns if has_system_message(m, turns) else None

@@ -99,13 +99,9 @@ class _Splitter:
             if (each.condition.key, way) not in self._seen:
                 return True
             side = each.then if way else each.otherwise
-            inner = (
-                side.parts
-                if isinstance(side, Text)
-                else side.items
-                if isinstance(side, Items)
-                else (side,)
-            )
+            inner: Sequence[Value | Part] = (side,)
+        if isinstance(side, Text | Items):
+            inner = side.parts if isinstance(side, Text) else side.items
             nested = [
                 part
                 for part in inner

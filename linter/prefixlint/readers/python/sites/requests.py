@@ -17,11 +17,12 @@ from prefixlint.model.values import (
     Text,
     Value,
     field,
+    plain,
     string,
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.settings import SETTINGS
-from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.sites.capture import Capture, Sighting
 from prefixlint.readers.python.sites.contents import Contents
@@ -33,6 +34,7 @@ from prefixlint.readers.shapes import api_of_body, route_of_model
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
+_PROMPT_KEYS = ("messages", "input", "system", "instructions")
 MAX_SENDINGS = 200  # For one entry. Past it, a site is kept for one round of its loop only.
 
 
@@ -87,16 +89,8 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     ranked = sorted(captures, key=lambda capture: capture.sighting)
     for capture in reversed(ranked):
         contents = Contents(capture.body)
-        prompt = Contents(
-            Items(
-                tuple(
-                    filter(
-                        None, map(capture.body.get, ("messages", "input", "system", "instructions"))
-                    )
-                ),
-                capture.place,
-            )
-        )
+        given = filter(None, map(capture.body.get, _PROMPT_KEYS))
+        prompt = Contents(Items(tuple(given), capture.place))
         keys, size = {unknown.key for unknown in prompt.unknowns}, prompt.characters
         covered = any(keys <= other and size <= 1.1 * limit + 40 for other, limit in covers)
         has_room = len(kept) < MAX_SENDINGS or capture.place.span() not in places
@@ -209,16 +203,29 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
             # A model, a key or a set of tools that is reassigned mostly starts a new conversation.
             # Spelled-out lists of tools that a flag chooses between are modes of one.
             restarts = reassigned and (path in routing or (path == ("tools",) and open_tools))
-            if (asked or _changes_per_call(condition)) and not restarts:
+            changes = asked or _changes_per_call(condition)
+            if changes and not restarts and not settler.is_steady(condition.subject):
                 found[".".join(path)] = condition
                 break
     return found
 
 
+def _without_deferred(value: Value) -> Value:
+    """Tools with `defer_loading` may come and go, since they are no part of the prefix."""
+    if not isinstance(value, Items):
+        return value
+    rendered = (
+        item
+        for item in value.items
+        if not all(plain(field(tool, "defer_loading")) is True for tool in flattened([item]))
+    )
+    return Items(tuple(rendered), value.place)
+
+
 def _conditions_on(value: Value, path: tuple[str, ...]) -> list[Condition]:
     if not path:
         known = any(isinstance(leaf, Text | Items | Fields | Run) for leaf in leaves(value))
-        return Contents(value).conditions if known else []
+        return Contents(_without_deferred(value)).conditions if known else []
     options = list(leaves(value))
     inner = [found for leaf in options if (found := field(leaf, path[0]))]
     own = [value.condition] if isinstance(value, Choice) and inner else []

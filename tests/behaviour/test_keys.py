@@ -1,0 +1,288 @@
+"""What goes into the cache key, and secrets in the prompt."""
+
+
+def test_an_email_through_a_helper(example):
+    example(
+        """
+        def key_for(account):
+            return f"desk:{account.email.lower()}"  # error[pii-in-cache-key]
+
+        def ask(account, question):
+            return client.responses.create(
+                model="gpt-5.4", input=question, prompt_cache_key=key_for(account)
+            )
+        """,
+        clean=[
+            {"account.email.lower()": "account.id"},
+            {"account.email.lower()": "hashlib.sha256(account.email.encode()).hexdigest()[:16]"},
+            {"account.email.lower()": "account.email.split('@')[1]"},
+            {"account.email.lower()": "account.email_verified"},
+        ],
+    )
+
+
+def test_an_encoded_phone_number(example):
+    example(
+        """
+        import base64
+
+        def ask(cliente, question):
+            key = base64.urlsafe_b64encode(cliente["telefone"].encode()).decode()
+            return client.responses.create(
+                model="gpt-5.4", input=question, prompt_cache_key=key  # error[pii-in-cache-key]
+            )
+        """,
+        clean=[{'"telefone"': '"plano"'}],
+    )
+
+
+def test_the_address_of_the_caller(example):
+    example(
+        """
+        def ask(request, question):
+            key = "-".join(["desk", request.client.host])  # error[pii-in-cache-key]
+            return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+        """,
+        clean=[{"request.client.host": "request.url.path"}],
+    )
+
+
+def test_a_key_with_a_clock(example):
+    example(
+        """
+        def ask(question):
+            key = "desk-%d" % int(time.time())  # warning[volatile-cache-key]
+            return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+        """,
+        clean=[
+            {"int(time.time())": "date.today().toordinal()"},
+            {"int(time.time())": "int(time.time() // 3600)"},
+            {"int(time.time())": "random.randrange(4)"},
+        ],
+    )
+
+
+def test_a_key_for_each_session(example):
+    example(
+        """
+        class Chat:
+            def __init__(self, session_id=None):
+                self.key = session_id or str(uuid.uuid4())
+
+            def say(self, text):
+                return client.responses.create(
+                    model="gpt-5.4", input=text, prompt_cache_key=self.key
+                )
+        """,
+    )
+
+
+def test_a_key_made_anew_by_a_property(example):
+    example(
+        """
+        class Chat:
+            @property
+            def key(self):
+                return f"chat-{uuid.uuid4().hex[:8]}"  # warning[volatile-cache-key]
+
+            def say(self, text):
+                return client.responses.create(
+                    model="gpt-5.4", input=text, prompt_cache_key=self.key
+                )
+        """,
+        clean=[{"@property": "@functools.cached_property"}],
+    )
+
+
+def test_a_key_that_is_a_digest_of_the_whole_prompt(example):
+    example(
+        """
+        def say(text):
+            history = [{"role": "system", "content": RULES}, {"role": "user", "content": text}]
+            key = hashlib.sha256(json.dumps(history).encode()).hexdigest()
+            return client.responses.create(
+                model="gpt-5.4", input=history, prompt_cache_key=key  # warning[volatile-cache-key]
+            )
+        """,
+        clean=[
+            {"json.dumps(history)": "json.dumps(history[0])"},
+            {"json.dumps(history)": "json.dumps(history[:1])"},
+            {"json.dumps(history)": "RULES"},
+        ],
+    )
+
+
+def test_a_key_that_is_the_id_of_the_request(example):
+    example(
+        """
+        def ask(request_id, question):
+            return client.responses.create(
+                model="gpt-5.4",
+                input=question,
+                prompt_cache_key=request_id,  # warning[volatile-cache-key]
+            )
+        """,
+        clean=[{"request_id": "tenant_id"}],
+    )
+
+
+def test_a_digest_with_a_prefix_is_too_long(example):
+    example(
+        """
+        def ask(tenant, question):
+            key = "desk:" + hashlib.sha256(tenant.encode()).hexdigest()
+            return client.responses.create(
+                model="gpt-5.4", input=question, prompt_cache_key=key  # error[invalid-cache-option]
+            )
+        """,
+        clean=[{"hexdigest()": "hexdigest()[:32]"}, {'"desk:" +': ""}, {"sha256": "md5"}],
+    )
+
+
+def test_a_credential_in_the_prompt(example):
+    example(
+        """
+        def ask(question):
+            text = f"{RULES} Use {os.environ['BILLING_API_KEY']}."  # error[secret-in-prefix]
+            return client.responses.create(model="gpt-5.4", instructions=text, input=question)
+        """,
+        clean=[{"BILLING_API_KEY": "BILLING_URL"}],
+    )
+
+
+def test_a_credential_as_the_key(example):
+    example(
+        """
+        def ask(settings, question):
+            key = f"desk-{settings.api_key}"  # error[secret-in-prefix]
+            return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+        """,
+        clean=[
+            {"settings.api_key": "hashlib.md5(settings.api_key.encode()).hexdigest()"},
+            {"settings.api_key": "settings.max_tokens"},
+        ],
+    )
+
+
+def test_a_key_that_holds_the_number_of_the_turn(example):
+    example(
+        """
+        class Chat:
+            def __init__(self, ref):
+                self.ref, self.turns = ref, []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                key = f"{self.ref}-{len(self.turns)}"  # warning[volatile-cache-key]
+                reply = client.responses.create(
+                    model="gpt-5.4", input=self.turns, prompt_cache_key=key
+                )
+                self.turns.extend(reply.output)
+        """,
+        clean=[{"-{len(self.turns)}": ""}],
+    )
+
+
+def test_a_key_that_is_kept_for_each_session(example):
+    example(
+        """
+        KEYS = {}
+
+        def say(session_id, text):
+            key = KEYS.setdefault(session_id, uuid.uuid4().hex)
+            return client.responses.create(model="gpt-5.4", input=text, prompt_cache_key=key)
+        """,
+    )
+
+
+def test_a_key_that_is_made_when_a_session_is_new(example):
+    example(
+        """
+        KEYS = {}
+
+        def say(session_id, text):
+            if session_id not in KEYS:
+                KEYS[session_id] = uuid.uuid4().hex
+            return client.responses.create(
+                model="gpt-5.4", input=text, prompt_cache_key=KEYS[session_id]
+            )
+        """,
+    )
+
+
+def test_a_key_made_once_for_a_run_of_steps(example):
+    example(
+        """
+        def run(task):
+            key, items = str(uuid.uuid4()), [{"role": "user", "content": task}]
+            for _ in range(8):
+                items += client.responses.create(
+                    model="gpt-5.4", input=items, prompt_cache_key=key
+                ).output
+        """,
+    )
+
+
+def test_a_key_made_once_for_a_batch(example):
+    example(
+        """
+        def grade(essays):
+            key = f"run-{uuid.uuid4().hex}"
+            for essay in essays:
+                client.responses.create(model="gpt-5.4", input=RULES + essay, prompt_cache_key=key)
+        """,
+    )
+
+
+def test_a_key_from_a_session_object_that_is_passed_in(example):
+    example(
+        """
+        @dataclass
+        class Session:
+            id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+        def say(session: Session, text):
+            return client.responses.create(model="gpt-5.4", input=text, prompt_cache_key=session.id)
+
+        def main():
+            session = Session()
+            while True:
+                say(session, input())
+        """,
+    )
+
+
+def test_a_pseudonym_from_an_address(example):
+    example(
+        """
+        import hmac
+
+        def ask(email, question):
+            secret = os.environ["KEY_SECRET"].encode()
+            key = hmac.new(secret, email.encode(), "sha256").hexdigest()[:32]
+            return client.responses.create(
+                model="gpt-5.4", input=question, prompt_cache_key=key, safety_identifier=email
+            )
+        """,
+    )
+
+
+def test_an_id_looked_up_by_an_address(example):
+    example(
+        """
+        def ask(users, email, question):
+            key = f"user-{users.by_email(email).id}"
+            return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+        """,
+    )
+
+
+def test_only_whether_a_credential_is_set(example):
+    example(
+        """
+        def ask(question):
+            token = os.getenv("BILLING_TOKEN")
+            text = f"{RULES} Billing is {'on' if token else 'off'}: {bool(token)}."
+            return client.responses.create(model="gpt-5.4", instructions=text, input=question)
+        """,
+    )

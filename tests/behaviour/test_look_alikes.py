@@ -1,0 +1,394 @@
+"""Code that resembles a fault and loses nothing."""
+
+
+def test_a_clock_at_the_end_of_a_one_off_request(example):
+    example(
+        r"""
+        def ask(question):
+            items = [
+                {"role": "developer", "content": RULES},
+                {"role": "developer", "content": f"Now: {datetime.now()}"},
+                {"role": "user", "content": f"{question}\nAnswer in one paragraph."},
+            ]
+            return client.responses.create(model="gpt-5.4", input=items)
+        """,
+    )
+
+
+def test_an_identity_after_the_rules_and_ahead_of_a_history(example):
+    example(
+        r"""
+        def say(user, history):
+            text = f"{RULES}\nYou talk to {user.name}. Today is {date.today()}."
+            return client.responses.create(model="gpt-5.4", instructions=text, input=history)
+        """,
+    )
+
+
+def test_a_clock_frozen_when_the_conversation_begins(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns, self._top = [], None
+
+            def top(self):
+                if self._top is None:
+                    self._top = f"{RULES} Began {datetime.now()}."
+                return self._top
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                reply = client.responses.create(
+                    model="gpt-5.4", instructions=self.top(), input=self.turns
+                )
+                self.turns.extend(reply.output)
+        """,
+    )
+
+
+def test_a_system_message_made_once_for_each_session(example):
+    example(
+        """
+        SESSIONS = {}
+
+        def say(session_id, text):
+            if session_id not in SESSIONS:
+                opening = f"{RULES} Began {datetime.now()}."
+                SESSIONS[session_id] = [{"role": "system", "content": opening}]
+            turns = SESSIONS[session_id]
+            turns.append({"role": "user", "content": text})
+            reply = client.chat.completions.create(model="gpt-5.4", messages=turns)
+            turns.append({"role": "assistant", "content": reply.choices[0].message.content})
+        """,
+    )
+
+
+def test_a_system_message_added_while_the_history_is_empty(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                if not self.turns:
+                    self.turns.append(
+                        {"role": "system", "content": f"{RULES} Began {time.time()}."}
+                    )
+                self.turns.append({"role": "user", "content": text})
+                reply = client.chat.completions.create(model="gpt-5.4", messages=self.turns)
+                self.turns.append(
+                    {"role": "assistant", "content": reply.choices[0].message.content}
+                )
+        """,
+    )
+
+
+def test_memories_fetched_once_for_the_conversation(example):
+    example(
+        r"""
+        class Chat:
+            def __init__(self, memory, user_id):
+                self.top = f"{RULES}\n{memory.search(user_id)}"
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                reply = client.responses.create(
+                    model="gpt-5.4", instructions=self.top, input=self.turns
+                )
+                self.turns.extend(reply.output)
+        """,
+    )
+
+
+def test_a_clock_rounded_to_the_hour_ahead_of_a_history(example):
+    example(
+        """
+        def say(history):
+            hour = datetime.now().replace(minute=0, second=0, microsecond=0)
+            return client.responses.create(
+                model="gpt-5.4", instructions=f"{RULES} {hour}", input=history
+            )
+        """,
+    )
+
+
+def test_a_set_that_only_removes_duplicates(example):
+    example(
+        """
+        def merged(*groups):
+            seen, tools = set(), []
+            for group in groups:
+                for tool in group:
+                    if tool["name"] not in seen:
+                        seen.add(tool["name"])
+                        tools.append(tool)
+            return tools
+
+        def ask(question):
+            tools = merged([FARES, BOOK], [BOOK, REFUND])
+            return client.responses.create(model="gpt-5.4", tools=tools, input=question)
+        """,
+    )
+
+
+def test_results_gathered_in_any_order_and_put_back_in_a_fixed_one(example):
+    example(
+        r"""
+        from concurrent.futures import as_completed
+
+        def ask(pool, load, question):
+            jobs = {pool.submit(load, name): name for name in ("fares", "ports")}
+            found = {}
+            for job in as_completed(jobs):
+                found[jobs[job]] = job.result()
+            text = "\n".join(found[name] for name in sorted(found)) + RULES
+            return client.responses.create(model="gpt-5.4", instructions=text, input=question)
+        """,
+    )
+
+
+def test_a_registry_filled_from_a_set_and_sorted_on_the_way_out(example):
+    example(
+        """
+        def ask(question):
+            specs = {name: {**BOOK, "name": name} for name in {"b", "a", "c"}}
+            tools = [spec for _, spec in sorted(specs.items())]
+            return client.responses.create(model="gpt-5.4", tools=tools, input=question)
+        """,
+    )
+
+
+def test_the_allowed_tools_follow_the_turn(example):
+    example(
+        """
+        def say(history, text):
+            history.append({"role": "user", "content": text})
+            names = {"refund", "fares"} if "refund" in text else {"fares"}
+            choice = {"type": "allowed_tools", "tools": [{"name": name} for name in names]}
+            return client.responses.create(
+                model="gpt-5.4", tools=[FARES, REFUND], tool_choice=choice, input=history
+            )
+        """,
+    )
+
+
+def test_deferred_tools_come_and_go(example):
+    example(
+        """
+        def say(history, text):
+            history.append({"role": "user", "content": text})
+            tools = [FARES]
+            if "refund" in text:
+                tools.append({**REFUND, "defer_loading": True})
+            return client.responses.create(model="gpt-5.4", tools=tools, input=history)
+        """,
+    )
+
+
+def test_the_tools_of_a_mode_that_is_fixed_for_the_run(example):
+    example(
+        """
+        def run(task, read_only):
+            items = [{"role": "user", "content": task}]
+            while True:
+                tools = [FARES] if read_only else [FARES, BOOK]
+                items += client.responses.create(model="gpt-5.4", tools=tools, input=items).output
+        """,
+    )
+
+
+def test_the_effort_picked_once_from_the_task(example):
+    example(
+        """
+        def run(task):
+            effort = "high" if len(task) > 400 else "low"
+            items = [{"role": "user", "content": task}]
+            while True:
+                reply = client.responses.create(
+                    model="gpt-5.4", reasoning={"effort": effort}, input=items
+                )
+                items += reply.output
+        """,
+    )
+
+
+def test_the_tools_picked_once_from_the_task(example):
+    example(
+        """
+        def run(task):
+            tools = [FARES, REFUND] if "refund" in task else [FARES]
+            items = [{"role": "user", "content": task}]
+            while True:
+                items += client.responses.create(model="gpt-5.4", tools=tools, input=items).output
+        """,
+    )
+
+
+def test_a_title_asked_of_a_small_model(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                reply = client.responses.create(
+                    model="gpt-5.4", instructions=RULES, tools=[FARES], input=self.turns
+                )
+                self.turns.extend(reply.output)
+
+            def title(self):
+                return client.responses.create(
+                    model="gpt-4.1", instructions="Title.", input=self.turns[:2]
+                )
+        """,
+    )
+
+
+def test_a_failed_turn_that_is_taken_back(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                try:
+                    reply = client.responses.create(
+                        model="gpt-5.4", instructions=RULES, input=self.turns
+                    )
+                except TimeoutError:
+                    self.turns.pop()
+                    raise
+                self.turns.extend(reply.output)
+        """,
+    )
+
+
+def test_results_cut_before_they_are_stored(example):
+    example(
+        """
+        def run(task, execute):
+            turns = [{"role": "user", "content": task}]
+            while True:
+                reply = client.chat.completions.create(model="gpt-5.4", messages=turns)
+                turns.append({"role": "assistant", "content": reply.choices[0].message.content})
+                turns.append({"role": "tool", "content": execute(reply)[:2000]})
+        """,
+    )
+
+
+def test_old_results_cleared_rarely(example):
+    example(
+        """
+        def clear(turns):
+            for turn in turns[:-4]:
+                if turn["role"] == "tool":
+                    turn["content"] = "[cleared]"
+
+        def run(task, execute):
+            turns = [{"role": "user", "content": task}]
+            while True:
+                reply = client.chat.completions.create(model="gpt-5.4", messages=turns)
+                turns.append({"role": "tool", "content": execute(reply)})
+                if len(turns) % 40 == 0:
+                    clear(turns)
+        """,
+        clean=[{"len(turns) % 40 == 0": "reply.usage.prompt_tokens > 150_000"}],
+    )
+
+
+def test_turns_stamped_when_they_are_stored(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.log = []
+
+            def say(self, text):
+                self.log.append({"role": "user", "text": text, "at": datetime.now()})
+                turns = [
+                    {"role": t["role"], "content": f"[{t['at']}] {t['text']}"} for t in self.log
+                ]
+                reply = client.responses.create(model="gpt-5.4", instructions=RULES, input=turns)
+                self.log.append(
+                    {"role": "assistant", "text": reply.output_text, "at": datetime.now()}
+                )
+        """,
+    )
+
+
+def test_markers_on_a_copy_of_the_last_two_turns(example):
+    example(
+        """
+        import copy
+
+        def marked(turns):
+            turns = copy.deepcopy(turns)
+            for turn in turns[-2:]:
+                if isinstance(turn["content"], str):
+                    turn["content"] = [{"type": "text", "text": turn["content"]}]
+                turn["content"][-1]["cache_control"] = EPHEMERAL
+            return turns
+
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                sent = marked(self.turns)
+                reply = claude.messages.create(model="claude-opus-5", system=RULES, messages=sent)
+                self.turns.append({"role": "assistant", "content": reply.content[0].text})
+        """,
+    )
+
+
+def test_a_marker_on_the_newest_turn_that_is_stored_bare(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                block = {"type": "text", "text": text, "cache_control": EPHEMERAL}
+                sent = [*self.turns, {"role": "user", "content": [block]}]
+                reply = claude.messages.create(model="claude-opus-5", system=RULES, messages=sent)
+                self.turns.append({"role": "user", "content": text})
+                self.turns.append({"role": "assistant", "content": reply.content})
+        """,
+    )
+
+
+def test_a_marked_document_and_a_question_after_it(example):
+    example(
+        """
+        def ask(contract, question):
+            system = [{"type": "text", "text": "Read with care."}]
+            system += [{"type": "text", "text": contract, "cache_control": EPHEMERAL}]
+            turns = [{"role": "user", "content": question}]
+            return claude.messages.create(model="claude-opus-5", system=system, messages=turns)
+        """,
+    )
+
+
+def test_per_call_text_in_instructions_that_are_rendered_last(example):
+    example(
+        """
+        def ask(question):
+            block = {"type": "input_text", "text": RULES, "prompt_cache_breakpoint": EXPLICIT}
+            return client.responses.create(
+                model="gpt-6.2-sol",
+                instructions=f"Now: {datetime.now()}. Keep it short and friendly.",
+                input=[
+                    {"role": "developer", "content": [block]}, {"role": "user", "content": question}
+                ],
+            )
+        """,
+    )
