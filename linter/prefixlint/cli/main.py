@@ -60,8 +60,8 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A run builds millions of objects and frees few, so frequent collections only cost time.
-    gc.set_threshold(500_000, 50, 100)
+    # A run builds millions of objects and frees few, so only young ones are worth a look.
+    gc.set_threshold(200_000, 1_000, 1_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")

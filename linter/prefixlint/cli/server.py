@@ -1,5 +1,7 @@
 """`prefixlint server`."""
 
+import gc
+
 import click
 
 from prefixlint.cli.shared import rulebook
@@ -12,4 +14,5 @@ def command() -> None:
     """Run the language server on standard input and output."""
     from prefixlint.server.protocol import serve
 
+    gc.set_threshold(50_000, 10, 10)  # It lives long, so old garbage has to go as well.
     serve(rulebook())

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -38,8 +39,9 @@ class Source:
         self.cell_lines = cell_lines
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+    def line_starts(self) -> Sequence[int]:
+        lengths = (len(line) + 1 for line in self.text.split("\n"))
+        return array("L", accumulate(lengths, initial=0))
 
     def position(self, offset: int) -> Position:
         line = bisect_right(self.line_starts, min(offset, len(self.text)))

@@ -6,20 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from prefixlint.model.request import Request
+from prefixlint.model.request import Request, Site
 from prefixlint.model.source import UnreadableError
 from prefixlint.readers.python.callers import functions_mentioning, users_of
 from prefixlint.readers.python.code.modules import MODULE_BODY, Function, Module
 from prefixlint.readers.python.code.signs import WORDS
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import Entry, called_as, files_read, key_of, outcome_of
+from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.requests import Sending
 from prefixlint.readers.screening import Kind, is_relevant
 
 # For each step up from a site: how many callers are tried, and how many lines one may have.
 # A caller with a prompt of its own is hot, and finds the site from above whatever its length.
-_REACH = ((10, 400), (5, 100), (3, 40), (2, 25))
+_REACH = ((10, 200), (5, 60), (3, 40), (2, 25))
 _MAX_MAKERS = 4
+_LONG_TEMPLATE = 1_000  # Characters.
 _MAX_REPEATED_STEPS = 1_200  # An entry that took more is not followed again from its callers.
 Rank = tuple[object, ...]
 _WORDS = tuple(word.encode() for word in WORDS)
@@ -90,7 +92,9 @@ def explore(world: World, seeds: Iterable[Function]) -> Explored:
             own = {sending.name for sending in outcome_of(world, Entry(entry.function)).sendings}
             sendings = [sending for sending in sendings if sending.name not in own]
         inputs = frozenset().union(*(sending.inputs for sending in sendings))
-        repeatable = inputs and outcome.steps <= _MAX_REPEATED_STEPS
+        repeatable = (
+            inputs and outcome.steps <= _MAX_REPEATED_STEPS and any(map(_may_lose_much, sendings))
+        )
         callers = list(_callers(world, entry, inputs)) if repeatable else []
         waiting += [caller for caller in callers if caller.key not in seen]
         seen.update(caller.key for caller in callers)
@@ -99,6 +103,15 @@ def explore(world: World, seeds: Iterable[Function]) -> Explored:
             same = [sending for sending in final if sending.name == name]
             found.add(name, (len(entry.chain), entry.key), same)
     return found
+
+
+def _may_lose_much(sending: Sending) -> bool:
+    """A short template for a user turn gets no finding, whatever its callers fill it with."""
+    request = sending.requests[0] if sending.requests else None
+    if request is None or request.site is not Site.TEMPLATE:
+        return request is not None
+    texts = [literal.text for literal in Contents(request.body).literals]
+    return "system" in texts or sum(map(len, texts)) >= _LONG_TEMPLATE
 
 
 def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Entry]:
@@ -111,13 +124,14 @@ def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Ent
     name = called_as(function)
     reached = False
     candidates = users_of(world.index, name, function.module.path, "" if name == owner else owner)
+    open_system = not entry.chain and any("system" in each for each in inputs)
     most, longest = _REACH[len(entry.chain)]
     for candidate in islice((each for each in candidates if each not in chain), most):
         options = [Entry(candidate)] if candidate.looks_hot else []
         options += (
             [Entry(candidate, chain)]
             if candidate.line_count <= longest
-            or (not entry.chain and candidate.owner is function.owner is not None)
+            or (open_system and candidate.owner is function.owner)
             else []
         )
         if caller := _reaching(world, entry, options):

@@ -30,7 +30,7 @@ _CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
 _CHANGED_IN_PLACE = re.compile(rf"(?! ?=){_CHANGE}")
 _PART_OF_A_NAME = re.compile(r"[.\w]")
 _ATTRIBUTE = re.compile(r"self\.\w+")
-_LONG_FILE = 12_000  # Characters.
+_LONG_FILE = 6_000  # Characters.
 _LONGEST_STUB = 5  # Lines.
 _SHORT_BUILDER = 60
 _STUBS = (ast.Pass, ast.Raise)
@@ -145,9 +145,12 @@ class Function:
         self._dropped = False
 
     def drop_body(self) -> None:
-        """Only the first statement stays. The rest is parsed again if it is ever asked for."""
-        if not isinstance(self.node, ast.Lambda) and len(self.node.body) > 1:
-            del self.node.body[1:]
+        """Only a docstring stays. The rest is parsed again if it is ever asked for."""
+        if not isinstance(self.node, ast.Lambda):
+            first = self.node.body[0]
+            self.node.body = [
+                first if _is_bare_constant(first) else ast.copy_location(ast.Pass(), first)
+            ]
             self._dropped = True
 
     def release(self) -> None:

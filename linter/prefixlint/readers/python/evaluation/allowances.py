@@ -71,7 +71,7 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     if m.testing and unknowns and not names_a_model:
         return 0
     if any(carries_prompt(m, value) for value in call.values):
-        return VALUE_CALL_STEPS
+        return VALUE_CALL_STEPS if function.mentions_requests else 2 * SIDE_CALL_STEPS
     if function.line_count <= TINY_FUNCTION or closure.outer:
         return VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS * 2
     if any(unknown.cause is Cause.REPLY for unknown in unknowns) and '"role"' not in function.text:

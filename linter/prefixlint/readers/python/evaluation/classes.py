@@ -10,6 +10,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Run, Text, Unknown, Value, text_of
 from prefixlint.readers.python.code.modules import Class, last_name
 from prefixlint.readers.python.evaluation import entries
+from prefixlint.readers.python.evaluation.budget import INLINING_STEPS
 from prefixlint.readers.python.evaluation.decisions import Decisions
 from prefixlint.readers.python.evaluation.objects import (
     Call,
@@ -126,7 +127,8 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     constructors = [
         found for c in CONSTRUCTORS if isinstance(found := member(m, instance.cls, c), Closure)
     ]
-    if instance.wanted is not None or not setters or not constructors:
+    spent = m.steps - m.free_steps > INLINING_STEPS
+    if instance.wanted is not None or not setters or not constructors or spent:
         return field_value(m, instance, name)
     decisions, mark = m.decisions, m.mark()
     scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))

@@ -75,9 +75,9 @@ def are_turns(m: Machine, items: Iterable[Value]) -> bool:
     )
 
 
-def bounds_in_force(m: Machine) -> list[Value]:
+def bounds_in_force(m: Machine, since: int = 0) -> list[Value]:
     """The sizes that the history has been tested against on the way here."""
-    bounds = (_bound_of(m, condition) for condition, _ in m.assumptions)
+    bounds = (_bound_of(m, condition) for condition, _ in m.assumptions[since:])
     return [bound for bound in bounds if bound and not _is_trivial(bound)]
 
 
@@ -101,10 +101,10 @@ def _is_far_above(bound: Value, kept: Value) -> bool:
         return (bound.value or 0) >= (kept.value or 0) + _ONE_EXCHANGE
     if isinstance(kept, Unknown) and kept.traits.position:
         return False
-    return _spelling(bound) != _spelling(kept)
+    return not set(_spelling(bound)) <= set(_spelling(kept))
 
 
-def _spelling(size: Value) -> object:
+def _spelling(size: Value) -> tuple[object, ...]:
     sizes = (
         leaf.key if isinstance(leaf, Unknown) else getattr(leaf, "value", None)
         for leaf in leaves(size)
@@ -124,7 +124,12 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     """Dropping the oldest few slides when it happens as soon as one bound is passed."""
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
-    slides = len(bounds) == 1 and count * m.rounds <= _ONE_EXCHANGE and not m.handling_error
+    # Under a caller's test, a longer function is a compaction, of which this is only one step.
+    only_drops = m.frame.function is not None and m.frame.function.line_count <= _ONE_EXCHANGE
+    tested = only_drops or bool(bounds_in_force(m, m.frame.first_assumption))
+    slides = (
+        tested and len(bounds) == 1 and count * m.rounds <= _ONE_EXCHANGE and not m.handling_error
+    )
     return Edited(Edit.SLIDES, place) if slides else None
 
 

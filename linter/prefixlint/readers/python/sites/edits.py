@@ -113,7 +113,7 @@ def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
     newest = next((turn for turn in reversed(turns[past:]) if _role(turn) == "user"), None)
     if newest is None:
         return []
-    asked = {hole.value.key for hole in holes(newest)}
+    asked = {hole.value.key for hole in holes(newest) if "self" not in hole.value.inputs}
     twins = [
         turn
         for turn in stored.turns
