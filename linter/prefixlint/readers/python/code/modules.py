@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeAlias
 
-from prefixlint.model.source import Source
+from prefixlint.model.source import Place, Source
 from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.signs import (
     MUTATORS,
@@ -182,6 +182,11 @@ class Function:
         return source.text[
             source.offset(self.node.lineno) : source.line_starts[self.node.end_lineno or 0]
         ]
+
+    def holds(self, place: Place) -> bool:
+        lines = range(self.node.lineno, (self.node.end_lineno or 0) + 1)
+        inside = self.name == MODULE_BODY or place.span().first.line in lines
+        return place.source.path == self.module.path and inside
 
     @cached_property
     def statements(self) -> list[ast.stmt]:

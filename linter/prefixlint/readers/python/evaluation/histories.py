@@ -75,9 +75,9 @@ def are_turns(m: Machine, items: Iterable[Value]) -> bool:
     )
 
 
-def bounds_in_force(m: Machine, since: int = 0) -> list[Value]:
+def bounds_in_force(m: Machine) -> list[Value]:
     """The sizes that the history has been tested against on the way here."""
-    bounds = (_bound_of(m, condition) for condition, _ in m.assumptions[since:])
+    bounds = (_bound_of(m, condition) for condition, _ in m.assumptions)
     return [bound for bound in bounds if bound and not _is_trivial(bound)]
 
 
@@ -125,8 +125,15 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     """Dropping the oldest few slides when it happens as soon as one bound is passed."""
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
     # Under a caller's test, a longer function is a compaction, of which this is only one step.
-    only_drops = m.frame.function is not None and m.frame.function.line_count <= _ONE_EXCHANGE
-    tested = only_drops or bool(bounds_in_force(m, m.frame.first_assumption))
+    function = m.frame.function
+    tested = (
+        function is None
+        or function.line_count <= _ONE_EXCHANGE
+        or any(
+            _bound_of(m, condition) and function.holds(condition.place)
+            for condition, _ in m.assumptions
+        )
+    )
     slides = (
         tested and len(bounds) == 1 and count * m.rounds <= _ONE_EXCHANGE and not m.handling_error
     )
