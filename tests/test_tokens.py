@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import tiktoken
 
-from prefixlint.model import tokens
+from prefixlint.model import text_cache, tokens
 from prefixlint.model.tokens import estimate_tokens
 from support import LONG
 
@@ -131,8 +131,8 @@ def test_short_texts(text, expected):
 
 
 def test_forgets_texts_rather_than_grow(monkeypatch):
-    monkeypatch.setattr(tokens, "_estimates", tokens._Estimates())
-    monkeypatch.setattr(tokens, "_REMEMBERED_CHARACTERS", 2 * len(LONG))
+    monkeypatch.setattr(tokens, "_estimates", text_cache.TextCache(len))
+    monkeypatch.setattr(text_cache, "_REMEMBERED_CHARACTERS", 2 * len(LONG))
     for number in range(5):
         estimate_tokens(f"{number} {LONG}")
     assert list(tokens._estimates) == [f"4 {LONG}"]
