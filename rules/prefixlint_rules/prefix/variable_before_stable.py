@@ -81,6 +81,7 @@ from prefixlint_rules.wording import (
 )
 
 LEVEL = Severity.WARNING
+_SAME_TEMPLATE = 3_000  # Characters.
 _A_SENTENCE = 6  # Tokens.
 
 
@@ -171,8 +172,18 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         label=f"differs {often}",
         related=trail(layout, hole),
         stranded_tokens=stranded,
-        cause=same_in_fixtures(layout, longest_text(layout)),
+        cause=same_in_fixtures(layout, longest_text(layout)) or _template_of(layout, index, hole),
     )
+
+
+def _template_of(layout: Layout, index: int, hole: Hole) -> str:
+    """Holes above one long text, in the template that has it, are mended by one reordering."""
+    fixed = (segment for segment in layout.segments[index:] if segment.hole is None)
+    longest = max(fixed, key=lambda segment: len(segment.text), default=None)
+    if longest is None or longest.place.source.path != hole.place.source.path:
+        return ""
+    text, above = longest.place.span(), hole.place.span()
+    return str(text.key) if 0 <= text.start - above.end <= _SAME_TEMPLATE else ""
 
 
 def _advice(layout: Layout, hole: Hole, history: bool) -> str:

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from prefixlint.model.source import Place, Source
 from prefixlint.readers.python.code.heat import Heat
+from prefixlint.readers.python.code.pruning import pruning_test
 from prefixlint.readers.python.code.signs import (
     MUTATORS,
     PROMPT_NAME,
@@ -282,6 +283,12 @@ class Function:
             step.heat is Heat.HOT or any(map(SENDING_NAME.search, step.calls))
             for step in self.steps
         )
+
+    @cached_property
+    def pruning_test(self) -> ast.expr | None:
+        text = self.text
+        counts_media = "+= 1" in text and any(word in text for word in ("image", "screenshot"))
+        return pruning_test(self.statements) if counts_media else None
 
     @cached_property
     def mentions_requests(self) -> bool:

@@ -9,7 +9,7 @@ from prefixlint.model.source import Place, Span
 from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
 from prefixlint.readers.python.code.signs import IDLE_KEYWORDS
 from prefixlint.readers.python.code.steps import callee_name
-from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions
+from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions, histories
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.names import is_lookup
 from prefixlint.readers.python.evaluation.objects import (
@@ -162,6 +162,7 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
     name = function.qualified_name
     if known := wrappers.configured_call(m, name, closure, call) or declared(m, name, call.place):
         return known
+    histories.note_pruning(m, function, call.values)
     sent = m.recorder.sends
     try:
         result = functions.inline(m, closure, call)

@@ -26,9 +26,11 @@ from prefixlint.model.values import (
     holes,
     string,
 )
+from prefixlint.readers.python.code.modules import Function
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.objects import Splice
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
+from prefixlint.readers.syntax.positions import NodePlace
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -206,7 +208,10 @@ def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
     inner: Iterable[Value] = ()
     if isinstance(contents, Choice):
         condition, sides = contents.condition, (contents.then, contents.otherwise)
-        if condition.positional and list(wording(m, sides[0])) != list(wording(m, sides[1])):
+        one, other = (list(wording(m, side)) for side in sides)
+        # Fixed padding between turns, which a look ahead calls for, leaves the turns as they are.
+        pads = isinstance(contents, Splice) and not (one and other) and None not in one + other
+        if condition.positional and one != other and not pads:
             return Edited(Edit.REWRITTEN, condition.place)
         inner = sides
     elif isinstance(contents, Items):
@@ -248,3 +253,12 @@ def is_rare(m: Machine) -> bool:
 
 def is_edited(value: Value) -> bool:
     return isinstance(value, Unknown) and is_history(value) and value.traits.edited is not None
+
+
+def note_pruning(m: Machine, function: Function, given: Iterable[Value]) -> None:
+    """Notes the edit, if a function that keeps only the latest images is given a history."""
+    if function.pruning_test is None or is_rare(m):
+        return
+    edit = Edited(Edit.REWRITTEN, NodePlace(function.module.source, function.pruning_test))
+    for unknown in filter(is_history, unknowns_in(m, given)):
+        m.recorder.edits.setdefault(unknown.traits.thread, edit)

@@ -74,7 +74,11 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
     made = instance.place.span().key if instance.arguments else instance.cls.module.path
     # A global is worked out by a machine of its own, whose ticks mean nothing to this one.
     since = 0 if instance.phase is Phase.IMPORT else instance.tick
-    return _over_time(m, instance.cls, name, initial, writers, study, (since, made))
+    value = _over_time(m, instance.cls, name, initial, writers, study, (since, made))
+    for method in instance.cls.methods.values() if meaning_of(name) is Meaning.HISTORY else ():
+        if attribute in method.text:
+            histories.note_pruning(m, method, [value])
+    return value
 
 
 def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> Value:

@@ -56,7 +56,7 @@ _QUALIFIES_AS_SETTING = _words(
 _NO_CONVERSATION = _words("error log git commit initial shot base")
 _CALLS = _words("request trace correlation message")
 _FETCHED = _words("retrieved relevant search")
-_WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current user", "user info"})
+_WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current_user", "user_info"})
 _JOBS = _words("task goal objective ticket diff patch transcript essay article document issue")
 _JOB_FORMS = _FORMS | _words("description input content body")
 _MODEL = re.compile(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
@@ -81,7 +81,7 @@ def meaning_of(name: str) -> Meaning | None:
     if last in _QUESTION or _is_said_or_fetched(spelled) or (last == "id" and others & _CALLS):
         return Meaning.QUESTION
     identifies = last in _IDENTIFYING and len(words) > 1 and words[-2] in _PEOPLE
-    if identifies or last == "username" or " ".join(spelled) in _WHOLE_PERSON:
+    if identifies or last == "username" or name.strip("_").lower() in _WHOLE_PERSON:
         return Meaning.IDENTITY
     is_payload = last in _PAYLOAD or spelled[-1] in _PAYLOAD - _FORMS
     return Meaning.PAYLOAD if is_payload else None

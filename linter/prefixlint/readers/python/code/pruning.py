@@ -1,0 +1,46 @@
+"""Recognises code that keeps only the latest few images of a history.
+
+It walks the turns from the newest, counts, and removes whatever is past the count. Each new item
+then pushes out an old one. Evaluation follows one round of such a loop, and so never sees that.
+"""
+
+import ast
+from collections.abc import Iterator
+
+
+def pruning_test(body: list[ast.stmt]) -> ast.expr | None:
+    """The test of the count, in the first loop that prunes."""
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    if any(isinstance(node, ast.Mod | ast.FloorDiv) for node in nodes):
+        return None  # It rounds the count, to prune in blocks.
+    loops = (node for node in nodes if isinstance(node, ast.For) and _runs_backwards(node.iter))
+    return next((test for loop in loops for test in _tests_of_a_count(loop)), None)
+
+
+def _runs_backwards(iterable: ast.expr) -> bool:
+    spelled = ast.unparse(iterable)
+    return "reversed(" in spelled or spelled.endswith(("[::-1]", ", -1)"))
+
+
+def _tests_of_a_count(loop: ast.For) -> Iterator[ast.expr]:
+    inside = list(ast.walk(loop))
+    counted = (node for node in inside if isinstance(node, ast.AugAssign))
+    counters = {
+        ast.unparse(node.target)
+        for node in counted
+        if ast.unparse(node.value) == "1" and isinstance(node.op, ast.Add)
+    }
+    for node in inside:
+        match node:
+            case ast.If(test=ast.Compare(left=ast.Name(id=name)) as test) if name in counters:
+                if any(map(_removes, ast.walk(node))):
+                    yield test
+
+
+def _removes(node: ast.AST) -> bool:
+    match node:
+        case ast.Delete() | ast.Call(func=ast.Attribute(attr="pop" | "remove")):
+            return True
+        case ast.Subscript(ctx=ast.Store(), slice=ast.Constant(value=key)):
+            return key in ("content", "text", "output")
+    return False
