@@ -199,3 +199,43 @@ def test_context_put_into_the_last_turn_and_taken_out_again(example):
         """,
         clean=[{'self.turns[-1]["content"] = text': "pass"}],
     )
+
+
+def test_a_switch_that_is_sent_and_not_stored(example):
+    example(
+        """
+        def say(history, text):
+            sent = [
+                *history,
+                {"role": "user", "content": text + " /think"},  # warning[history-rewritten]
+            ]
+            reply = client.chat.completions.create(model="gpt-5.4", messages=sent)
+            history += [{"role": "user", "content": text}, reply.choices[0].message]
+        """,
+        clean=[{'"content": text},': '"content": text + " /think"},'}],
+    )
+
+
+def test_the_last_user_turn_found_from_the_end(example):
+    example(
+        """
+        def with_time(turns):
+            turns = [dict(turn) for turn in turns]
+            for turn in reversed(turns):
+                if turn["role"] == "user":
+                    turn[
+                        "content"
+                    ] = f"{turn['content']} (reply briefly)"  # warning[history-rewritten]
+                    break
+            return turns
+
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                reply = client.responses.create(model="gpt-5.4", input=with_time(self.turns))
+                self.turns.append({"role": "assistant", "content": reply.output_text})
+        """,
+    )

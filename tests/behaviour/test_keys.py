@@ -286,3 +286,86 @@ def test_only_whether_a_credential_is_set(example):
             return client.responses.create(model="gpt-5.4", instructions=text, input=question)
         """,
     )
+
+
+def test_an_id_derived_from_fixed_text(example):
+    example(
+        """
+        def ask(question):
+            ref = uuid.uuid5(uuid.NAMESPACE_URL, "desk/v3")
+            return client.responses.create(
+                model="gpt-5.4",
+                instructions=f"{ref} {RULES}",
+                input=question,
+                prompt_cache_key=str(ref),
+            )
+        """,
+    )
+
+
+def test_a_shard_of_a_key_by_the_user(example):
+    example(
+        """
+        def ask(user_id, question):
+            shard = int(hashlib.md5(user_id.encode()).hexdigest(), 16) % 8
+            return client.responses.create(
+                model="gpt-5.4", input=question, prompt_cache_key=f"d-{shard}"
+            )
+        """,
+    )
+
+
+def test_a_shard_of_a_key_by_the_request(example):
+    example(
+        """
+        import zlib
+
+        def ask(request_id, question):
+            key = f"desk-{zlib.crc32(request_id.encode()) % 4}"
+            digest = int(hashlib.md5(question.encode()).hexdigest(), 16) % 4
+            return client.responses.create(
+                model="gpt-5.4", input=question, prompt_cache_key=f"{key}{digest}"
+            )
+        """,
+    )
+
+
+def test_a_key_that_is_hashed_only_when_it_is_too_long(example):
+    example(
+        """
+        def ask(tenant, question):
+            key = "desk:" + hashlib.sha256(tenant.encode()).hexdigest()
+            if len(key) > 64:
+                key = key[:64]
+            return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+        """,
+    )
+
+
+def test_a_key_from_the_first_turn_of_the_conversation(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                key = hashlib.sha1(self.turns[0]["content"].encode()).hexdigest()
+                reply = client.responses.create(
+                    model="gpt-5.4", input=self.turns, prompt_cache_key=key
+                )
+                self.turns.extend(reply.output)
+        """,
+    )
+
+
+def test_a_key_from_the_document_that_many_questions_share(example):
+    example(
+        r"""
+        def ask(document, question):
+            key = hashlib.sha1(document.encode()).hexdigest()
+            text = f"{document}\n{question}"
+            return client.responses.create(model="gpt-5.4", input=text, prompt_cache_key=key)
+        """,
+    )

@@ -323,61 +323,6 @@ def test_turns_stamped_when_they_are_stored(example):
     )
 
 
-def test_markers_on_a_copy_of_the_last_two_turns(example):
-    example(
-        """
-        import copy
-
-        def marked(turns):
-            turns = copy.deepcopy(turns)
-            for turn in turns[-2:]:
-                if isinstance(turn["content"], str):
-                    turn["content"] = [{"type": "text", "text": turn["content"]}]
-                turn["content"][-1]["cache_control"] = EPHEMERAL
-            return turns
-
-        class Chat:
-            def __init__(self):
-                self.turns = []
-
-            def say(self, text):
-                self.turns.append({"role": "user", "content": text})
-                sent = marked(self.turns)
-                reply = claude.messages.create(model="claude-opus-5", system=RULES, messages=sent)
-                self.turns.append({"role": "assistant", "content": reply.content[0].text})
-        """,
-    )
-
-
-def test_a_marker_on_the_newest_turn_that_is_stored_bare(example):
-    example(
-        """
-        class Chat:
-            def __init__(self):
-                self.turns = []
-
-            def say(self, text):
-                block = {"type": "text", "text": text, "cache_control": EPHEMERAL}
-                sent = [*self.turns, {"role": "user", "content": [block]}]
-                reply = claude.messages.create(model="claude-opus-5", system=RULES, messages=sent)
-                self.turns.append({"role": "user", "content": text})
-                self.turns.append({"role": "assistant", "content": reply.content})
-        """,
-    )
-
-
-def test_a_marked_document_and_a_question_after_it(example):
-    example(
-        """
-        def ask(contract, question):
-            system = [{"type": "text", "text": "Read with care."}]
-            system += [{"type": "text", "text": contract, "cache_control": EPHEMERAL}]
-            turns = [{"role": "user", "content": question}]
-            return claude.messages.create(model="claude-opus-5", system=system, messages=turns)
-        """,
-    )
-
-
 def test_per_call_text_in_instructions_that_are_rendered_last(example):
     example(
         """
@@ -390,5 +335,68 @@ def test_per_call_text_in_instructions_that_are_rendered_last(example):
                     {"role": "developer", "content": [block]}, {"role": "user", "content": question}
                 ],
             )
+        """,
+    )
+
+
+def test_two_roles_that_open_alike_and_differ_at_the_end(example):
+    example(
+        """
+        def ask(job, question):
+            return client.responses.create(
+                model="gpt-5.4", instructions=RULES + job, input=question
+            )
+
+        def both(question):
+            return ask("You review.", question), ask("You write.", question)
+        """,
+    )
+
+
+def test_a_timestamp_of_the_release(example):
+    example(
+        """
+        def ask(question):
+            built = datetime(2026, 3, 14, 9, 30).isoformat()
+            text = f"Rules of {built}. {RULES}"
+            return client.responses.create(model="gpt-5.4", instructions=text, input=question)
+        """,
+    )
+
+
+def test_results_cleared_in_whole_blocks(example):
+    example(
+        """
+        def say(history):
+            edge = (len(history) // 20) * 20
+            turns = [
+                {**turn, "content": "[cleared]"} if index < edge - 20 else turn
+                for index, turn in enumerate(history)
+            ]
+            return client.responses.create(model="gpt-5.4", instructions=RULES, input=turns)
+        """,
+    )
+
+
+def test_a_prompt_that_is_read_again_from_its_file(example):
+    example(
+        """
+        def say(history):
+            notes = Path("NOTES.md").read_text()
+            return client.responses.create(
+                model="gpt-5.4", instructions=notes + RULES, input=history
+            )
+        """,
+    )
+
+
+def test_a_loop_over_the_pairs_of_a_table_of_settings(example):
+    example(
+        """
+        def check(config, question):
+            for number, (name, tone) in enumerate(config.tones.items()):
+                client.responses.create(
+                    model="gpt-5.4", input=f"{RULES} {number} {name} {tone} {question}"
+                )
         """,
     )

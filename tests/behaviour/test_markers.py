@@ -455,3 +455,206 @@ def test_a_prewarm_that_strips_its_text(example):
         """,
         clean=[{".strip()": ""}],
     )
+
+
+def test_a_marker_on_a_refusal(example):
+    example(
+        """
+        def ask(question):
+            said = {"type": "refusal", "refusal": "No."}
+            said["prompt_cache_breakpoint"] = EXPLICIT  # error[breakpoint-unsupported-block]
+            turns = [
+                {"role": "assistant", "content": [said]}, {"role": "user", "content": question}
+            ]
+            return client.chat.completions.create(model="gpt-5.6-sol", messages=turns)
+        """,
+    )
+
+
+def test_a_marker_on_the_last_message_of_a_history_that_is_passed_in(example):
+    example(
+        """
+        def say(history):
+            history[-1]["cache_control"] = EPHEMERAL  # error[breakpoint-unsupported-block]
+            return claude.messages.create(model="claude-opus-5", system=RULES, messages=history)
+        """,
+    )
+
+
+def test_a_marker_inside_the_content_of_a_tool_result(example):
+    example(
+        """
+        def resume(history, output):
+            inner = {"type": "text", "text": output}
+            result = {"type": "tool_result", "tool_use_id": "1", "content": [inner]}
+            inner["cache_control"] = EPHEMERAL  # error[breakpoint-unsupported-block]
+            history.append({"role": "user", "content": [result]})
+            return claude.messages.create(model="claude-opus-5", messages=history)
+        """,
+        clean=[{'inner["cache': 'result["cache'}],
+    )
+
+
+def test_a_long_system_text_with_no_marker_and_messages_out_of_sight(example):
+    example(
+        """
+        def say(messages):
+            return claude.messages.create(model="claude-opus-5", system=RULES, messages=messages)
+        """,
+    )
+
+
+def test_marked_passages_ahead_of_the_question(example):
+    example(
+        """
+        def ask(index, question):
+            found = {"type": "input_text", "text": index.search(question)}
+            found["prompt_cache_breakpoint"] = EXPLICIT  # warning[breakpoint-after-variable]
+            turn = {"role": "user", "content": [found, {"type": "input_text", "text": question}]}
+            return client.responses.create(model="gpt-5.6-sol", instructions=RULES, input=[turn])
+        """,
+    )
+
+
+def test_markers_on_a_copy_of_the_last_two_turns(example):
+    example(
+        """
+        import copy
+
+        def marked(turns):
+            turns = copy.deepcopy(turns)
+            for turn in turns[-2:]:
+                if isinstance(turn["content"], str):
+                    turn["content"] = [{"type": "text", "text": turn["content"]}]
+                turn["content"][-1]["cache_control"] = EPHEMERAL
+            return turns
+
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                sent = marked(self.turns)
+                reply = claude.messages.create(model="claude-opus-5", system=RULES, messages=sent)
+                self.turns.append({"role": "assistant", "content": reply.content[0].text})
+        """,
+    )
+
+
+def test_a_marker_on_the_newest_turn_that_is_stored_bare(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                block = {"type": "text", "text": text, "cache_control": EPHEMERAL}
+                sent = [*self.turns, {"role": "user", "content": [block]}]
+                reply = claude.messages.create(model="claude-opus-5", system=RULES, messages=sent)
+                self.turns.append({"role": "user", "content": text})
+                self.turns.append({"role": "assistant", "content": reply.content})
+        """,
+    )
+
+
+def test_a_marked_document_and_a_question_after_it(example):
+    example(
+        """
+        def ask(contract, question):
+            system = [{"type": "text", "text": "Read with care."}]
+            system += [{"type": "text", "text": contract, "cache_control": EPHEMERAL}]
+            turns = [{"role": "user", "content": question}]
+            return claude.messages.create(model="claude-opus-5", system=system, messages=turns)
+        """,
+    )
+
+
+def test_markers_stripped_for_an_older_model(example):
+    example(
+        """
+        def bare(value):
+            if isinstance(value, dict):
+                return {k: bare(v) for k, v in value.items() if k != "prompt_cache_breakpoint"}
+            if isinstance(value, list):
+                return [bare(each) for each in value]
+            return value
+
+        def ask(question):
+            block = {"type": "input_text", "text": RULES, "prompt_cache_breakpoint": EXPLICIT}
+            items = [
+                {"role": "developer", "content": [block]}, {"role": "user", "content": question}
+            ]
+            try:
+                return client.responses.create(model="gpt-5.6-sol", input=items)
+            except TimeoutError:
+                return client.responses.create(model="gpt-4.1", input=bare(items))
+        """,
+    )
+
+
+def test_markers_held_to_a_budget(example):
+    example(
+        """
+        def ask(question):
+            system = [{"type": "text", "text": text} for text in (RULES, "a", "b", "c", "d", "e")]
+            left = 4
+            for block in reversed(system):
+                if left > 0:
+                    block["cache_control"] = EPHEMERAL
+                    left -= 1
+            turns = [{"role": "user", "content": question}]
+            return claude.messages.create(model="claude-opus-5", system=system, messages=turns)
+        """,
+    )
+
+
+def test_a_marker_on_the_last_block_that_takes_one(example):
+    example(
+        """
+        def say(history):
+            turns = [*history, {"role": "assistant", "content": [
+                {"type": "text", "text": "Checking."}, {"type": "thinking", "thinking": "Hm."}]}]
+            for block in reversed(turns[-1]["content"]):
+                if block["type"] not in ("thinking", "redacted_thinking"):
+                    block["cache_control"] = EPHEMERAL
+                    break
+            return claude.messages.create(model="claude-opus-5", system=RULES, messages=turns)
+        """,
+    )
+
+
+def test_a_marked_prefix_and_per_call_text_in_a_second_system_block(example):
+    example(
+        """
+        def ask(user_id, question):
+            system = [
+                {"type": "text", "text": RULES, "cache_control": {**EPHEMERAL, "ttl": "1h"}},
+                {
+                    "type": "text",
+                    "text": f"User {user_id} at {datetime.now()}. Be brief and friendly.",
+                },
+            ]
+            turns = [{"role": "user", "content": question}]
+            return claude.messages.create(model="claude-opus-5", system=system, messages=turns)
+        """,
+    )
+
+
+def test_a_prewarm_with_a_small_output_and_the_same_prefix(example):
+    example(
+        """
+        BLOCK = {"type": "text", "text": RULES, "cache_control": EPHEMERAL}
+
+        def send(text, limit):
+            turns = [{"role": "user", "content": text}]
+            return claude.messages.create(
+                model="claude-opus-5", system=[BLOCK], messages=turns, max_tokens=limit
+            )
+
+        def main():
+            send("warm up", 0)
+            send(input(), 900)
+        """,
+    )

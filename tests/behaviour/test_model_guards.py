@@ -251,3 +251,27 @@ def test_a_server_with_values_of_its_own(example):
             )
         """,
     )
+
+
+def test_options_kept_apart_by_a_capability_object(example):
+    example(
+        """
+        @dataclass(frozen=True)
+        class Family:
+            prefix: str
+            breakpoints: bool
+
+        FAMILIES = [Family("gpt-5.6", True), Family("gpt-5.4", False)]
+
+        def family(model):
+            return next(each for each in FAMILIES if model.startswith(each.prefix))
+
+        def ask(question):
+            for model in ("gpt-5.4", "gpt-5.6-sol"):
+                if family(model).breakpoints:
+                    extra = {"prompt_cache_options": {"ttl": "30m"}}
+                else:
+                    extra = {"prompt_cache_retention": "24h"}
+                client.responses.create(model=model, input=question, **extra)
+        """,
+    )

@@ -370,3 +370,60 @@ def test_a_block_popped_in_a_counted_loop(example):
             return client.responses.create(model="gpt-5.4", instructions=RULES, input=history)
         """,
     )
+
+
+def test_a_window_whose_start_is_stored(example):
+    example(
+        """
+        class Chat:
+            def __init__(self):
+                self.turns, self.start = [], 0
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                if len(self.turns) - self.start > 40:
+                    self.start = len(self.turns) - 10
+                sent = self.turns[self.start :]
+                reply = client.responses.create(model="gpt-5.4", instructions=RULES, input=sent)
+                self.turns.extend(reply.output)
+        """,
+    )
+
+
+def test_a_window_that_is_halved(example):
+    example(
+        """
+        class Chat:
+            def __init__(self, limit):
+                self.turns, self.limit = [], limit
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                if len(self.turns) > self.limit:
+                    del self.turns[: len(self.turns) - self.limit // 2]
+                reply = client.responses.create(model="gpt-5.4", input=self.turns)
+                self.turns.extend(reply.output)
+        """,
+    )
+
+
+def test_a_deque_that_is_emptied_in_blocks(example):
+    example(
+        """
+        from collections import deque
+
+        class Chat:
+            def __init__(self):
+                self.turns = deque()
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                if len(self.turns) >= 40:
+                    while len(self.turns) > 20:
+                        self.turns.popleft()
+                reply = client.responses.create(
+                    model="gpt-5.4", instructions=RULES, input=list(self.turns)
+                )
+                self.turns.extend(reply.output)
+        """,
+    )

@@ -3,7 +3,7 @@
 from prefixlint.model.layout import Layout, Marker, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import GENERATED, Fields, Lifetime, Run, Unknown
+from prefixlint.model.values import GENERATED, Cause, Fields, Lifetime, Run, Unknown
 from prefixlint.providers.boundaries import effective_markers, lookups, writes
 
 WORTH_REPORTING = 256  # Tokens.
@@ -90,6 +90,13 @@ def wasted_marker(layout: Layout) -> tuple[Marker, int] | None:
         return None  # The value is what has to move.
     holes = [segment.hole for segment in layout.segments[first : marker.end] if segment.hole]
     certain = any(h.value.cause in GENERATED and h.value.lifetime is Lifetime.CALL for h in holes)
-    reused_document = throwaways[-1] >= marker.end
+    after = [s.hole.value for s in layout.segments[marker.end :] if s.hole and is_throwaway(s)]
+    fetched_for_question = any(
+        hole.value.cause is Cause.LOOKUP and hole.value.inputs & question.inputs
+        for hole in holes
+        for question in after
+        if question.inputs == {question.name}
+    )
+    reused_document = bool(after) and not fetched_for_question
     first_turn = layout.request.recorded and markers[0] is not marker
     return (marker, first) if certain or not (reused_document or first_turn) else None

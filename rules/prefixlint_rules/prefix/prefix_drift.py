@@ -3,7 +3,8 @@
 ## What it finds
 
 Requests for one model that have at least 256 tokens in common after a difference in whitespace,
-letter case or punctuation, or after a tag or a short section that only one of them has.
+letter case, punctuation or the order of a few words, or after a tag or a short section that only
+one of them has.
 
 ## Why it costs
 

@@ -78,9 +78,11 @@ def _is_new_each_time(layout: Layout, hole: Hole) -> bool:
     turn_number = value.cause is Cause.COUNTER and value.traits.position
     if value.cause in GENERATED or turn_number or re.search(_PER_CALL_NAME, hole.name):
         return True
-    asked = (s.hole.value for s in layout.segments if s.hole and s.block.role == "user")
-    questions = {each.name for each in asked if each.inputs == {each.name}}
-    return value.traits.digest and not value.traits.cut and not questions.isdisjoint(value.inputs)
+    asked = [s.hole.value for s in layout.segments if s.hole and s.block.role == "user"]
+    if not asked or layout.has_history or not value.traits.digest or value.traits.cut:
+        return False
+    question = asked[-1]
+    return question.inputs == {question.name} and question.name in value.inputs
 
 
 def check_group(group: Group) -> Iterator[Finding]:

@@ -146,6 +146,9 @@ def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
     from_length = (
         isinstance(lower, Unknown) and lower.traits.position and lower.cause is Cause.COUNTER
     )
+    if from_length and isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+        count = m.evaluate(node.right)
+        return lower if isinstance(count, Unknown) and count.cause is Cause.COUNTER else count
     return lower if from_length else None
 
 

@@ -17,6 +17,7 @@ from prefixlint.model.values import (
     Text,
     Unknown,
     Value,
+    holes,
     string,
 )
 from prefixlint.readers.python.evaluation import (
@@ -100,6 +101,8 @@ def _len(m: Machine, call: Call) -> Value:
         return Const(len(contents.items), call.place)
     if any(map(histories.is_history, flattened(lists.members(m, contents, call.place)))):
         return with_traits(born(m, call.place, Cause.COUNTER), position=True)
+    if isinstance(contents, Text | Unknown):
+        m.recorder.measured.update(hole.value.key for hole in holes(contents))
     size = folded(m, len, [contents], call.place) or derived(m, [contents], call.place)
     return with_traits(size, unordered=None) if isinstance(size, Unknown) else size
 

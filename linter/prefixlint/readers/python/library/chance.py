@@ -29,9 +29,9 @@ _MAX_SHARDS = 64  # Each of so few values comes round again while its cache entr
 
 
 def bucketed(value: Unknown, buckets: object) -> Unknown:
-    """A random value that is reduced to one of a few, as the shards of a cache key are."""
+    """A random value or a digest that is reduced to one of a few, such as the shards of a key."""
     few = isinstance(buckets, int) and buckets <= _MAX_SHARDS
-    if few and value.cause in (Cause.UUID, Cause.RANDOM):
+    if few and (value.cause in (Cause.UUID, Cause.RANDOM) or value.traits.digest):
         return altered(value, lifetime=min(value.lifetime, Lifetime.UNKNOWN), cause=Cause.OPAQUE)
     return value
 

@@ -19,6 +19,7 @@ from prefixlint.model.values import (
     Value,
     text_of,
 )
+from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.objects import (
     Definition,
@@ -28,7 +29,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Splice,
     Window,
 )
-from prefixlint.readers.python.evaluation.unknowns import altered, derived, opaque
+from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, opaque
 from prefixlint.readers.python.library import lists
 
 if TYPE_CHECKING:
@@ -89,6 +90,9 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
             )
         if isinstance(contents, Definition):  # A class that serves as a schema.
             return Fields({"name": text_of(contents.cls.name, each.place)}, {}, each.place)
+        if isinstance(contents, Unknown) and (newest := _marked_last_turn(m, contents)):
+            history = Run(contents, (frozen(newest, depth + 1),), contents.used or contents.place)
+            return Items((history,), contents.place)
         if isinstance(contents, External):
             return altered(contents)
         return contents if isinstance(contents, Unknown) else opaque(m, each.place)
@@ -96,6 +100,15 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
     result = frozen(value, 0)
     m.steps += len(done) // 4
     return result
+
+
+def _marked_last_turn(m: Machine, history: Unknown) -> Fields | None:
+    """The newest turn of a history out of sight, if a marker has been put on it."""
+    if not m.adopted or not histories.is_history(history):
+        return None
+    newest = m.view(member_of(history, -1))
+    marked = isinstance(newest, Fields) and not newest.entries.keys().isdisjoint(MARKER_KEYS)
+    return newest if marked and isinstance(newest, Fields) else None
 
 
 def _message(m: Machine, instance: Instance) -> Value:

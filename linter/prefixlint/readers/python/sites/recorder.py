@@ -37,6 +37,7 @@ class Recorder:
         self.edits: dict[str | None, Edited] = {}  # Changes in place to a history, by its thread.
         self.markers: set[Place] = set()
         self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
+        self.measured: set[int] = set()  # The keys of unknowns in a text whose length is tested.
         self.stored_turns: list[Value] = []
         self._histories: list[Callable[[], Value]] = []
         self._later: list[tuple[Frame, Callable[[], object]]] = []

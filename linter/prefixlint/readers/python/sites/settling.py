@@ -165,6 +165,8 @@ class Settler:
     def _unknown(self, value: Unknown, name: str, role: str) -> Unknown:
         if value.cause is Cause.HISTORY:
             return value
+        if value.traits.length and value.key in self._m.recorder.measured:
+            value = with_traits(value, length=0)
         if self.follows_question(value) or (
             role == "user" and not value.traits.declared and self._fills_user_content(value, name)
         ):
