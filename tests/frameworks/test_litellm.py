@@ -92,7 +92,7 @@ def test_responses_keeps_instructions_at_the_top_level(compare):
         ("openai/gpt-5.4", on_block(BREAKPOINT), "", ["unsupported-cache-option"]),
         ("gpt-5.4", on_block(BREAKPOINT), "litellm.drop_params = True", []),
         ("gpt-5.4", on_block(CONTROL), "", []),
-        ("gpt-5.6-sol", SYSTEM | BREAKPOINT, "", ["breakpoint-unsupported-block"]),
+        ("gpt-5.6-sol", SYSTEM | BREAKPOINT, "", []),
         ("gpt-5.6-sol", SYSTEM | CONTROL, "", []),
         ("openrouter/openai/gpt-5.4", on_block(BREAKPOINT), "", []),
     ],

@@ -1,4 +1,4 @@
-"""Decides which entries to follow: each hot function, and its callers while they could tell more."""
+"""Decides which entries to follow: each hot function, and the callers that can tell more."""
 
 from __future__ import annotations
 

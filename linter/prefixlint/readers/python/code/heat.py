@@ -113,7 +113,14 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
     names += keywords
     if not signs.CACHE_KEYS.isdisjoint(keywords) or _is_system(keywords.get("role")):
         return Heat.HOT
-    if signs.LOADER_NAME.search(name) or ("system_prompt" in keywords and _TURNS & keywords.keys()):
+    named_by_text = any(
+        isinstance(arg, ast.Constant)
+        for arg in (*call.args[:1], keywords.get("template"), keywords.get("name"))
+    )
+    if (
+        signs.LOADER_NAME.search(name)
+        and (named_by_text or "template" in keywords or "template" in name or "load" in name)
+    ) or ("system_prompt" in keywords and _TURNS & keywords.keys()):
         return Heat.HOT
     shaped = (
         "role" in keywords
@@ -129,7 +136,9 @@ def _heat_of_dict(node: ast.Dict) -> Heat:
         for key, value in zip(node.keys, node.values, strict=True)
         if isinstance(key, ast.Constant)
     }
-    is_body = "model" in entries and ("messages" in entries or "input" in entries)
+    is_body = (
+        "model" in entries and ("messages" in entries or "input" in entries) and "id" not in entries
+    )
     if is_body or _is_system(entries.get("role")) or not signs.CACHE_KEYS.isdisjoint(entries):
         return Heat.HOT
     return Heat.WARM if "role" in entries else Heat.NONE

@@ -26,7 +26,9 @@ from prefixlint.readers.syntax.python_tree import parse_python
 FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 MODULE_BODY = "<module>"
 
-_CHANGE = rf"(?:\[[^\n=]*\])*(?:\s*(?::[^=\n]+|[-+|])?=(?!=)|(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\()"
+_ASSIGNMENT = r"\s*(?::[^=\n]+|[-+|])?=(?!=)"
+_MUTATION = rf"(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\("
+_CHANGE = rf"(?:\[[^\n=]*\])*(?:{_ASSIGNMENT}|{_MUTATION})"
 _CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
 _CHANGED_IN_PLACE = re.compile(rf"(?! ?=){_CHANGE}")
 _PART_OF_A_NAME = re.compile(r"[.\w]")

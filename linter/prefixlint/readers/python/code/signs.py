@@ -41,7 +41,7 @@ PROMPT_NAME = re.compile(r"prompt|instruction|system(?:_?(?:message|msg|text|con
 LOADER_NAME = re.compile(r"^_*(?:load|render|get|read|fill|format)\w*(?:prompt|template)|^render$")
 AGENT_NAME = re.compile(r"agent|runner|chain|llm", re.IGNORECASE)
 SENDING_NAME = re.compile(
-    r"invoke|completion|complete$|generate|stream|predict|llm|_model$|infer"
+    r"invoke|completion|complete$|generate|stream$|^_?a?stream|predict|llm|_model$|infer"
     r"|(?:^|_)a?(?:chat|ask|send|create|run|call)(?:_|$)",
     re.IGNORECASE,
 )

@@ -45,6 +45,13 @@ _REQUEST_KEY = re.compile(
     r"^(?:role|content|type|model|messages|input|tools|system|instructions)$|cache|^(?:\w+_)?prompt$"
 )
 _LONG_CONVERTER = 20  # Lines.
+# In a function's name or return annotation.
+_MAY_TELL = re.compile(
+    r"\b(?:str|list|dict|set|frozenset|tuple|any|sequence|mapping|iter\w+|generator|callable|date\w*|uuid)\b"
+    r"|prompt|template|message|tool|client|llm|model|agent|chain|chat|request|setting|param|openai"
+    r"|anthropic|count|cache",
+    re.IGNORECASE,
+)
 _SOME_WORDS = 24  # Characters.
 
 
@@ -137,6 +144,9 @@ def _is_short(function: Function, goal: Goal) -> bool:
 
 def _is_telling(outer: Machine, function: Function) -> bool:
     """Whether a function, whatever it is given, returns something that a request may hold."""
+    returns = getattr(function.node, "returns", None)
+    if returns and not _MAY_TELL.search(f"{function.name} {ast.unparse(returns)}"):
+        return False
     m = outer.spawn(function.module, Phase.CALL)
     m.probing = True
     m.step_limit = VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS

@@ -80,7 +80,7 @@ class PathText(Text):
 
 @dataclass(slots=True, eq=False)
 class External(Unknown):
-    """Something from outside the project. `options` are the keywords that its client was made with."""
+    """Something from outside the project. `options` are the keywords of its client."""
 
     path: str = ""
     options: Fields | None = None

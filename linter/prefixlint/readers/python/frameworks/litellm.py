@@ -45,6 +45,7 @@ def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api,
         body.entries["input"] = body.entries.pop(key)
         return Api.RESPONSES, Route.GATEWAY
     seen: set[str] = set()
+    on_messages: set[str] = set()  # LiteLLM takes markers there, so they are never judged.
 
     def block(each: Fields, role: str | None = None) -> Fields:
         seen.update(filter(each.get, MARKER_KEYS))
@@ -53,11 +54,13 @@ def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api,
 
     def message(each: Fields) -> Fields:
         unread = [BREAKPOINT] if model.vendor is Vendor.ANTHROPIC else []
+        on_messages.update(filter(each.get, MARKER_KEYS))
         return conversion.unmarked(m, block(each), unread)
 
     body.entries[key] = conversion.converted(m, turns, message, block)
     if (
         seen == {BREAKPOINT}
+        and not on_messages
         and model.vendor is Vendor.OPENAI
         and "/" not in model.name.removeprefix("openai/")
         and not body.rest
