@@ -74,3 +74,23 @@ def test_a_library_handle_is_no_user(example):
             return client.responses.create(model="gpt-5.4", instructions=system, input=question)
         """
     )
+
+
+def test_a_window_that_is_filled_from_the_end(example):
+    example(
+        """
+        def within_budget(history):
+            kept, size = [], 0
+            for turn in reversed(history):  # warning[history-rewritten]
+                size += len(turn["content"])
+                if size > 8000:
+                    break
+                kept.insert(0, turn)
+            return kept
+
+        def reply(history):
+            turns = [{"role": "system", "content": RULES}, *within_budget(history)]
+            return client.chat.completions.create(model="gpt-5.4", messages=turns)
+        """,
+        clean=[{"size > 8000": 'turn["role"] == "system"'}],
+    )

@@ -1,11 +1,12 @@
-"""Anthropic's models."""
+"""Anthropic's models.
+
+Checked on 2026-12-29 against:
+https://platform.claude.com/docs/en/build-with-claude/prompt-caching
+"""
 
 import re
 
 from prefixlint.model.profile import Caching, Profile, Vendor
-
-CHECKED = "2026-12-29"
-SOURCE = "https://platform.claude.com/docs/en/build-with-claude/prompt-caching"
 
 Version = tuple[int, int]
 

@@ -1,13 +1,14 @@
-"""OpenAI's model families, which Azure OpenAI shares."""
+"""OpenAI's model families, which Azure OpenAI shares.
+
+Checked on 2026-12-29 against:
+https://developers.openai.com/api/docs/guides/prompt-caching
+https://learn.microsoft.com/en-us/azure/foundry/openai/how-to/prompt-caching
+"""
 
 import re
 from dataclasses import replace
 
 from prefixlint.model.profile import Caching, Profile, Vendor
-
-CHECKED = "2026-12-29"
-SOURCE = "https://developers.openai.com/api/docs/guides/prompt-caching"
-AZURE_SOURCE = "https://learn.microsoft.com/en-us/azure/foundry/openai/how-to/prompt-caching"
 
 _EARLY = Profile(
     name="",

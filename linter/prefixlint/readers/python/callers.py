@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.index import Index
-from prefixlint.readers.python.code.modules import Function, Module
+from prefixlint.readers.python.code.modules import Module
 
 _PARTIAL = re.compile(r"^(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*(\w+)", re.MULTILINE)
 _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean one thing.

@@ -9,7 +9,8 @@ from pathlib import Path
 from prefixlint.model.request import Request, Site
 from prefixlint.model.source import UnreadableError
 from prefixlint.readers.python.callers import functions_mentioning, users_of
-from prefixlint.readers.python.code.modules import MODULE_BODY, Function, Module
+from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
+from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.signs import WORDS
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import Entry, called_as, files_read, key_of, outcome_of

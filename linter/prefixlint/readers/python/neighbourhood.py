@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from prefixlint.model.source import UnreadableError
 from prefixlint.readers.python.callers import users_of
-from prefixlint.readers.python.code.modules import MODULE_BODY, Function, Module
+from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
+from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import called_as
 from prefixlint.readers.screening import Kind, kind_of

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prefixlint.model.source import Span, UnreadableError
-from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.budget import OutOfStepsError

@@ -9,7 +9,7 @@ import signal
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 
-from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.exploring import Explored, explore
 

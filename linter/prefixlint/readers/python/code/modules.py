@@ -1,4 +1,4 @@
-"""A parsed module, and the functions and classes that it defines."""
+"""A parsed module, and what binds or changes each of its globals."""
 
 from __future__ import annotations
 
@@ -7,36 +7,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TypeAlias
 
-from prefixlint.model.source import Place, Source
-from prefixlint.readers.python.code.heat import Heat
-from prefixlint.readers.python.code.pruning import pruning_test
-from prefixlint.readers.python.code.signs import (
-    MUTATORS,
-    PROMPT_NAME,
-    REQUEST_WORDS,
-    SENDING_NAME,
-    WORDS,
+from prefixlint.model.source import Source
+from prefixlint.readers.python.code.definitions import (
+    CHANGE,
+    MODULE_BODY,
+    Class,
+    Function,
+    FunctionNode,
 )
-from prefixlint.readers.python.code.slicing import Body, MethodUse
-from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
-from prefixlint.readers.syntax.python_tree import parse_python
+from prefixlint.readers.python.code.steps import Step
 
-FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-MODULE_BODY = "<module>"
-
-_ASSIGNMENT = r"\s*(?::[^=\n]+|[-+|])?=(?!=)"
-_MUTATION = rf"(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\("
-_CHANGE = rf"(?:\[[^\n=]*\])*(?:{_ASSIGNMENT}|{_MUTATION})"
-_CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){_CHANGE}|del (self\.\w+)")
-_CHANGED_IN_PLACE = re.compile(rf"(?! ?=){_CHANGE}")
+_CHANGED_IN_PLACE = re.compile(rf"(?! ?=){CHANGE}")
 _PART_OF_A_NAME = re.compile(r"[.\w]")
-_ATTRIBUTE = re.compile(r"self\.\w+")
 _LONG_FILE = 6_000  # Characters.
-_LONGEST_STUB = 5  # Lines.
-_SHORT_BUILDER = 60
-_STUBS = (ast.Pass, ast.Raise)
 
 
 class Module:
@@ -137,238 +121,3 @@ def _outermost(step: Step) -> ast.stmt:
     while step.parent:
         step = step.parent
     return step.node
-
-
-class Function:
-    def __init__(self, node: FunctionNode, module: Module, owner: Class | None) -> None:
-        self.node = node
-        self.module = module
-        self.owner = owner
-        self.name: str = getattr(node, "name", "<lambda>")
-        self._dropped = False
-
-    def drop_body(self) -> None:
-        """Only a docstring stays. The rest is parsed again if it is ever asked for."""
-        if not isinstance(self.node, ast.Lambda):
-            first = self.node.body[0]
-            self.node.body = [
-                first if _is_bare_constant(first) else ast.copy_location(ast.Pass(), first)
-            ]
-            self._dropped = True
-
-    def release(self) -> None:
-        """Gives back the memory of a function that was only looked at."""
-        if self.module.is_long and not self._dropped and self.name != MODULE_BODY:
-            self.drop_body()
-            for cached in ("statements", "steps", "body"):
-                vars(self).pop(cached, None)
-
-    def _parsed_again(self) -> list[ast.stmt]:
-        opening = "if 1:\n" if self.node.col_offset else ""
-        padding = "\n" * (self.node.lineno - 1 - len(opening.splitlines()))
-        node = parse_python(Source(self.module.path, f"{padding}{opening}{self.text}")).body[0]
-        definition = node.body[0] if isinstance(node, ast.If) else node
-        assert isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef)
-        return definition.body
-
-    @property
-    def qualified_name(self) -> str:
-        return ".".join(
-            filter(None, [self.module.name, self.owner.name if self.owner else "", self.name])
-        )
-
-    @property
-    def text(self) -> str:
-        source = self.module.source
-        if self.name == MODULE_BODY:
-            return source.text
-        return source.text[
-            source.offset(self.node.lineno) : source.line_starts[self.node.end_lineno or 0]
-        ]
-
-    def holds(self, place: Place) -> bool:
-        lines = range(self.node.lineno, (self.node.end_lineno or 0) + 1)
-        inside = self.name == MODULE_BODY or place.span().first.line in lines
-        return place.source.path == self.module.path and inside
-
-    @cached_property
-    def statements(self) -> list[ast.stmt]:
-        body = self._parsed_again() if self._dropped else self.node.body
-        return body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        return steps_of(
-            self.statements, self.name != MODULE_BODY, bool(PROMPT_NAME.search(self.name))
-        )
-
-    @cached_property
-    def body(self) -> Body:
-        return Body(self.steps, self.owner.method_use if self.owner else lambda _: None)
-
-    @cached_property
-    def parameters(self) -> list[ast.arg]:
-        arguments = self.node.args
-        return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
-
-    @cached_property
-    def defaults(self) -> dict[str, ast.expr]:
-        arguments = self.node.args
-        positional = reversed([*arguments.posonlyargs, *arguments.args])
-        pairs = [
-            *zip(positional, reversed(arguments.defaults), strict=False),
-            *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
-        ]
-        return {parameter.arg: default for parameter, default in pairs if default}
-
-    @cached_property
-    def declared_global(self) -> set[str]:
-        declarations = (step.node for step in self.steps)
-        return {
-            name
-            for node in declarations
-            if isinstance(node, ast.Global | ast.Nonlocal)
-            for name in node.names
-        }
-
-    @cached_property
-    def locals(self) -> set[str]:
-        bound = {name for step in self.steps for name in step.writes}
-        return bound.union(parameter.arg for parameter in self.parameters) - self.declared_global
-
-    @cached_property
-    def decorators(self) -> set[str]:
-        return {last_name(node) for node in getattr(self.node, "decorator_list", ())}
-
-    @cached_property
-    def is_stub(self) -> bool:
-        """An abstract or empty body, whose real one is out of sight."""
-        short = self.line_count <= _LONGEST_STUB
-        return short and all(
-            isinstance(node, _STUBS) or _is_bare_constant(node) for node in self.statements
-        )
-
-    @cached_property
-    def has_prompt_words(self) -> bool:
-        return any(map(self.text.lower().__contains__, WORDS))
-
-    @cached_property
-    def looks_hot(self) -> bool:
-        heat = (
-            max((step.heat for step in self.steps), default=Heat.NONE)
-            if self.has_prompt_words
-            else Heat.NONE
-        )
-        if (
-            heat is Heat.WARM
-            and PROMPT_NAME.search(self.name)
-            and self.line_count <= _SHORT_BUILDER
-        ):
-            return True
-        if heat is Heat.WARM:
-            return any(step.sends for step in self.steps) and self.body.makes_requests
-        return heat is Heat.HOT
-
-    @cached_property
-    def line_count(self) -> int:
-        """Without the signature and the docstring."""
-        if self.name == MODULE_BODY:
-            return len(self.steps)
-        first = self.node.body[0] if isinstance(self.node.body, list) else self.node.body
-        start = (first.end_lineno or 0) + 1 if _is_bare_constant(first) else first.lineno
-        return (self.node.end_lineno or 0) - start + 1
-
-    @cached_property
-    def may_send(self) -> bool:
-        """Whether what it is given could go on to a request, by the names of what it calls."""
-        return any(
-            step.heat is Heat.HOT or any(map(SENDING_NAME.search, step.calls))
-            for step in self.steps
-        )
-
-    @cached_property
-    def pruning_test(self) -> ast.expr | None:
-        text = self.text
-        counts_media = "+= 1" in text and any(word in text for word in ("image", "screenshot"))
-        return pruning_test(self.statements) if counts_media else None
-
-    @cached_property
-    def mentions_requests(self) -> bool:
-        return bool(REQUEST_WORDS.search(self.text.lower()))
-
-    @cached_property
-    def changed_attributes(self) -> frozenset[str]:
-        return frozenset(
-            bound or deleted for bound, deleted in _CHANGED_ATTRIBUTE.findall(self.text)
-        )
-
-
-def _is_bare_constant(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def last_name(node: ast.expr) -> str:
-    """The final identifier of a decorator, a base class or an annotation."""
-    match node:
-        case ast.Call():
-            return callee_name(node)
-        case ast.Subscript():
-            return last_name(node.value)
-    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
-
-
-class Class:
-    def __init__(self, node: ast.ClassDef, module: Module) -> None:
-        self.node = node
-        self.module = module
-        self.name = node.name
-        self._uses: dict[str, MethodUse] = {}
-
-    @cached_property
-    def methods(self) -> dict[str, Function]:
-        functions = (
-            self.module.function(node, self)
-            for node in self.node.body
-            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        )
-        return {f.name: f for f in functions if not f.decorators & {"setter", "overload"}}
-
-    @cached_property
-    def attributes(self) -> dict[str, ast.expr | ast.ClassDef | None]:
-        """What the body binds besides methods. A field without a default has None."""
-        found: dict[str, ast.expr | ast.ClassDef | None] = {}
-        for node in self.node.body:
-            match node:
-                case (
-                    ast.Assign(targets=[ast.Name(id=name)])
-                    | ast.AnnAssign(target=ast.Name(id=name))
-                ):
-                    found[name] = node.value
-                case ast.ClassDef():
-                    found[node.name] = node
-        return found
-
-    @cached_property
-    def fields(self) -> dict[str, ast.expr]:
-        """The annotation of each declared field."""
-        return {
-            node.target.id: node.annotation
-            for node in self.node.body
-            if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name)
-        }
-
-    def method_use(self, name: str) -> MethodUse | None:
-        """Judged by the text, through the class's other methods."""
-        if name in self.methods and name not in self._uses:
-            reached, waiting = {name}, [name]
-            reads: set[str] = set()
-            for method in (self.methods[each] for each in waiting):
-                mentioned = set(_ATTRIBUTE.findall(method.text))
-                reads |= mentioned
-                further = {each[5:] for each in mentioned} & self.methods.keys() - reached
-                reached |= further
-                waiting += further
-            changes = frozenset().union(*(self.methods[m].changed_attributes for m in reached))
-            data = frozenset(each for each in reads if each[5:] not in self.methods)
-            self._uses[name] = MethodUse(data, changes)
-        return self._uses.get(name)

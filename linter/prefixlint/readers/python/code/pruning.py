@@ -1,7 +1,7 @@
-"""Recognises code that keeps only the latest few images of a history.
+"""Recognises loops that walk a history from its newest turn, and keep only so much of it.
 
-It walks the turns from the newest, counts, and removes whatever is past the count. Each new item
-then pushes out an old one. Evaluation follows one round of such a loop, and so never sees that.
+Each new item then pushes out an old one. Evaluation follows one round of such a loop, and so never
+sees the count pass its limit.
 """
 
 import ast
@@ -9,12 +9,26 @@ from collections.abc import Iterator
 
 
 def pruning_test(body: list[ast.stmt]) -> ast.expr | None:
-    """The test of the count, in the first loop that prunes."""
+    """The test of the count, in the first loop that removes whatever is past a count."""
     nodes = [node for statement in body for node in ast.walk(statement)]
     if any(isinstance(node, ast.Mod | ast.FloorDiv) for node in nodes):
         return None  # It rounds the count, to prune in blocks.
     loops = (node for node in nodes if isinstance(node, ast.For) and _runs_backwards(node.iter))
     return next((test for loop in loops for test in _tests_of_a_count(loop)), None)
+
+
+def fills_a_budget(loop: ast.For | ast.AsyncFor) -> bool:
+    """Whether it takes turns from the newest back, and stops once a size is passed."""
+    stops = (
+        node.test
+        for node in loop.body
+        if isinstance(node, ast.If)
+        and any(isinstance(each, ast.Break) for each in (*node.body, *node.orelse))
+    )
+    orderings = (ast.Gt, ast.GtE, ast.Lt, ast.LtE)
+    return any(
+        isinstance(each, orderings) for test in stops for each in ast.walk(test)
+    ) and _runs_backwards(loop.iter)
 
 
 def _runs_backwards(iterable: ast.expr) -> bool:

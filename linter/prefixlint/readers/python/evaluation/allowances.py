@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
-from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, BUILDING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries

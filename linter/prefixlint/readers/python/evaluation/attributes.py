@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Text, Unknown, Value, text_of
-from prefixlint.readers.python.code.modules import Class, Module
+from prefixlint.readers.python.code.definitions import Class
+from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import classes, lasting, scopes
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import leaves, or_else

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Run, Text, Unknown, Value, text_of
-from prefixlint.readers.python.code.modules import Class, last_name
+from prefixlint.readers.python.code.definitions import Class, last_name
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.budget import INLINING_STEPS
 from prefixlint.readers.python.evaluation.decisions import Decisions

@@ -18,7 +18,7 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
-from prefixlint.readers.python.code.modules import Class, Function
+from prefixlint.readers.python.code.definitions import Class, Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, functions
 from prefixlint.readers.python.evaluation.budget import OutOfStepsError

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Fields, Items, Run, Unknown, Value
-from prefixlint.readers.python.code.modules import MODULE_BODY, Function
+from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED

@@ -26,7 +26,7 @@ from prefixlint.model.values import (
     holes,
     string,
 )
-from prefixlint.readers.python.code.modules import Function
+from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.objects import Splice
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits

@@ -24,7 +24,8 @@ from prefixlint.model.values import (
     Value,
     string,
 )
-from prefixlint.readers.python.code.modules import Class, Function, Module
+from prefixlint.readers.python.code.definitions import Class, Function
+from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, entries, histories
 from prefixlint.readers.python.evaluation.budget import VALUE_CALL_STEPS, OutOfStepsError

@@ -20,6 +20,7 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
+from prefixlint.readers.python.code.pruning import fills_a_budget
 from prefixlint.readers.python.evaluation import conditions, histories
 from prefixlint.readers.python.evaluation.budget import (
     INLINING_STEPS,
@@ -81,6 +82,8 @@ def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
         m.execute(node.body)
 
     iterable, place = m.evaluate(node.iter), m.place(node.iter)
+    if fills_a_budget(node) and not histories.is_rare(m):
+        iterable = histories.edited(m, iterable, Edited(Edit.SLIDES, place))
     if isinstance(iterable, Numbers) and m.frame.slice and node in m.frame.slice.sending:
         iterable = born(m, place, Cause.COUNTER)
     outer = m.rounds

@@ -9,7 +9,8 @@ from functools import partial
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Value
-from prefixlint.readers.python.code.modules import Function, Module
+from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import attributes, calls, expressions, scopes, statements
 from prefixlint.readers.python.evaluation.budget import MAX_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.objects import EXIT, GOING, Call, Frame, Phase

@@ -12,7 +12,8 @@ from prefixlint.model.source import Place, Source, Span
 from prefixlint.model.values import Choice, Condition, Const, Fields, Items, Text, Unknown, Value
 
 if TYPE_CHECKING:
-    from prefixlint.readers.python.code.modules import Class, Function, Module
+    from prefixlint.readers.python.code.definitions import Class, Function
+    from prefixlint.readers.python.code.modules import Module
     from prefixlint.readers.python.code.slicing import Slice
 
 NOWHERE = Span(Source(Path(), ""), 0, 0)

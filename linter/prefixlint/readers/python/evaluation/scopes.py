@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Unknown, Value, text_of
-from prefixlint.readers.python.code.modules import MODULE_BODY, Module
+from prefixlint.readers.python.code.definitions import MODULE_BODY
+from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import classes, entries, lasting
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import map_leaves

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.values import Choice, Items, Unknown, Value
-from prefixlint.readers.python.code.modules import MODULE_BODY
+from prefixlint.readers.python.code.definitions import MODULE_BODY
 from prefixlint.readers.python.evaluation import (
     attributes,
     calls,

@@ -20,7 +20,7 @@ from prefixlint.model.values import (
     string,
     text_of,
 )
-from prefixlint.readers.python.code.modules import last_name
+from prefixlint.readers.python.code.definitions import last_name
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries, functions
 from prefixlint.readers.python.evaluation.merging import map_leaves
