@@ -39,8 +39,9 @@ class Chat:
 ## Limits
 
 Trimming in blocks is right. Moved markers, and a string sent as one block, change nothing. A
-window of fewer than six messages is taken for the context of a one-off question, which has no
-history to reuse. A history that passes through a file or a database is followed only by its name.
+window of fewer than four messages is taken for the context of a one-off question, which has no
+history to reuse; so is one of four or five, unless the code is seen to extend that history. A
+history that passes through a file or a database is followed only by its name.
 
 ## Source
 

@@ -15,6 +15,7 @@ _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean
 def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[Function]:
     """Those in the name's own file come first. Tests do not count: their arguments are samples."""
     paths = [path for path in index.mentioning(name) if path == home or not index.is_test(path)]
+    paths = _nearest_to(index, owner or name, home, paths)
     module_name = home.parent.name if home.stem == "__init__" else home.stem
     hints = [module_name, owner or home.parent.name]
     if len(paths) > _DISTINCTIVE:
@@ -27,6 +28,25 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
         module = index.module(path)
         if isinstance(module, Module):
             yield from functions_mentioning(module, name)
+
+
+def _nearest_to(index: Index, name: str, home: Path, paths: list[Path]) -> list[Path]:
+    """Services in one repository often have the same files. Each uses the copy beside it."""
+    definition = re.compile(rb"\b(?:def|class) %b\b" % re.escape(name.encode()))
+    copies = [
+        path
+        for path in paths
+        if path.name == home.name and path != home and definition.search(index.files.data(path))
+    ]
+    return [
+        path
+        for path in paths
+        if all(_shared_depth(path, home) >= _shared_depth(path, copy) for copy in copies)
+    ]
+
+
+def _shared_depth(one: Path, other: Path) -> int:
+    return len({*one.parents} & {*other.parents})
 
 
 def functions_mentioning(module: Module, name: str) -> Iterator[Function]:

@@ -47,11 +47,16 @@ def seeds_around(world: World, named: Iterable[Path]) -> list[Function]:
             near.update(
                 dict.fromkeys([*(function for function, _ in readers), *_users(world, onward)])
             )
-    return [function for function in near if function.looks_hot]
+    seeds = [function for function in near if function.looks_hot]
+    # A function that only hands a prompt on is found from the one that sends it.
+    for function in near:
+        if not function.looks_hot and _MATERIAL_NAME.search(function.text):
+            seeds += _senders_called(world, function.module, function.text)
+            seeds += _senders_in(function.module, _words(function.text))
+    return seeds
 
 
 def _around_module(world: World, module: Module) -> Iterator[Function]:
-    text = module.source.text
     offered = [
         _name_of(function)
         for function in module.functions
@@ -63,25 +68,42 @@ def _around_module(world: World, module: Module) -> Iterator[Function]:
         if _holds_material(module, name, statements)
     ]
     yield from _users(world, offered)
-    for home, imported in _imports(world, module):
-        words = (
-            set(re.findall(r"\w+", text)) if imported[:1].isupper() or not imported else {imported}
-        )
-        if imported.isupper():  # Others may send the same text or tools in another way.
-            yield from _users(
-                world,
-                [Name(imported, home)] if _MATERIAL_NAME.search(imported + home.stem) else [],
-                hops=1,
-            )
-        elif _may_send(world, home) and isinstance(other := world.index.module(home), Module):
-            callees = (
-                function
-                for function in other.functions
-                if function.name in words and function.looks_hot
-            )
-            yield from (
-                function for function in callees if any(step.sends for step in function.steps)
-            )
+    # Others may send the same text or tools in another way.
+    shared = [
+        Name(imported, home)
+        for home, imported, _ in _imports(world, module)
+        if imported.isupper() and _MATERIAL_NAME.search(imported + home.stem)
+    ]
+    yield from _users(world, shared, hops=1)
+    yield from _senders_called(world, module, module.source.text)
+
+
+def _senders_called(world: World, module: Module, text: str) -> Iterator[Function]:
+    """The imported functions that send a request, of those that some of a module's text names."""
+    words = _words(text)
+    for home, imported, local in _imports(world, module):
+        if (
+            local in words
+            and not imported.isupper()
+            and _may_send(world, home)
+            and isinstance(other := world.index.module(home), Module)
+        ):
+            has_members = not imported or imported[0].isupper()
+            yield from _senders_in(other, words if has_members else {imported})
+
+
+def _senders_in(module: Module, names: set[str]) -> Iterator[Function]:
+    for function in module.functions:
+        if (
+            function.name in names
+            and function.looks_hot
+            and any(step.sends for step in function.steps)
+        ):
+            yield function
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _may_send(world: World, path: Path) -> bool:
@@ -91,14 +113,15 @@ def _may_send(world: World, path: Path) -> bool:
     )
 
 
-def _imports(world: World, module: Module) -> Iterator[tuple[Path, str]]:
+def _imports(world: World, module: Module) -> Iterator[tuple[Path, str, str]]:
+    """Each import's file, its name there (none for the file itself), and its name here."""
     for node in {node: None for statements in module.writers.values() for node in statements}:
         if isinstance(node, ast.ImportFrom) and (
             home := world.index.resolve(node.module or "", node.level, module.path)
         ):
             for alias in node.names:
                 inner = world.index.beneath(home, alias.name)
-                yield (inner, "") if inner else (home, alias.name)
+                yield inner or home, "" if inner else alias.name, alias.asname or alias.name
 
 
 def _holds_material(module: Module, name: str, statements: list[ast.stmt]) -> bool:

@@ -1,0 +1,68 @@
+"""A large project is shared between processes, and its named files are read from near by."""
+
+import subprocess
+import sys
+
+import pytest
+
+_SENDER = """
+from openai import OpenAI
+
+def send(system, question):
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": question}]
+    return OpenAI().chat.completions.create(model="gpt-5.4", messages=messages)
+"""
+_PROMPT = """
+from datetime import datetime
+
+def system_prompt():
+    return f"Desk @N@ at {datetime.now()}. @LONG@"  # warning[variable-before-stable]
+"""
+_CALLER = """
+from desk@N@.prompts import system_prompt
+from llm import send
+
+def answer(question):
+    return send(system_prompt(), question)
+"""
+_DESKS = 6
+
+
+@pytest.fixture
+def large(project):
+    files = {"llm.py": _SENDER, "tables.py": "FARE = 1\n" * 30_000}
+    for desk in map(str, range(_DESKS)):
+        files[f"desk{desk}/prompts.py"] = _PROMPT.replace("@N@", desk)
+        files[f"desk{desk}/app.py"] = _CALLER.replace("@N@", desk)
+    return project.write(files)
+
+
+def test_the_report_is_the_same_for_any_number_of_jobs(large):
+    def report(jobs):
+        # A process of its own, since the test runner has threads and must not fork.
+        command = [sys.executable, "-m", "prefixlint", "check", "--format=json", f"--jobs={jobs}"]
+        return subprocess.run(command, capture_output=True, check=False).stdout
+
+    assert large.brief("--jobs=1") == large.expected()
+    assert len(large.expected()) == _DESKS
+    assert report(1) == report(2) == report(5) == large.run("check", "--format=json").stdout_bytes
+
+
+def test_a_named_file_gets_its_finding_of_the_whole_run(large):
+    whole = [found for found in large.findings() if found["path"] == "desk3/prompts.py"]
+    assert len(whole) == 1
+    assert large.findings("desk3/prompts.py") == whole
+
+
+def test_each_service_is_followed_into_its_own_copy_of_a_helper(project):
+    for desk in map(str, range(14)):  # More than the callers that are tried for one function.
+        project.write(
+            {
+                f"desk{desk}/__init__.py": "",
+                f"desk{desk}/llm.py": _SENDER,
+                f"desk{desk}/prompts.py": _PROMPT.replace("@N@", desk),
+                f"desk{desk}/app.py": _CALLER.replace("from llm", "from .llm").replace("@N@", desk),
+            }
+        )
+    sent_from = {found["path"]: found["related"][-1]["path"] for found in project.findings()}
+    assert sent_from == {f"desk{desk}/prompts.py": f"desk{desk}/llm.py" for desk in range(14)}
