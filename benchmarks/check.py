@@ -1,7 +1,7 @@
 """Runs `prefixlint check` beside two other linters and a bare parse, and prints the ratios.
 
-    python -m venv /tmp/peers && /tmp/peers/bin/pip install pcdlint==0.3.0 cachedrift==0.1.0
-    python benchmarks/check.py --peers /tmp/peers/bin PROJECT [FILE]
+    python -m venv ../peers && ../peers/bin/pip install pcdlint==0.3.0 cachedrift==0.1.0
+    python benchmarks/check.py --peers ../peers/bin PROJECT [FILE]
 
 FILE is one of the project's files, for the cost of a commit that changes only it. Each figure is
 that of the quickest of several runs, and every run is a new process.
