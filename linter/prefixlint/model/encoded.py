@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from prefixlint.model.found import Found, apart
 
 Finder = Callable[[str], Iterable[Found]]
-_ESCAPE = r"(?:%[0-9A-Fa-f]{2})++|\\{1,4}+(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2}|[nrt/\"'])"
+_ESCAPE = r"(?>(?:%[0-9A-Fa-f]{2})+)|\\{1,4}+(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2}|[nrt/\"'])"
 _BASE64_STARTS = 6  # How many labels, as in `desk-user-`, may stand ahead of base64 in one word.
 
 

@@ -118,7 +118,7 @@ class Verbatim(Span):
 
 _OPENING_QUOTE = r"""(?P<prefix>[bfrtuBFRTU]{0,2})(?P<quote>"{3}|'{3}|["'])"""
 _OPENING = rf"{_OPENING_QUOTE}|[|>].*\n|"  # The second is the header of a YAML block.
-_NEXT_LITERAL = rf"(?:\s|\\\n|#.*)*+{_OPENING_QUOTE}"
+_NEXT_LITERAL = rf"(?>(?:\s|\\\n|#.*)*){_OPENING_QUOTE}"
 _ESCAPE = (
     r"(?s)\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|U\w{8}|x\w\w|N\{[^}]*\}|[0-7]{1,3}|.)"
 )

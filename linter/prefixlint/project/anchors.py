@@ -19,7 +19,7 @@ from prefixlint.readers.screening import Kind, kind_of
 from prefixlint.readers.syntax.positions import node_span
 from prefixlint.readers.syntax.python_tree import parse_python
 
-_DOTTED_NAME = re.compile(r"[^\W\d]\w*+(?:\s*+\.\s*+[^\W\d]\w*+)*+(?![\"'])")
+_DOTTED_NAME = re.compile(r"[^\W\d]\w*+(?>(?:\s*+\.\s*+[^\W\d]\w*+)*)(?![\"'])")
 _HOLE_OPENING = re.compile(r"(?:\$?\{[{%]?-?|%\(|\$)\s*")
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 _LITERALS = ast.Constant | ast.JoinedStr

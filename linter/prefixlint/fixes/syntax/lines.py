@@ -5,7 +5,7 @@ import re
 from prefixlint.fixes.fix import Edit
 from prefixlint.model.source import Span
 
-_LAYOUT = re.compile(r"(?:\s|\\\n|#.*)*+")
+_LAYOUT = re.compile(r"(?>(?:\s|\\\n|#.*)*)")
 _SPACES = re.compile(r"[ \t]*")
 
 

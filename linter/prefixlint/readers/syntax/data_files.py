@@ -87,7 +87,7 @@ def _check_yaml_size(source: Source, loader: type[yaml.SafeLoader]) -> None:
 
 
 _YAML_TAG = "tag:yaml.org,2002:"
-_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*+(?:\s|#.*)*+)*+")
+_ANCHOR_AND_TAG = re.compile(r"(?>(?:[&!]\S*+(?>(?:\s|#.*)*))*)")
 
 
 class _YamlValues:
@@ -165,14 +165,14 @@ def read_toml(source: Source) -> Value:
 
 
 _Path: TypeAlias = tuple[str | int, ...]
-_ONE_LINE_STRING = r""" "(?:[^"\\]|\\.)*+" | '[^']*+' """
+_ONE_LINE_STRING = r""" "(?>(?:[^"\\]|\\.)*)" | '[^']*+' """
 _TOML_KEY = re.compile(rf"{_ONE_LINE_STRING} | [\w-]+", re.VERBOSE)
 _TOML_SCALAR = re.compile(
-    rf""" "{{3}}(?:[^"\\]|\\.|"(?!""))*+"{{3,5}} | '{{3}}.*?'{{3,5}} | {_ONE_LINE_STRING}
+    rf""" "{{3}}(?>(?:[^"\\]|\\.|"(?!""))*)"{{3,5}} | '{{3}}.*?'{{3,5}} | {_ONE_LINE_STRING}
         | [^\s,\]}}\#]+(?:[ ]\d[^\s,\]}}\#]+)?""",
     re.VERBOSE | re.DOTALL,
 )
-_TOML_FILLER = re.compile(r"(?:[\s,=]|#.*)*+")
+_TOML_FILLER = re.compile(r"(?>(?:[\s,=]|#.*)*)")
 
 
 class _TomlPlaces:

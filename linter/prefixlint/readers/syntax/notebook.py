@@ -15,8 +15,8 @@ _PYTHON_CELL_MAGICS = frozenset({"capture", "debug", "prun", "time", "timeit"})
 # IPython lets these be written without `%`.
 _BARE_MAGICS = "cat|cd|conda|cp|env|load_ext|ls|matplotlib|mkdir|mv|pip|pwd|rm|run|uv"
 
-_CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+%%(\w*)")
-_ARGUMENTS = r"(?:.*\\\n)*+.*"
+_CELL_MAGIC = re.compile(r"(?>(?:[ \t]*+(?:#.*+)?\n)*)[ \t]*+%%(\w*)")
+_ARGUMENTS = r"(?>(?:.*\\\n)*).*"
 _COMMAND = re.compile(
     rf"""(?P<indent>[ \t]*+)(?:
         (?P<target>[\w.,()\[\]"'* \t]++=[ \t]*+)(?:!|%(?=[^\W\d])){_ARGUMENTS}

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import TypeVar
 
-_FILLER = re.compile(rb"(?:[ \t\f\n]++|\\\n|#[^\n]*+)*+")
+_FILLER = re.compile(rb"(?>(?:[ \t\f\n]++|\\\n|#[^\n]*+)*)")
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 Node = TypeVar("Node", bound=ast.AST)

@@ -100,7 +100,7 @@ def _ordinary(quote: str, special: str) -> str:
 @cache
 def _plain_string(quote: str) -> re.Pattern[str]:
     ordinary = _ordinary(quote, r"\\")
-    return re.compile(rf"(?:{ordinary}|\\.)*+(?:{quote})?", re.DOTALL)
+    return re.compile(rf"(?>(?:{ordinary}|\\.)*)(?:{quote})?", re.DOTALL)
 
 
 @cache
@@ -108,7 +108,7 @@ def _formatted_text(text: _Text) -> re.Pattern[str]:
     ordinary = _ordinary(text.quote, r"\\{}")
     named = "" if text.raw else r"\\N\{[\w -]*+\}|"
     braces = r"\n" if text.is_spec else r"\{\{|\}"
-    return re.compile(rf"(?:{ordinary}|{named}\\[^{{}}]?|{braces})*+")
+    return re.compile(rf"(?>(?:{ordinary}|{named}\\[^{{}}]?|{braces})*)")
 
 
 def line_end(text: str, at: int) -> int:
