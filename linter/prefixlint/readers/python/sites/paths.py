@@ -100,8 +100,8 @@ class _Splitter:
                 return True
             side = each.then if way else each.otherwise
             inner: Sequence[Value | Part] = (side,)
-        if isinstance(side, Text | Items):
-            inner = side.parts if isinstance(side, Text) else side.items
+            if isinstance(side, Text | Items):
+                inner = side.parts if isinstance(side, Text) else side.items
             nested = [
                 part
                 for part in inner
