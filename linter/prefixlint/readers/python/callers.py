@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 
@@ -28,6 +28,26 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
         module = index.module(path)
         if isinstance(module, Module):
             yield from functions_mentioning(module, name)
+
+
+def is_left_over(index: Index, function: Function) -> bool:
+    """Whether the project imports a function's module, and yet never names the function."""
+    home = function.module.path
+    if (
+        function.name == MODULE_BODY
+        or function.owner
+        or getattr(function.node, "decorator_list", None)
+    ):
+        return False
+    if function.module.source.text.count(function.name) > 1 or index.mentioning(function.name) != [
+        home
+    ]:
+        return False
+    importing = re.compile(rb"\bfrom (?:[\w.]*\.)?%b import " % re.escape(home.stem.encode()))
+    return any(
+        path != home and importing.search(index.files.data(path))
+        for path in index.mentioning(home.stem)
+    )
 
 
 def _nearest_to(index: Index, name: str, home: Path, paths: list[Path]) -> list[Path]:

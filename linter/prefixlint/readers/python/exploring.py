@@ -8,7 +8,7 @@ from pathlib import Path
 
 from prefixlint.model.request import Request, Site
 from prefixlint.model.source import UnreadableError
-from prefixlint.readers.python.callers import functions_mentioning, users_of
+from prefixlint.readers.python.callers import functions_mentioning, is_left_over, users_of
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.signs import WORDS
@@ -89,6 +89,8 @@ def explore(world: World, seeds: Iterable[Function]) -> Explored:
         outcome = outcome_of(world, entry)
         found.add_errors([outcome.error, *map(world.errors.get, files_read(world, entry))])
         sendings = outcome.sendings
+        if _only_fills_text(sendings) and is_left_over(world.index, entry.function):
+            continue
         if entry.chain and entry.function.looks_hot:
             own = {sending.name for sending in outcome_of(world, Entry(entry.function)).sendings}
             sendings = [sending for sending in sendings if sending.name not in own]
@@ -104,6 +106,10 @@ def explore(world: World, seeds: Iterable[Function]) -> Explored:
             same = [sending for sending in final if sending.name == name]
             found.add(name, (len(entry.chain), entry.key), same)
     return found
+
+
+def _only_fills_text(sendings: Sequence[Sending]) -> bool:
+    return {request.site for each in sendings for request in each.requests} == {Site.TEMPLATE}
 
 
 def _may_lose_much(sending: Sending) -> bool:
