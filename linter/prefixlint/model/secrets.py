@@ -65,7 +65,8 @@ _KEY_FORMATS = (
 )
 _SHORTEST_SAMPLE = 8
 _PRIVATE_KEY = (
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?>(?:\s|\\[nr]|[A-Z][\w-]{1,20}: [\w,-]++)*)"
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?>(?:\s|\\[nr]|[A-Z][\w-]{1,20}: [\w,-]++)*)"
     r"(?P<random>(?>(?:[A-Za-z0-9+/=]{16,}+(?>(?:\s|\\[nr])*))+))"
     r"(?:[A-Za-z0-9+/=]*+(?>(?:\s|\\[nr])*)-----END [A-Z ]{1,40}-----)?"
 )
