@@ -9,6 +9,9 @@ from enum import Enum
 from prefixlint.model.source import Place
 from prefixlint.model.values import Condition, Edited, Fields
 
+# With either key, a request continues turns that the vendor has stored.
+STORED_TURN_KEYS = ("previous_response_id", "conversation")
+
 
 class Api(Enum):
     CHAT = "chat"

@@ -19,7 +19,7 @@ _DIRECTIVE = re.compile(
     r"#\s*prefixlint:\s*ignore(-file)?(?:\s*\[([^\]]*)\]|(?=\s*(?:#|$)))",
     re.IGNORECASE | re.MULTILINE,
 )
-_LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.COMMENT)
+LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.COMMENT)
 
 
 class Suppression(NamedTuple):
@@ -96,7 +96,7 @@ def _comments(source: Source) -> Iterator[Suppression]:
                 lines = range(first_line or line, line + 1)
                 yield from (Suppression(rule, span, lines) for rule, span in waiting)
                 waiting, first_line = [], None
-            elif token.type not in _LAYOUT_TOKENS:
+            elif token.type not in LAYOUT_TOKENS:
                 first_line = first_line or line
     for rule, span in waiting:
         yield Suppression(rule, span, range(span.first.line, span.first.line + 1))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from prefixlint.model.request import Api, Request
+from prefixlint.model.request import STORED_TURN_KEYS, Api, Request
 from prefixlint.model.source import Place, Span, UnreadableError
 from prefixlint.model.values import Fields, Items, Value, field, plain, string, text_of
 from prefixlint.readers.syntax.json_places import JsonPlace
@@ -15,7 +15,6 @@ from prefixlint.replay.notices import Notice
 _REMEMBERED_BYTES = 60_000_000
 _BYTES_PER_CHARACTER = 4  # A line is kept as text and as values.
 _BYTES_PER_TURN = 2000
-_LINKS = ("previous_response_id", "conversation")
 
 Turns = tuple[Value, ...]
 
@@ -50,7 +49,7 @@ class Threads:
             self._stored.put(("conversation", conversation) if conversation else name, turns, size)
         if not previous and not conversation:
             return Resumed(request)
-        entries = {key: value for key, value in body.entries.items() if key not in _LINKS}
+        entries = {key: value for key, value in body.entries.items() if key not in STORED_TURN_KEYS}
         entries["input"] = Items((*earlier, *own), body.place)
         return Resumed(replace(request, body=replace(body, entries=entries)), len(earlier), notice)
 

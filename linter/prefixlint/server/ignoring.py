@@ -13,11 +13,10 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.rule import UNREADABLE_FILE
 from prefixlint.model.source import Source, Span
 from prefixlint.project.config import CONFIG_FILES, Config
+from prefixlint.project.suppressions import LAYOUT_TOKENS
 from prefixlint.readers.screening import is_python
 from prefixlint.readers.syntax.decoding import decode, source_from_text
 from prefixlint.server.documents import Documents
-
-_LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.COMMENT)
 
 
 class Insertion(NamedTuple):
@@ -58,7 +57,7 @@ def _statement_line(source: Source, line: int) -> int:
                 if token.start[0] >= line:
                     break
                 first = None
-            elif token.type not in _LAYOUT_TOKENS:
+            elif token.type not in LAYOUT_TOKENS:
                 first = first or token.start[0]
     return first or line
 

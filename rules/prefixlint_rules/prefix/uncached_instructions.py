@@ -43,6 +43,7 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
+from prefixlint.model.request import STORED_TURN_KEYS
 from prefixlint.providers.reuse import WORTH_REPORTING, shared_end
 from prefixlint_rules.wording import about, model_named, same_in_fixtures, trail
 
@@ -59,7 +60,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         return
     body = layout.request.body
     advice = "move the stable text into a leading developer message with a breakpoint"
-    if body.get("previous_response_id") or body.get("conversation"):
+    if any(map(body.get, STORED_TURN_KEYS)):
         advice += " in the conversation's first request only, since input is inherited"
     yield Finding(
         LEVEL,

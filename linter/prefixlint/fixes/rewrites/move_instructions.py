@@ -19,13 +19,12 @@ from prefixlint.fixes.twins import twins_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Segment, Zone
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import Api
+from prefixlint.model.request import STORED_TURN_KEYS, Api
 from prefixlint.model.values import Fields, Items, Lifetime, Text, Value, field, string
 from prefixlint.providers.markers import BREAKPOINT, RESPONSES_BLOCKS
 from prefixlint.providers.reuse import WORTH_REPORTING
 
 INSTRUCTIONS, INPUT = "instructions", "input"
-_INHERITING = ("previous_response_id", "conversation")
 
 
 def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
@@ -59,7 +58,9 @@ def _is_standalone(layout: Layout, given: Entry, turns: Entry) -> bool:
     """Input is inherited along a stored conversation, so there the text would pile up."""
     request, body = layout.request, layout.request.body
     # In code, a key that is absent or None on this path has a value on another.
-    inherits = any(body.get(key) if request.recorded else key in body.keys for key in _INHERITING)
+    inherits = any(
+        body.get(key) if request.recorded else key in body.keys for key in STORED_TURN_KEYS
+    )
     if request.api is not Api.RESPONSES or not request.whole or body.rest or inherits:
         return False
     pairs = ((given, INSTRUCTIONS), (turns, INPUT))

@@ -51,8 +51,9 @@ def seeds_around(world: World, named: Iterable[Path]) -> list[Function]:
     # A function that only hands a prompt on is found from the one that sends it.
     for function in near:
         if not function.looks_hot and _MATERIAL_NAME.search(function.text):
-            seeds += _senders_called(world, function.module, function.text)
-            seeds += _senders_in(function.module, _words(function.text))
+            words = _words(function.text)
+            seeds += _senders_called(world, function.module, words)
+            seeds += _senders_in(function.module, words)
     return seeds
 
 
@@ -75,12 +76,11 @@ def _around_module(world: World, module: Module) -> Iterator[Function]:
         if imported.isupper() and _MATERIAL_NAME.search(imported + home.stem)
     ]
     yield from _users(world, shared, hops=1)
-    yield from _senders_called(world, module, module.source.text)
+    yield from _senders_called(world, module, _words(module.source.text))
 
 
-def _senders_called(world: World, module: Module, text: str) -> Iterator[Function]:
-    """The imported functions that send a request, of those that some of a module's text names."""
-    words = _words(text)
+def _senders_called(world: World, module: Module, words: set[str]) -> Iterator[Function]:
+    """The imported functions that send a request, of those that are among the words."""
     for home, imported, local in _imports(world, module):
         if (
             local in words
