@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from prefixlint.cli.fixing import run_fixes
 from prefixlint.cli.shared import rulebook
 from prefixlint.fixes import catalog
 from prefixlint.fixes.fix import Edit, Fix
+from prefixlint.fixes.rounds import run_fixes
 from prefixlint.project.workspace import Workspace
 
 DAY = ', prompt_cache_retention="24h"'

@@ -8,14 +8,12 @@ from typing import Any
 import click
 
 from prefixlint.cli.check_options import FORMATS, TEXT_FORMATS, Options
-from prefixlint.cli.shared import print_lines, rulebook
+from prefixlint.cli.shared import PATH, assumed_model_option, print_lines, rulebook
 from prefixlint.project.config import LEVELS, ConfigError
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Overrides, Workspace
 from prefixlint.reports.display import counted, printable, relative
 from prefixlint.reports.text import concise_text, full_text, not_understood, summary
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -23,19 +21,19 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 
 
 @click.command("check")
-@click.argument("paths", nargs=-1, type=_PATH)
+@click.argument("paths", nargs=-1, type=PATH)
 @click.option("--format", "format_name", type=click.Choice(FORMATS), default="text")
 @click.option("--select", multiple=True, callback=_names, metavar="RULES", help="Run only these.")
 @click.option("--ignore", multiple=True, callback=_names, metavar="RULES", help="Skip these.")
 @click.option("--fail-on", type=click.Choice(LEVELS), help="The lowest level that exits with 1.")
-@click.option("--model", metavar="NAME", help="The model to assume where the code shows none.")
+@assumed_model_option
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and report what remains.")
 @click.option("--unsafe-fixes", is_flag=True, help="Also apply fixes that need a review.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
-@click.option("--baseline", type=_PATH, metavar="FILE", help="Report only findings not in it.")
+@click.option("--baseline", type=PATH, metavar="FILE", help="Report only findings not in it.")
 @click.option("--update-baseline", is_flag=True, help="Accept today's findings into the baseline.")
 @click.option("--no-baseline", is_flag=True, help="Report the accepted findings too.")
-@click.option("--stdin-filename", type=_PATH, metavar="NAME", help="The file that `-` stands for.")
+@click.option("--stdin-filename", type=PATH, metavar="NAME", help="The file that `-` stands for.")
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to files that are named too.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use. By default, as size pays.")
@@ -89,7 +87,8 @@ class _Run:
         from prefixlint.project.baseline import Baselines
 
         baselines = Baselines(workspace, options.baseline)
-        for update in baselines.update(report, self._paths) if options.update_baseline else ():
+        updates = baselines.update(report, self._paths) if options.update_baseline else []
+        for update in updates:
             _tell(
                 f"{relative(update.file)} holds {counted(update.total, 'finding')}: "
                 f"{update.added:,} added, {update.removed:,} removed."
@@ -99,7 +98,7 @@ class _Run:
         return new
 
     def _fix(self) -> tuple[Report, str]:
-        from prefixlint.cli.fixing import run_fixes
+        from prefixlint.fixes.rounds import run_fixes
 
         options = self._options
         outcome = run_fixes(self._check, self._workspace, options.unsafe_fixes, options.diff)

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prefixlint.project.config import ConfigError
+from prefixlint.project.discovery import STDIN
 from prefixlint.readers.screening import kind_of
 
-STDIN = Path("-")
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab")
 TEXT_FORMATS = ("text", "concise")
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 import click
 
 from prefixlint.cli.prices import price_option
-from prefixlint.cli.shared import print_lines, rulebook
+from prefixlint.cli.shared import PATH, exit_on_failures, print_lines, rulebook, view_format_option
 from prefixlint.project.config import Config, ConfigError, known_model
+from prefixlint.project.discovery import STDIN
 from prefixlint.project.workspace import Workspace
 from prefixlint.readers.screening import Kind, kind_of
-from prefixlint.reports.display import printable
 
 if TYPE_CHECKING:
     from prefixlint.providers.pricing import Prices
@@ -39,10 +39,8 @@ def _share(_: click.Context, __: click.Parameter, given: str | None) -> float | 
 
 
 @click.command("replay")
-@click.argument("logs", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
-@click.option(
-    "--format", "format_name", type=click.Choice(["text", "json", "html"]), default="text"
-)
+@click.argument("logs", nargs=-1, required=True, type=PATH)
+@view_format_option
 @click.option("--model", metavar="NAME", help="Send the same traffic to this model instead.")
 @click.option("--min-hit-rate", callback=_share, metavar="SHARE", help="Exit with 1 below it.")
 @price_option
@@ -86,11 +84,7 @@ def command(
     rate = finish().totals.hit_rate
     if min_hit_rate is not None and rate < min_hit_rate:
         failures.append(f"the hit rate of {rate:.2%} is under the minimum of {min_hit_rate:.2%}")
-    if failures:
-        sys.stdout.flush()
-        label = click.style("error", fg="red", bold=True)
-        print_lines((f"{label}: {printable(failure)}" for failure in failures), err=True)
-        click.get_current_context().exit(1)
+    exit_on_failures(failures)
 
 
 def _files(path: Path) -> Iterable[Path]:
@@ -99,7 +93,7 @@ def _files(path: Path) -> Iterable[Path]:
         if not found:
             raise ConfigError(f"{path}: no JSON or JSON Lines file in this folder")
         return sorted(found, key=_as_numbered)
-    if str(path) != "-" and not path.exists():
+    if path != STDIN and not path.exists():
         raise ConfigError(f"{path}: no such file or folder")
     return [path]
 

@@ -1,4 +1,4 @@
-"""Which fixes a finding has. Rules know nothing of them."""
+"""Which fix a finding has. Rules know nothing of fixes."""
 
 from collections.abc import Callable, Mapping
 
@@ -16,7 +16,6 @@ from prefixlint.fixes.rewrites import (
 from prefixlint.fixes.scope import Scope
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
-from prefixlint.project.report import Report
 
 Offer = Callable[[Finding, Layout, Scope], Fix | None]
 
@@ -37,15 +36,9 @@ UNSAFE_OFFERS: Mapping[str, Offer] = {
 }
 
 
-def fixes_for(finding: Finding, report: Report) -> list[Fix]:
-    """From the report alone, so none that changes a value which other files may share."""
-    return fixes_in(finding, Scope(report), unsafe=True)
-
-
-def fixes_in(finding: Finding, scope: Scope, unsafe: bool) -> list[Fix]:
+def fix_for(finding: Finding, scope: Scope, unsafe: bool) -> Fix | None:
     offer = OFFERS.get(finding.rule) or (UNSAFE_OFFERS.get(finding.rule) if unsafe else None)
     fix = offer(finding, finding.layout, scope) if offer and finding.layout else None
     if fix is None or not (fix.safe or unsafe):
-        return []
-    in_order = sorted(fix.edits, key=lambda edit: edit.span.key)
-    return [fix._replace(edits=tuple(in_order))]
+        return None
+    return fix._replace(edits=tuple(sorted(fix.edits, key=lambda edit: edit.span.key)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -42,8 +42,8 @@ class Baselines:
             accepted = read_entries(file)
             paths = {_path_of(entry, file) for entry in accepted}
             for finding in _matched(self._entries(report, file, paths), accepted):
-                known.add((finding.rule, finding.span, finding.cause))
-        new = [f for f in report.findings if (f.rule, f.span, f.cause) not in known]
+                known.add(_identity(finding))
+        new = [f for f in report.findings if _identity(f) not in known]
         return report._replace(findings=new)
 
     def update(self, report: Report, named: Sequence[Path]) -> list[Update]:
@@ -51,19 +51,17 @@ class Baselines:
         # All are read first, so that a corrupt one leaves every one of them as it is.
         stored = {file: read_entries(file) if file.exists() else [] for file in self.files()}
         folders = [absolute(path) for path in named if path.is_dir()]
+        reported = set(map(_identity, report.findings))
         updates = []
         for file, before in stored.items():
-            reported = {(f.rule, f.span, f.cause) for f in report.findings}
             found = self._entries(report, file, {f.span.source.path for f in report.findings})
             settled = set(self._settled(before, file, report, folders))
             kept = [entry for entry in before if entry not in settled]
             known = set(_matched(found, kept))
             new = [
-                entry
-                for f, entry in found.items()
-                if f not in known and (f.rule, f.span, f.cause) in reported
+                entry for f, entry in found.items() if f not in known and _identity(f) in reported
             ]
-            old, now = (Counter(entry[:3] for entry in state) for state in (before, kept + new))
+            old, now = (Counter(entry.key for entry in state) for state in (before, kept + new))
             write_entries(file, kept + new)
             updates.append(Update(file, now.total(), (now - old).total(), (old - now).total()))
         return updates
@@ -111,13 +109,17 @@ class Baselines:
             path = _path_of(entry, file)
             if path in checked:
                 project = self._workspace.project_of(path)
-                whole = project.root in folders or any(f in project.root.parents for f in folders)
-                if project.config.enables(entry.rule) and (
-                    whole or entry.rule != UNUSED_SUPPRESSION
-                ):
+                whole = any(map(project.root.is_relative_to, folders))
+                has_run = whole or entry.rule != UNUSED_SUPPRESSION
+                if has_run and project.config.enables(entry.rule):
                     yield entry
             elif not os.path.lexists(path) and any(map(path.is_relative_to, folders)):
                 yield entry
+
+
+def _identity(finding: Finding) -> Hashable:
+    """The same in two checks of the same files."""
+    return finding.rule, finding.span, finding.cause
 
 
 def _path_of(entry: Entry, file: Path) -> Path:
@@ -136,9 +138,9 @@ def _matched(found: dict[Finding, Entry], accepted: Iterable[Entry]) -> Iterator
             changed.append(finding)
     spare: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for entry in sorted(unused.elements(), key=_mildness, reverse=True):
-        spare[entry[:3]].append(_mildness(entry))
+        spare[entry.key].append(_mildness(entry))
     for finding in sorted(changed, key=lambda finding: -finding.severity):
-        levels = spare[found[finding][:3]]
+        levels = spare[found[finding].key]
         if levels and levels[-1] <= _mildness(found[finding]):
             levels.pop()
             yield finding

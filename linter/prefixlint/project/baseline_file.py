@@ -18,6 +18,11 @@ class Entry(NamedTuple):
     level: str
     size: int  # Only decides which finding is the new one, among those with one anchor.
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """What a finding must have in common with the entry to be accepted by it."""
+        return self.path, self.rule, self.anchor
+
 
 def read_entries(file: Path) -> list[Entry]:
     try:

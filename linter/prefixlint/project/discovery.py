@@ -8,7 +8,8 @@ from prefixlint.project.config import CONFIG_FILES, Config, ConfigError
 from prefixlint.readers.files import is_file_under
 from prefixlint.readers.screening import kind_of
 
-ROOT_MARKS = (*CONFIG_FILES, ".git")
+STDIN = Path("-")
+_ROOT_MARKS = (*CONFIG_FILES, ".git")
 THIRD_PARTY = ("node_modules", "site-packages", "__pycache__")
 
 
@@ -18,7 +19,7 @@ def absolute(path: Path) -> Path:
 
 
 def is_root(folder: Path) -> bool:
-    return any(os.path.lexists(folder / mark) for mark in ROOT_MARKS)
+    return any(os.path.lexists(folder / mark) for mark in _ROOT_MARKS)
 
 
 def matcher(patterns: Sequence[str], folder: Path) -> Callable[[Path], bool]:

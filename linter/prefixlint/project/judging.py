@@ -30,11 +30,11 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
         for group in groups:
             if rule.check_group:
                 yield from (_own(finding, rule) for finding in rule.check_group(group))
-            for layout in group.layouts if rule.check else ():
-                assert rule.check is not None
-                for finding in rule.check(layout):
-                    finding.layout = layout
-                    yield _own(finding, rule)
+            if rule.check:
+                for layout in group.layouts:
+                    for finding in rule.check(layout):
+                        finding.layout = layout
+                        yield _own(finding, rule)
 
 
 def _own(finding: Finding, rule: Rule) -> Finding:
@@ -81,7 +81,9 @@ def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Fi
         by_cause[finding.rule, finding.cause or finding.span.key].append(finding)
     kept = []
     for same in by_cause.values():
-        if [finding for finding in same if suppressions.covers(finding)]:
+        # Each is asked, so that every suppression of this cause counts as used.
+        covered = [suppressions.covers(finding) for finding in same]
+        if any(covered):
             continue
         best = min(same, key=_rank)
         best.paths = best.paths.union(*(finding.paths for finding in same))

@@ -27,3 +27,11 @@ class Report(NamedTuple):
     layouts: Sequence[Layout] = ()  # Their requests: one for each path through the code.
     coverage: Sequence[Coverage] = ()
     private: frozenset[str] = frozenset()  # To be masked, even where its finding is not shown.
+
+    @property
+    def unknown_prompts(self) -> int:
+        return sum(not site.knows_prompt for site in self.coverage)
+
+    @property
+    def unknown_models(self) -> int:
+        return sum(not site.knows_model for site in self.coverage)

@@ -19,7 +19,7 @@ _DIRECTIVE = re.compile(
     r"#\s*prefixlint:\s*ignore(-file)?(?:\s*\[([^\]]*)\]|(?=\s*(?:#|$)))",
     re.IGNORECASE | re.MULTILINE,
 )
-LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.COMMENT)
+_LAYOUT_TOKENS = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT)
 
 
 class Suppression(NamedTuple):
@@ -79,27 +79,35 @@ def _allowances(config: Config) -> Iterator[tuple[Suppression, Callable[[Path], 
 
 def _comments(source: Source) -> Iterator[Suppression]:
     """A comment covers the statement that it stands in or, on a line of its own, the next one."""
-    waiting: list[tuple[str | None, Span]] = []
-    first_line = None
-    with suppress(tokenize.TokenError, SyntaxError):
-        for token in tokenize.generate_tokens(io.StringIO(source.text).readline):
-            line, column = token.start
-            if token.type == tokenize.COMMENT and (found := _DIRECTIVE.search(token.string)):
+    for lines, comments in _statements(source):
+        for comment in comments:
+            if found := _DIRECTIVE.search(comment.string):
+                line, column = comment.start
                 start = source.offset(line, column + 1)
                 span = Span(source, start + found.start(), start + found.end())
-                for rule in _named_rules(found[2]):
-                    if found[1]:
-                        yield Suppression(rule, span)
-                    else:
-                        waiting.append((rule, span))
+                covered = None if found[1] else lines or range(line, line + 1)
+                yield from (Suppression(rule, span, covered) for rule in _named_rules(found[2]))
+
+
+def _statements(source: Source) -> Iterator[tuple[range, list[tokenize.TokenInfo]]]:
+    """Each logical line with the comments in and above it. Those after the last have no lines."""
+    comments, first_line = [], None
+    with suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(io.StringIO(source.text).readline):
+            line = token.start[0]
+            if token.type == tokenize.COMMENT:
+                comments.append(token)
             elif token.type == tokenize.NEWLINE:
-                lines = range(first_line or line, line + 1)
-                yield from (Suppression(rule, span, lines) for rule, span in waiting)
-                waiting, first_line = [], None
-            elif token.type not in LAYOUT_TOKENS:
+                yield range(first_line or line, line + 1), comments
+                comments, first_line = [], None
+            elif token.type not in _LAYOUT_TOKENS:
                 first_line = first_line or line
-    for rule, span in waiting:
-        yield Suppression(rule, span, range(span.first.line, span.first.line + 1))
+    yield range(0), comments
+
+
+def statement_start(source: Source, line: int) -> int:
+    """The line above which a comment suppresses the findings on this one."""
+    return next((lines.start for lines, _ in _statements(source) if line < lines.stop), line)
 
 
 def _named_rules(listed: str | None) -> list[str | None]:

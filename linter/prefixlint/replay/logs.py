@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 from prefixlint.model.request import Request
 from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.project.discovery import STDIN
 from prefixlint.readers.fixtures import read_fixture
 from prefixlint.readers.syntax.decoding import encoding_of
 from prefixlint.readers.syntax.json_values import LINE_SUFFIXES
 from prefixlint.replay.envelope import Envelope, read_envelope
 
-STDIN = Path("-")
 Progress = Callable[[int], object]
 
 # No valid text holds a lone surrogate, so it can mark the bad bytes, and only their line is lost.
@@ -59,7 +59,7 @@ Item = Logged | Problem | Skipped
 def read_logs(paths: Sequence[Path], progress: Progress) -> Iterator[Item]:
     """Dated logs are merged, as those of several workers must be. Others follow one another."""
     starts = _starts(paths) if len(paths) > 1 else None
-    logs = [read_log(path, progress) for path in paths]
+    logs = [_read_log(path, progress) for path in paths]
     return _merged(logs, starts) if starts else chain.from_iterable(logs)
 
 
@@ -68,7 +68,7 @@ def _starts(paths: Sequence[Path]) -> list[float] | None:
     for path in paths:
         if path == STDIN or not path.is_file():  # A pipe cannot be read twice.
             return None
-        with closing(read_log(path, lambda _: None)) as items:
+        with closing(_read_log(path, lambda _: None)) as items:
             first = next((item for item in items if isinstance(item, Logged)), None)
         if first and first.envelope.time is None:
             return None
@@ -89,7 +89,7 @@ def _merged(logs: Sequence[Iterator[Item]], starts: Sequence[float]) -> Iterator
             heapq.heappush(waiting, (time if dated is None else dated, number, following))
 
 
-def read_log(path: Path, progress: Progress) -> Generator[Item, None, None]:
+def _read_log(path: Path, progress: Progress) -> Generator[Item, None, None]:
     anything = False
     for item in _items(path, progress):
         anything = anything or not isinstance(item, Skipped)

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prefixlint.model.layout import JsonPath
-from prefixlint.replay.logs import STDIN, Origin
+from prefixlint.project.discovery import STDIN
+from prefixlint.replay.logs import Origin
 from prefixlint.replay.misses import Miss
 from prefixlint.reports.display import Mask, relative
 from prefixlint.reports.excerpts import excerpt
@@ -34,10 +35,10 @@ def show_miss(miss: Miss) -> Shown:
         masked_name(text) if at is None else excerpt(text, at - _BEFORE, at + _AFTER, Mask())
         for text in (difference.was, difference.now)
     )
-    return shown._replace(path=json_path(difference.path), offset=at, was=was, now=now)
+    return shown._replace(path=_json_path(difference.path), offset=at, was=was, now=now)
 
 
-def json_path(path: JsonPath) -> str:
+def _json_path(path: JsonPath) -> str:
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
     return "".join(steps).removeprefix(".")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from prefixlint.model.source import Span
+    from prefixlint.model.source import CellLine, Source, Span
 
 # Controls, line separators, bidirectional overrides and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -44,11 +44,15 @@ def relative(path: Path, folder: Path | None = None) -> str:
 def locate(span: Span) -> Location:
     first, last = span.first, span.last
     location = Location(relative(span.source.path), *first, *last)
-    if cells := span.source.cell_lines:
-        start = cells[min(first.line, len(cells)) - 1]
+    if span.source.cell_lines:
+        start = cell_line(span.source, first.line)
         end_line = start.line + last.line - first.line
         return location._replace(line=start.line, end_line=end_line, cell=start.cell)
     return location
+
+
+def cell_line(notebook: Source, line: int) -> CellLine:
+    return notebook.cell_lines[min(line, len(notebook.cell_lines)) - 1]
 
 
 def printable(text: str) -> str:

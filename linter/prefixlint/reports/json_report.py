@@ -21,8 +21,8 @@ def json_report(report: Report) -> Iterator[str]:
     summary = {
         "files": len(report.checked),
         "requests": len(report.coverage),
-        "unknown_prompt": sum(not site.knows_prompt for site in report.coverage),
-        "unknown_model": sum(not site.knows_model for site in report.coverage),
+        "unknown_prompt": report.unknown_prompts,
+        "unknown_model": report.unknown_models,
     }
     yield json.dumps({"version": 1, "findings": findings, "summary": summary}, indent=2)
 

@@ -7,7 +7,7 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.source import Span
 from prefixlint.project.discovery import is_root
 from prefixlint.project.fingerprints import digest
-from prefixlint.reports.display import Location, relative
+from prefixlint.reports.display import Location, cell_line, relative
 
 _CHECKOUT_VARIABLES = ("GITHUB_WORKSPACE", "CI_PROJECT_DIR")
 
@@ -23,8 +23,8 @@ class Repository:
         # GitHub cannot show a finding in a link.
         inside = target.is_relative_to(top)
         shown = relative(target, top) if inside else relative(path, self._top_of(path))
-        if cells := span.source.cell_lines:
-            first, last = (cells[min(end.line, len(cells)) - 1] for end in (span.first, span.last))
+        if span.source.cell_lines:
+            first, last = (cell_line(span.source, end.line) for end in (span.first, span.last))
             return Location(shown, first.file_line, 1, last.file_line, 1, first.cell)
         return Location(shown, *span.first, *span.last)
 

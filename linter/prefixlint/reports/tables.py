@@ -1,6 +1,7 @@
 """Tables and figures, for a terminal or a page."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -21,14 +22,17 @@ def table_lines(table: Table, colours: Sequence[str | None] = ()) -> Iterator[st
     headings = [heading.removeprefix(">") for heading in table.headings]
     rows = [[printable(cell) for cell in row] for row in (headings, *table.rows)]
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
+
+    def aligned(row: list[str]) -> str:
         cells = []
         for heading, width, cell in zip(table.headings, widths, row, strict=True):
             padding = " " * (width - width_of(cell))
             cells.append(padding + cell if heading.startswith(">") else cell + padding)
-        line = "  ".join(cells).rstrip()
-        colour = colours[number - 1] if number and colours else None
-        yield style(line, fg=colour, bold=not number or None) if colour or not number else line
+        return "  ".join(cells).rstrip()
+
+    yield style(aligned(rows[0]), bold=True)
+    for row, colour in zip_longest(rows[1:], colours):
+        yield style(aligned(row), fg=colour) if colour else aligned(row)
 
 
 def width_of(text: str) -> int:
@@ -39,7 +43,9 @@ def width_of(text: str) -> int:
 
 def percent(share: float) -> str:
     """Rounded, but never to none or all."""
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+    if 0 < share < 1:
+        share = min(max(share, 0.01), 0.99)
+    return f"{share:.0%}"
 
 
 def money(dollars: float) -> str:

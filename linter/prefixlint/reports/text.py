@@ -52,24 +52,20 @@ def concise_text(report: Report) -> Iterator[str]:
 def summary(report: Report) -> str:
     levels = Counter(finding.severity for finding in report.findings)
     found = ", ".join(counted(levels[level], str(level)) for level in sorted(levels, reverse=True))
-    sites = report.coverage
-    gaps = {
-        "prompt": sum(not site.knows_prompt for site in sites),
-        "model": sum(not site.knows_model for site in sites),
-    }
+    gaps = {"prompt": report.unknown_prompts, "model": report.unknown_models}
     unknown = ", ".join(f"{what} unknown in {count:,}" for what, count in gaps.items() if count)
-    scope = f"{counted(len(sites), 'request')} in {counted(len(report.checked), 'file')}"
+    scope = f"{counted(len(report.coverage), 'request')} in {counted(len(report.checked), 'file')}"
     return f"{found or 'No findings'}. Checked {scope}{f' ({unknown})' if unknown else ''}."
 
 
 def not_understood(report: Report) -> Iterator[str]:
     mask = Mask(report.private)
     for site in report.coverage:
-        for gap in gaps_of(site):
+        for gap in _gaps_of(site):
             yield f"{locate(site.span)}: {printable(mask(gap))}"
 
 
-def gaps_of(site: Coverage) -> Iterator[str]:
+def _gaps_of(site: Coverage) -> Iterator[str]:
     if not site.knows_prompt:
         yield "prompt unknown: list the function that is handed the prompt under `calls`"
     if site.model_name and not site.knows_model:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from prefixlint.fixes.catalog import fixes_for
+from prefixlint.fixes.catalog import fix_for
+from prefixlint.fixes.fix import Edit, Fix
+from prefixlint.fixes.scope import Scope
 from prefixlint.model.finding import Finding
-from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.model.source import Source, UnreadableError
 from prefixlint.project.config import Config
 from prefixlint.project.report import Report
 from prefixlint.readers.syntax.decoding import decode
@@ -28,28 +30,25 @@ class Actions(NamedTuple):
     abilities: types.WorkspaceEditClientCapabilities
 
     def of(self, finding: Finding, diagnostic: types.Diagnostic) -> Iterator[types.CodeAction]:
-        offers = [
-            (
-                fix.title if fix.safe else f"{fix.title} (unsafe)",
-                fix.safe,
-                [(edit.span, edit.text) for edit in fix.edits],
-            )
-            for fix in fixes_for(finding, self.report)
-        ]
-        if insertion := ignoring(finding, self.path, self.config, self.documents):
-            offers.append((insertion.title, False, [(insertion.span, insertion.text)]))
         mask = Mask(self.report.private)
-        for title, preferred, edits in offers:
-            if edit := self._workspace_edit(edits):
+        for fix in self._offers(finding):
+            if edit := self._workspace_edit(fix.edits):
                 yield types.CodeAction(
-                    title=printable(mask(title)),
+                    title=printable(mask(fix.title)),
                     kind=types.CodeActionKind.QuickFix,
                     diagnostics=[diagnostic],
-                    is_preferred=preferred,
+                    is_preferred=fix.safe,
                     edit=edit,
                 )
 
-    def _workspace_edit(self, edits: Iterable[tuple[Span, str]]) -> types.WorkspaceEdit | None:
+    def _offers(self, finding: Finding) -> Iterator[Fix]:
+        # The scope is the report alone, so no fix changes a value that other files may share.
+        if fix := fix_for(finding, Scope(self.report), unsafe=True):
+            yield fix if fix.safe else fix._replace(title=f"{fix.title} (unsafe)")
+        if suppression := ignoring(finding, self.path, self.config, self.documents):
+            yield suppression
+
+    def _workspace_edit(self, edits: Iterable[Edit]) -> types.WorkspaceEdit | None:
         documents = self.documents
         by_file: defaultdict[Path, list[types.TextEdit]] = defaultdict(list)
         for span, text in edits:

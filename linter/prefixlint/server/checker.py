@@ -70,10 +70,8 @@ class Checker:
                 return False
             # An unsaved or ignored file is part of the project only while it is open.
             guests = (p for p in closed - now.keys() if self._workspace.project_of(p) is project)
-            if (
-                any(guests)
-                or now.keys() - self._buffers.keys() != before.keys() - self._buffers.keys()
-            ):
+            added_or_removed = (now.keys() ^ before.keys()) - self._buffers.keys()
+            if added_or_removed or any(guests):
                 return False
             changed.update(path for path in now if now[path] != before.get(path))
         for path in changed - buffers.keys():

@@ -12,7 +12,7 @@ from prefixlint.reports.display import Mask, locate, printable, relative
 from prefixlint.server.documents import Documents
 from prefixlint.server.pages import Pages
 
-SOURCE = "prefixlint"
+_SOURCE = "prefixlint"
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
     Severity.WARNING: types.DiagnosticSeverity.Warning,
@@ -25,42 +25,39 @@ def diagnostics_of(
 ) -> Iterator[tuple[Finding, types.Diagnostic]]:
     mask = Mask(report.private)
     for finding in report.findings:
-        if path not in finding.paths:
-            continue
-        message, related = mask(finding.message), list(finding.related)
-        if finding.span.source.path == path:
-            shown = documents.range(finding.span)
-        else:
-            there = locate(finding.span)._replace(
-                path=relative(finding.span.source.path, path.parent)
-            )
-            message += f" (at {there.short()})"
-            related.insert(0, Related(finding.span, finding.label or "the cause"))
-            shown = _range_of_link(finding, path, documents)
-        page = pages.uri(finding.rule)
-        yield (
-            finding,
-            types.Diagnostic(
-                range=shown,
-                message=f"{printable(message)}\nhelp: {printable(mask(finding.help))}",
-                severity=_SEVERITIES[finding.severity],
-                code=finding.rule,
-                code_description=types.CodeDescription(page) if page else None,
-                source=SOURCE,
-                related_information=[
-                    types.DiagnosticRelatedInformation(
-                        documents.location(step.span), printable(mask(step.label))
-                    )
-                    for step in related
-                ],
-            ),
-        )
+        if path in finding.paths:
+            yield finding, _diagnostic(finding, path, documents, pages.uri(finding.rule), mask)
+
+
+def _diagnostic(
+    finding: Finding, path: Path, documents: Documents, page: str | None, mask: Mask
+) -> types.Diagnostic:
+    span, message, related = finding.span, mask(finding.message), list(finding.related)
+    if span.source.path == path:
+        shown = documents.range(span)
+    else:
+        there = locate(span)._replace(path=relative(span.source.path, path.parent))
+        message += f" (at {there.short()})"
+        related.insert(0, Related(span, finding.label or "the cause"))
+        shown = _range_of_link(finding, path, documents)
+    return types.Diagnostic(
+        range=shown,
+        message=f"{printable(message)}\nhelp: {printable(mask(finding.help))}",
+        severity=_SEVERITIES[finding.severity],
+        code=finding.rule,
+        code_description=types.CodeDescription(page) if page else None,
+        source=_SOURCE,
+        related_information=[
+            types.DiagnosticRelatedInformation(documents.location(at), printable(mask(label)))
+            for at, label in related
+        ],
+    )
 
 
 def not_checked(cause: str) -> types.Diagnostic:
     """Without it, a file that could not be checked would look clean."""
     message = f"this file was not checked: {printable(cause)}"
-    return types.Diagnostic(_top(), message, types.DiagnosticSeverity.Error, source=SOURCE)
+    return types.Diagnostic(_top(), message, types.DiagnosticSeverity.Error, source=_SOURCE)
 
 
 def _range_of_link(finding: Finding, path: Path, documents: Documents) -> types.Range:

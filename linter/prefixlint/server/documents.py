@@ -10,6 +10,7 @@ from pygls.workspace import PositionCodec
 
 from prefixlint.model.source import Position, Source, Span
 from prefixlint.project.discovery import absolute
+from prefixlint.reports.display import cell_line
 
 _BOM = "\ufeff"
 
@@ -38,8 +39,8 @@ class Documents(NamedTuple):
         return types.Location(self.uri(span.source.path), self.range(span))
 
     def range(self, span: Span) -> types.Range:
-        if cells := span.source.cell_lines:  # The editor shows the notebook's JSON.
-            line = cells[min(span.first.line, len(cells)) - 1].file_line
+        if span.source.cell_lines:  # The editor shows the notebook's JSON.
+            line = cell_line(span.source, span.first.line).file_line
             return types.Range(types.Position(line - 1, 0), types.Position(line, 0))
         return types.Range(*(self._position(span.source, end) for end in (span.first, span.last)))
 

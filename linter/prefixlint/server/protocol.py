@@ -53,11 +53,8 @@ class Server(LanguageServer):
         while self._checking and not self._checking.done():
             await asyncio.wait([self._checking])
         path, result = path_of(params.text_document.uri), self._result
-        if (
-            not result
-            or path not in result.found
-            or "quickfix" not in (params.context.only or ["quickfix"])
-        ):
+        wants_fixes = not params.context.only or "quickfix" in params.context.only
+        if not wants_fixes or not result or path not in result.found:
             return []
         first, last = params.range.start.line, params.range.end.line
         # By line, as editors that ask with the cursor alone expect.
@@ -106,11 +103,10 @@ class Server(LanguageServer):
             if current.get(path) != document:
                 continue  # It was closed meanwhile, or its next check is already due.
             outcome = result.outcomes[path]
-            diagnostics = (
-                [not_checked(outcome)]
-                if isinstance(outcome, str)
-                else [diagnostic for _, diagnostic in result.found[path]]
-            )
+            if isinstance(outcome, str):
+                diagnostics = [not_checked(outcome)]
+            else:
+                diagnostics = [diagnostic for _, diagnostic in result.found[path]]
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(document.uri, diagnostics, document.version)
             )
@@ -130,7 +126,7 @@ class Server(LanguageServer):
     def _actions(
         self, path: Path, result: _Result, asked: list[tuple[Finding, types.Diagnostic]]
     ) -> list[types.CodeAction]:
-        from prefixlint.server.actions import Actions  # It loads libcst, which is slow.
+        from prefixlint.server.actions import Actions  # Late, for a quicker start.
 
         report, workspace = result.outcomes[path], self.client_capabilities.workspace
         assert not isinstance(report, str)

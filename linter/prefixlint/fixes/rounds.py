@@ -1,4 +1,4 @@
-"""`check --fix` and `check --diff`."""
+"""Applies fixes round by round, and checks the result of each: `--fix` and `--diff`."""
 
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from prefixlint.fixes.catalog import fixes_in
+from prefixlint.fixes.catalog import fix_for
 from prefixlint.fixes.drafts import Draft, Drafts
 from prefixlint.fixes.fix import Edit, Fix
 from prefixlint.fixes.patch import patch_of
@@ -86,7 +86,7 @@ class _Run:
         for finding in self.report.findings:
             if finding.fingerprint in self._dropped:
                 continue
-            fix = next(iter(fixes_in(finding, scope, self._unsafe)), None)
+            fix = fix_for(finding, scope, self._unsafe)
             if fix is None or (changes := self._changes(fix)) is None:
                 continue
             # Two fixes may share an edit, as they do an import.
