@@ -36,10 +36,9 @@ def model_named(layout: Layout) -> str:
 
 def sent(layout: Layout, label: str = "") -> Related:
     label = label or _SEEN[layout.request.site]
-    return Related(
-        layout.request.place.span(),
-        f"{label} to {model_named(layout)}" if layout.model and label == "sent" else label,
-    )
+    if layout.model and label == "sent":
+        label = f"sent to {model_named(layout)}"
+    return Related(layout.request.place.span(), label)
 
 
 def trail(

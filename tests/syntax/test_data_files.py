@@ -6,7 +6,8 @@ import yaml
 
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.model.values import Fields, plain, string
-from prefixlint.readers.syntax.data_files import read_toml, read_yaml
+from prefixlint.readers.syntax.toml_values import read_toml
+from prefixlint.readers.syntax.yaml_values import read_yaml
 
 YAML = """\
 # é😀

@@ -11,17 +11,13 @@ from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Api, Site
 from prefixlint.providers.boundaries import effective_markers, marker_slots
-from prefixlint.providers.markers import native_key
+from prefixlint.providers.markers import native_key, text_type
 
 _LONG_TTLS = ("1h", "12h")
 _ROLES = {
     Api.CHAT: ("system", "developer", "user", "assistant", "tool"),
     Api.ANTHROPIC: ("system", "user", "assistant"),
 }
-
-
-def text_type(api: Api) -> str:
-    return "text" if api in (Api.CHAT, Api.ANTHROPIC) else "input_text"
 
 
 def takes_marked_text(api: Api, role: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from prefixlint.fixes.fix import Edit
@@ -27,7 +28,6 @@ class Drafts:
     def __init__(self, workspace: Workspace, checked: Iterable[Path]) -> None:
         self._workspace = workspace
         self._checked = list(checked)
-        self._names: defaultdict[Path, list[Path]] = defaultdict(list)
         self._by_name: dict[Path, Draft] = {}
 
     def __iter__(self) -> Iterator[Draft]:
@@ -49,9 +49,15 @@ class Drafts:
         draft.current = source
         return draft
 
+    @cached_property
+    def _names(self) -> defaultdict[Path, list[Path]]:
+        """The checked paths, by the file that they lead to."""
+        names = defaultdict(list)
+        for checked in self._checked:
+            names[checked.resolve()].append(checked)
+        return names
+
     def _open(self, name: Path) -> Draft:
-        for checked in () if self._names else self._checked:
-            self._names[checked.resolve()].append(checked)
         path = name.resolve()
         if name not in self._names[path]:
             raise RefusedError("it is not among the paths that were named")

@@ -62,9 +62,8 @@ def split_entry(entry: PythonEntry, stable: Segment, varying: Segment) -> Split 
         edits = before(line, definitions), Edit(code.span(value), _enclosed(halves.tail))
         return Split(head, node.id, edits)
     definitions += f"{tail} = {_enclosed(halves.tail)}{next_line}"
-    return Split(
-        head, tail, (before(line, definitions), Edit(code.span(value), f"{head} + {tail}"))
-    )
+    edits = before(line, definitions), Edit(code.span(value), f"{head} + {tail}")
+    return Split(head, tail, edits)
 
 
 def _enclosed(expression: str) -> str:

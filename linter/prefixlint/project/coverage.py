@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from prefixlint.model.layout import Layout, Zone
+from prefixlint.model.layout import Layout
 from prefixlint.model.source import Span
 from prefixlint.model.values import string
 from prefixlint.project.report import Coverage
+from prefixlint.providers.rendering import DEFINITION_ZONES
 
 
 def coverage_of(layouts: Iterable[Layout]) -> list[Coverage]:
@@ -27,4 +28,4 @@ def _cover(span: Span, paths: list[Layout]) -> Coverage:
 
 
 def _shows_prompt(layout: Layout) -> bool:
-    return any(s.text for s in layout.segments if s.block.zone not in (Zone.TOOLS, Zone.SCHEMA))
+    return any(s.text for s in layout.segments if s.block.zone not in DEFINITION_ZONES)

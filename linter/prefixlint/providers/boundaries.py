@@ -9,6 +9,7 @@ from prefixlint.model.layout import Holder, Layout, Marker, Zone
 from prefixlint.model.profile import Caching
 from prefixlint.model.values import field, string
 from prefixlint.providers.parameters import OPTIONS
+from prefixlint.providers.rendering import DEFINITION_ZONES
 
 WRITE_SLOTS = 4
 FIRST_MARKERS_READ = 2
@@ -29,12 +30,12 @@ def opening_end(layout: Layout) -> int | None:
     for index, segment in enumerate(layout.segments, 1):
         if segment.block.is_system and segment.block.cacheable:
             end = index
-        elif segment.block.zone not in (Zone.TOOLS, Zone.SCHEMA):
+        elif segment.block.zone not in DEFINITION_ZONES:
             break
     return end
 
 
-def eligible_ends(layout: Layout) -> list[int]:
+def _eligible_ends(layout: Layout) -> list[int]:
     """The ends of the opening system text, of user messages and of runs of tool results."""
     opening = opening_end(layout)
     ends = [opening] if opening else []
@@ -50,10 +51,14 @@ def eligible_ends(layout: Layout) -> list[int]:
     return ends
 
 
+def is_implicit(layout: Layout) -> bool:
+    """Whether the model sets breakpoints of its own."""
+    return layout.caching is Caching.BREAKPOINTS and not layout.explicit
+
+
 def marker_slots(layout: Layout) -> int:
     """How many markers one request can write. An implicit breakpoint takes a slot."""
-    implicit = layout.caching is Caching.BREAKPOINTS and not layout.explicit
-    return WRITE_SLOTS - implicit
+    return WRITE_SLOTS - is_implicit(layout)
 
 
 def effective_markers(layout: Layout) -> list[Marker]:
@@ -68,10 +73,10 @@ def writes(layout: Layout) -> list[Write]:
     """The prefixes that a model with breakpoints or markers stores, shortest first."""
     markers = effective_markers(layout)[-marker_slots(layout) :]
     points = {marker.end: Write(marker.end, marker.ttl, marker) for marker in markers}
-    if layout.caching is Caching.BREAKPOINTS and not layout.explicit:
+    if is_implicit(layout):
         ttl = string(field(layout.request.body, OPTIONS, "ttl")) or "30m"
         # Recordings show that the opening system text is read back, although the guide says not.
-        for end in (opening_end(layout), *eligible_ends(layout)[-1:]):
+        for end in (opening_end(layout), *_eligible_ends(layout)[-1:]):
             if end:
                 points.setdefault(end, Write(end, ttl, None))
     return [points[end] for end in sorted(points)]
@@ -81,17 +86,17 @@ def lookups(layout: Layout) -> list[int]:
     """The prefixes that a model with breakpoints or markers looks for, shortest first."""
     marked = [marker.end for marker in effective_markers(layout)]
     if layout.caching is Caching.MARKERS:
-        ends = block_ends(layout)
+        ends = _block_ends(layout)
         behind = [[end for end in ends if end <= marker][-LOOKBACK_BLOCKS:] for marker in marked]
         return sorted({end for window in behind for end in window})
     points = {*marked[:FIRST_MARKERS_READ], *marked[-LATEST_MARKERS_READ:]}
     if not layout.explicit:
-        points.update(eligible_ends(layout)[-MESSAGE_ENDS_READ - 1 :])
+        points.update(_eligible_ends(layout)[-MESSAGE_ENDS_READ - 1 :])
         points.update(filter(None, [opening_end(layout)]))
     return sorted(points)
 
 
-def block_ends(layout: Layout) -> list[int]:
+def _block_ends(layout: Layout) -> list[int]:
     segments = layout.segments
     return [
         end

@@ -37,9 +37,8 @@ class Catalog:
         self._assumed = assumed
 
     def named(self, name: str, azure: bool = False) -> Profile | None:
-        deployment = self._deployments.get(name) or self._deployments.get(
-            re.split("[/:]", name)[-1]
-        )
+        unprefixed = re.split("[/:]", name)[-1]
+        deployment = self._deployments.get(name) or self._deployments.get(unprefixed)
         if deployment is None:
             return profile_of(name, azure)
         profile = profile_of(deployment.model, azure=True)

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from prefixlint.model.group import Difference, Divergence, Pair, Side
-from prefixlint.model.layout import Layout, Zone
+from prefixlint.model.layout import SYSTEM_ROLES, Layout, Zone
 from prefixlint.model.tokens import estimate_tokens
 from prefixlint.providers.transcript import TURN, UNKNOWN, Gap, Transcript, gaps
 
 _TAG = re.compile(r"\s*(?:\[[\w /-]{1,24}\]|</?[\w -]{1,24}>)\s*")
 _LONGEST_REORDERING = 600  # Characters.
+_NO_WORD = 40  # So many characters without a space are data, and are not added.
 _DIGITS = re.compile(r"\d\d")
 _LONG_ENOUGH_TO_RECOGNISE = 12
 
@@ -43,9 +44,10 @@ def _whole_words(gap: Gap, a: str, b: str) -> Gap:
     """A replacement that starts or ends inside a word is shown with that word."""
     if not a[gap.earlier].strip(TURN + " \n\t\r") or not b[gap.later].strip(TURN + " \n\t\r"):
         return gap
-    before = re.search(r"[!-~]*\Z", b[max(gap.later.start - 40, 0) : gap.later.start])
-    after = re.match(r"[!-~]*", b[gap.later.stop : gap.later.stop + 40])
-    left, right = (len(found[0]) % 40 if found else 0 for found in (before, after))
+    start, stop = gap.later.start, gap.later.stop
+    before = re.search(r"[!-~]*\Z", b[max(start - _NO_WORD, 0) : start])
+    after = re.match(r"[!-~]*", b[stop : stop + _NO_WORD])
+    left, right = (len(found[0]) % _NO_WORD if found else 0 for found in (before, after))
     return Gap(*(slice(side.start - left, side.stop + right) for side in gap))
 
 
@@ -62,11 +64,8 @@ def _tokens_within(transcript: Transcript, stretches: Sequence[slice]) -> int:
 def _classify(earlier: Transcript, gap: Gap, was: str, now: str, continues: bool) -> Difference:
     segment, _ = earlier.segment_at(gap.earlier.start + len(was) - len(was.lstrip(TURN)))
     if continues and not segment.block.is_system:
-        return (
-            Difference.DROPPED_TURNS
-            if TURN in was and len(now) < len(was)
-            else Difference.EDITED_TURN
-        )
+        dropped = TURN in was and len(now) < len(was)
+        return Difference.DROPPED_TURNS if dropped else Difference.EDITED_TURN
     if UNKNOWN in was + now:
         return Difference.VALUE
     bare = [re.sub(r"[\W_]+", "", side).lower() for side in (was, now)]
@@ -91,7 +90,7 @@ def turns_of(layout: Layout) -> list[tuple[str, str]]:
     return [
         (role, "".join(segment.text for segment in segments))
         for (_, role), segments in grouped
-        if role not in ("system", "developer")
+        if role not in SYSTEM_ROLES
     ]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from prefixlint.model.layout import JsonPath, Layout, Zone
 from prefixlint.model.profile import Profile, Vendor
 from prefixlint.model.values import field, string
-from prefixlint.providers.rendering import canonical
+from prefixlint.providers.rendering import DEFINITION_ZONES, canonical
 from prefixlint.providers.settings import OUTPUT_SCHEMA, SETTINGS, chosen
 
 MESSAGE_TOKENS = 4  # The role and the delimiters.
@@ -56,7 +56,7 @@ def first_dependent(layout: Layout, model: Profile) -> int:
     """The first segment that the dependencies bear on. Anthropic spares tools and system."""
     if model.vendor is Vendor.OPENAI:
         return 0
-    zones = (Zone.TOOLS, Zone.SCHEMA, Zone.INSTRUCTIONS)
+    zones = (*DEFINITION_ZONES, Zone.INSTRUCTIONS)
     return sum(segment.block.zone in zones for segment in layout.segments)
 
 

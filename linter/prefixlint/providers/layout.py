@@ -1,5 +1,7 @@
 """Lays a request out in the order that its model renders it."""
 
+from dataclasses import replace
+
 from prefixlint.model.layout import Block, Holder, JsonPath, Layout, Marker, Segment, Tool, Zone
 from prefixlint.model.profile import Profile
 from prefixlint.model.request import Api, Request
@@ -13,13 +15,13 @@ from prefixlint.model.values import (
     Unknown,
     Value,
     field,
-    plain,
     string,
 )
 from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS, judge
 from prefixlint.providers.parameters import OPTIONS
 from prefixlint.providers.rendering import data_segments, media_segment, text_segments, tool_name
 from prefixlint.providers.settings import OUTPUT_SCHEMA, chosen
+from prefixlint.providers.tool_lists import is_deferred
 
 _MEDIA = frozenset(
     {"image", "image_url", "input_image", "file", "input_file", "input_audio", "document"}
@@ -31,10 +33,15 @@ def lay_out(request: Request, model: Profile | None) -> Layout:
     return _Builder(request, model).build()
 
 
-def _members(value: Value | None) -> tuple[Value, ...]:
+def members_of(value: Value | None) -> tuple[Value, ...]:
+    """The APIs take one value where they take a list of them."""
     if isinstance(value, Items):
         return value.items
     return (value,) if value else ()
+
+
+def _open_segment(block: Block, run: Run) -> Segment:
+    return Segment(block, "", run.place, Hole(run.source, run.place, run.source.name))
 
 
 class _Builder:
@@ -64,9 +71,9 @@ class _Builder:
         return self.layout
 
     def _tools(self, tools: Value | None) -> None:
-        for index, tool in enumerate(_members(tools)):
+        for index, tool in enumerate(members_of(tools)):
             self.layout.tools.append(Tool(tool_name(tool), tool))
-            if plain(field(tool, "defer_loading")) is not True:
+            if not is_deferred(tool):
                 self.segments += data_segments(Block(Zone.TOOLS, tool, ("tools", index)), tool)
             for shown in tool.items if isinstance(tool, Run) else (tool,):
                 self._mark(shown, Holder.TOOL)
@@ -80,7 +87,7 @@ class _Builder:
 
     def _messages(self, key: str) -> None:
         value = self.request.body.get(key)
-        for turn, message in enumerate(_members(value)):
+        for turn, message in enumerate(members_of(value)):
             path: JsonPath = (key, turn) if isinstance(value, Items) else (key,)
             if isinstance(message, Unknown):
                 self._unseen(Run(message, (), message.used or message.place), path, turn)
@@ -94,8 +101,7 @@ class _Builder:
 
     def _unseen(self, run: Run, path: JsonPath, turn: int) -> None:
         zone = Zone.HISTORY if run.source.cause is Cause.HISTORY else Zone.UNSEEN
-        hole = Hole(run.source, run.place, run.source.name)
-        self.segments.append(Segment(Block(zone, run, path, turn=turn), "", run.place, hole))
+        self.segments.append(_open_segment(Block(zone, run, path, turn=turn), run))
         # The sample turns may be sent any number of times, so only their markers count.
         end, marked = len(self.segments), len(self.layout.markers)
         for sample in run.items:
@@ -124,19 +130,18 @@ class _Builder:
         else:
             block = Block(Zone.MESSAGE, message, path, "assistant", kind, turn)
             self._block(block, Holder.ITEM)
-            for inner in (*_members(message.get("summary")), *_members(message.get("content"))):
+            for inner in (*members_of(message.get("summary")), *members_of(message.get("content"))):
                 self._mark(inner, Holder.ITEM, "assistant")
-            for tool in _members(message.get("tools")):
+            for tool in members_of(message.get("tools")):
                 self._mark(tool, Holder.TOOL)
 
     def _content(self, head: Block, content: Value, holder: Holder) -> None:
-        for index, value in enumerate(_members(content)):
+        for index, value in enumerate(members_of(content)):
             path = (*head.path, index) if isinstance(content, Items) else head.path
             shown = value.items if isinstance(value, Run) else (value,)
             if isinstance(value, Run):
                 block = Block(head.zone, value, path, head.role, "", head.turn, head.cacheable)
-                hole = Hole(value.source, value.place, value.source.name)
-                self.segments.append(Segment(block, "", value.place, hole))
+                self.segments.append(_open_segment(block, value))
             for member in shown:
                 kind = string(field(member, "type")) or ""
                 role = "tool" if kind == "tool_result" else head.role
@@ -154,15 +159,7 @@ class _Builder:
         elif block.type in _MEDIA:
             self.segments.append(media_segment(block, value))
         elif inner and (block.type == "tool_result" or holder is Holder.INSTRUCTIONS):
-            head = Block(
-                block.zone,
-                inner,
-                (*block.path, "content"),
-                block.role,
-                "",
-                block.turn,
-                block.cacheable,
-            )
+            head = replace(block, value=inner, path=(*block.path, "content"), type="")
             self._content(head, inner, Holder.NESTED if block.type == "tool_result" else holder)
         else:
             self.segments += data_segments(block, value)
@@ -175,10 +172,10 @@ class _Builder:
             if value := on.get(key):
                 verdict = judge(self.request, key, holder, on, role)
                 place, end = on.keys.get(key, value.place), len(self.segments)
-                marker = Marker(
-                    key, value, place, holder, on, role, end, verdict, self._ttl(key, value)
+                ttl = self._ttl(key, value)
+                self.layout.markers.append(
+                    Marker(key, value, place, holder, on, role, end, verdict, ttl)
                 )
-                self.layout.markers.append(marker)
 
     def _ttl(self, key: str, marker: Value) -> str | None:
         if not isinstance(marker, Fields) or marker.rest:

@@ -2,7 +2,8 @@
 
 from prefixlint.model.layout import Holder, Verdict
 from prefixlint.model.request import Api, Request, Route, Site
-from prefixlint.model.values import Fields, plain, string
+from prefixlint.model.values import Fields, string
+from prefixlint.providers.tool_lists import is_deferred
 
 BREAKPOINT = "prompt_cache_breakpoint"
 CACHE_CONTROL = "cache_control"
@@ -28,6 +29,10 @@ def native_key(api: Api) -> str:
     return CACHE_CONTROL if api is Api.ANTHROPIC else BREAKPOINT
 
 
+def text_type(api: Api) -> str:
+    return "text" if api in (Api.CHAT, Api.ANTHROPIC) else "input_text"
+
+
 def judge(request: Request, key: str, holder: Holder, on: Fields, role: str) -> Verdict:
     if request.site is not Site.CALL:
         return Verdict.ACCEPTED
@@ -45,7 +50,7 @@ def judge(request: Request, key: str, holder: Holder, on: Fields, role: str) -> 
 
 def _anthropic_refuses(holder: Holder, on: Fields) -> bool:
     if holder is Holder.TOOL:
-        return plain(on.get("defer_loading")) is True
+        return is_deferred(on)
     return (
         holder in (Holder.MESSAGE, Holder.NESTED)
         or string(on.get("type")) in ANTHROPIC_REFUSING_BLOCKS

@@ -67,16 +67,18 @@ def violations(api: Api, name: str, value: Value, place: Place) -> Iterator[Viol
     if data is ...:
         return
     for key, keyword, problem in _validate(api, name, json.dumps(data)):
-        if (
-            isinstance(value, Fields)
-            and keyword == "required"
-            and (value.rest or any(plain(entry) is ... for entry in value.entries.values()))
-        ):
+        if keyword == "required" and _has_unknown_entries(value):
             continue
         if key and isinstance(value, Fields):
             yield Violation(f"{name}.{key}", problem, value.keys.get(key, place))
         else:
             yield Violation(name, problem, place)
+
+
+def _has_unknown_entries(value: Value) -> bool:
+    if not isinstance(value, Fields):
+        return False
+    return value.rest is not None or any(plain(entry) is ... for entry in value.entries.values())
 
 
 def _known_part(value: Value | None) -> object:

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator
 
-from prefixlint.model.layout import Block, Segment
+from prefixlint.model.layout import Block, Segment, Zone
 from prefixlint.model.values import (
     Cause,
     Fields,
@@ -21,6 +21,8 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.providers.markers import MARKER_KEYS
+
+DEFINITION_ZONES = (Zone.TOOLS, Zone.SCHEMA)  # Rendered as data, ahead of all text.
 
 # Keys that the model never sees, or that recorders rewrite.
 _UNRENDERED = frozenset({*MARKER_KEYS, "id", "status", "annotations", "logprobs", "phase"})
@@ -56,9 +58,8 @@ def data_segments(block: Block, value: Value) -> list[Segment]:
 
 def media_segment(block: Block, value: Value) -> Segment:
     """An image, a file or audio. Its size is not in sight, and a digest stands for its content."""
-    digest = zlib.crc32(
-        "".join(p for p in _pieces(value, top=True) if isinstance(p, str)).encode(errors="replace")
-    )
+    known = "".join(piece for piece in _pieces(value, top=True) if isinstance(piece, str))
+    digest = zlib.crc32(known.encode(errors="replace"))
     fixed = Hole(Unknown(value.place, Lifetime.CONSTANT, Cause.OPAQUE, block.type), value.place)
     hole = max([fixed, *holes(value)], key=lambda hole: hole.value.lifetime)
     return Segment(block, f"[{block.type} {digest:08x}]", hole.place, hole)

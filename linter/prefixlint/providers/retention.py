@@ -6,25 +6,26 @@ from itertools import accumulate
 from prefixlint.model.layout import Layout
 from prefixlint.model.profile import Caching, Profile
 from prefixlint.model.values import string
+from prefixlint.providers.parameters import RETENTION
 
 # What the vendor promises. `in_memory` often lasts longer, up to an hour.
 SECONDS = {"in_memory": 300, "5m": 300, "30m": 1800, "1h": 3600, "12h": 43_200, "24h": 86_400}
 _RENEWAL_AT_BREAKPOINTS = SECONDS["30m"]
 
 
-def offered_ttl(model: Profile, asked: str | None) -> str:
+def _offered_ttl(model: Profile, asked: str | None) -> str:
     return asked if asked is not None and asked in model.write_prices else model.default_ttl
 
 
 def retention_of(layout: Layout, model: Profile) -> str:
     """The lifetime on a model without breakpoints, where the request as a whole chooses it."""
-    asked = string(layout.request.body.get("prompt_cache_retention"))
-    return offered_ttl(model, asked if asked in model.retentions else None)
+    asked = string(layout.request.body.get(RETENTION))
+    return _offered_ttl(model, asked if asked in model.retentions else None)
 
 
 def lasting_ttls(model: Profile, asked: Sequence[str | None]) -> list[str]:
     """The ttl that each write gets. A prefix has to last as long as any that extends it."""
-    backwards = (offered_ttl(model, ttl) for ttl in reversed(asked))
+    backwards = (_offered_ttl(model, ttl) for ttl in reversed(asked))
     return list(accumulate(backwards, _longer))[::-1]
 
 

@@ -4,7 +4,8 @@ from prefixlint.model.layout import Layout, Marker, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Fields, Lifetime, Run, Unknown
-from prefixlint.providers.boundaries import effective_markers, lookups, writes
+from prefixlint.providers.boundaries import effective_markers, lookups, opening_end, writes
+from prefixlint.providers.rendering import DEFINITION_ZONES
 
 WORTH_REPORTING = 256  # Tokens.
 
@@ -20,8 +21,9 @@ def changes(segment: Segment) -> bool:
 def is_throwaway(segment: Segment) -> bool:
     """Whether it is new on every call, and no later request repeats it."""
     hole = segment.hole
-    per_call = hole is not None and hole.value.lifetime is Lifetime.CALL
-    return per_call and hole is not None and changes(segment) and not hole.value.traits.kept
+    if hole is None or hole.value.lifetime is not Lifetime.CALL:
+        return False
+    return changes(segment) and not hole.value.traits.kept
 
 
 def shared_end(layout: Layout) -> int:
@@ -30,6 +32,12 @@ def shared_end(layout: Layout) -> int:
         if changes(segment) or segment.block.zone is Zone.HISTORY or not segment.block.cacheable:
             return index
     return len(layout.segments)
+
+
+def stable_end(layout: Layout) -> int:
+    """Like `shared_end`, but where nothing is seen to vary, only the opening system text counts."""
+    end = shared_end(layout)
+    return end if end < len(layout.segments) else opening_end(layout) or 0
 
 
 def read_back_end(layout: Layout, limit: int) -> int:
@@ -64,7 +72,7 @@ def shows_every_marker(layout: Layout) -> bool:
 
 def _may_hide_marker(segment: Segment) -> bool:
     block = segment.block
-    if block.zone in (Zone.TOOLS, Zone.SCHEMA):
+    if block.zone in DEFINITION_ZONES:
         return False
     match block.value:
         case Run(items=samples):

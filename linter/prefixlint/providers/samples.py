@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from prefixlint.model.layout import Layout, Segment, Zone
+from prefixlint.model.layout import Layout, Segment
 from prefixlint.model.values import Cause, Hole, Lifetime, Unknown
+from prefixlint.providers.rendering import DEFINITION_ZONES
 
 _NEAR_THE_TOP = 600
 _BETWEEN = r"""(?:\s*\(\w+\))?(?: is|\s*[:=>]| é)?[\s"'*`]*"""
@@ -63,7 +64,7 @@ def labelled_changes(layout: Layout) -> dict[Segment, list[Change]]:
     for segment in layout.segments:
         if segment.block.role == "assistant" or seen > _NEAR_THE_TOP:
             break
-        if segment.block.zone not in (Zone.TOOLS, Zone.SCHEMA) and segment.hole is None:
+        if segment.block.zone not in DEFINITION_ZONES and segment.hole is None:
             found[segment] = _signs(segment.text[: _NEAR_THE_TOP - seen + 60])
             seen += len(segment.text)
     return found

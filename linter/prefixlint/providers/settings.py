@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from prefixlint.model.layout import Layout
-from prefixlint.model.request import Api
+from prefixlint.model.request import STORED_TURN_KEYS, Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Value, field, string
 from prefixlint.providers.markers import MARKER_KEYS
-from prefixlint.providers.parameters import CACHE_PARAMETERS
+from prefixlint.providers.parameters import CACHE_PARAMETERS, KEY
+from prefixlint.providers.rendering import canonical
 
 
 class Setting(NamedTuple):
@@ -25,7 +26,7 @@ OUTPUT_SCHEMA = Setting(
 )
 SETTINGS = (
     Setting("model", "model_changed", (("model",),), routing=True),
-    Setting("cache key", "prompt_cache_key_changed", (("prompt_cache_key",),), routing=True),
+    Setting("cache key", "prompt_cache_key_changed", ((KEY,),), routing=True),
     Setting("service tier", "service_tier_changed", (("service_tier",),)),
     OUTPUT_SCHEMA,
     Setting(
@@ -41,7 +42,7 @@ SETTINGS = (
 # The fields of a request that decide what it reads from the cache and writes to it.
 BEARS_ON_CACHE = frozenset(
     {"messages", "input", "instructions", "system", "tools", "functions", "prompt", "max_tokens"}
-    | {"previous_response_id", "conversation", *CACHE_PARAMETERS, *MARKER_KEYS}
+    | {*STORED_TURN_KEYS, *CACHE_PARAMETERS, *MARKER_KEYS}
     | {path[0] for setting in SETTINGS for path in setting.paths}
 )
 
@@ -65,16 +66,21 @@ def chosen(body: Fields, setting: Setting) -> Chosen | None:
     return None
 
 
+def differ(one: Chosen | None, other: Chosen | None) -> bool:
+    """Whether both are known, and not the same. None stands for a setting that is left out."""
+    spellings = {canonical(given.value if given else None) for given in (one, other)}
+    return None not in spellings and len(spellings) > 1
+
+
 def image_details(layout: Layout) -> dict[str, tuple[str, Place]]:
     """The `detail` of each image whose address is known."""
     details = {}
     for segment in layout.segments:
         image = field(segment.block.value, "image_url")
         holder = image if isinstance(image, Fields) else segment.block.value
-        address = string(
-            field(holder, "url") or field(holder, "image_url") or field(holder, "file_id")
-        )
-        if address and isinstance(holder, Fields):
+        if not isinstance(holder, Fields):
+            continue
+        if address := string(holder.get("url") or holder.get("image_url") or holder.get("file_id")):
             place = holder.keys.get("detail", holder.place)
             details[address] = string(holder.get("detail")) or "auto", place
     return details

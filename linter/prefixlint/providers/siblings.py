@@ -80,10 +80,8 @@ def _changes(transcript: Transcript, stretches: list[slice]) -> Changes:
     changes: Changes = {}
     for start, segment in zip(transcript.starts, transcript.segments, strict=True):
         for stretch in stretches:
-            first, last = (
-                max(stretch.start - start, 0),
-                min(stretch.stop - start, len(segment.text)),
-            )
+            first = max(stretch.start - start, 0)
+            last = min(stretch.stop - start, len(segment.text))
             if first < last:
                 changes.setdefault(segment, []).append(Change(first, last))
     return changes

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, Zone, stable_tokens
 from prefixlint.model.values import Unknown
+from prefixlint.providers.rendering import DEFINITION_ZONES
 
 _MAX_COMPARED = 32
 
@@ -64,7 +65,7 @@ def _extends(later: Layout, earlier: Layout) -> bool:
         [
             (segment.text, segment.hole and segment.hole.value.key)
             for segment in layout.segments
-            if segment.block.zone not in (Zone.TOOLS, Zone.SCHEMA) and segment.block.cacheable
+            if segment.block.zone not in DEFINITION_ZONES and segment.block.cacheable
         ]
         for layout in (earlier, later)
     )
@@ -76,6 +77,6 @@ def _opening(layout: Layout) -> str:
     for segment in layout.segments:
         if segment.block.zone is Zone.HISTORY:
             break
-        if segment.block.zone not in (Zone.TOOLS, Zone.SCHEMA):
+        if segment.block.zone not in DEFINITION_ZONES:
             texts.append(segment.text)
     return "".join(texts)

@@ -9,9 +9,10 @@ def open_lists(layout: Layout) -> list[Hole]:
     return [next(holes(t.value)) for t in layout.tools if isinstance(t.value, Run | Unknown)]
 
 
+def is_deferred(tool: Value) -> bool:
+    return plain(field(tool, "defer_loading")) is True
+
+
 def rendered_tools(layout: Layout) -> dict[str | None, Value]:
     """The tools that are part of the prefix, by name; None stands for those without a known one."""
-    loaded = (
-        tool for tool in layout.tools if plain(field(tool.value, "defer_loading")) is not True
-    )
-    return {tool.name: tool.value for tool in loaded}
+    return {tool.name: tool.value for tool in layout.tools if not is_deferred(tool.value)}

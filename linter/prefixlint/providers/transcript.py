@@ -6,10 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prefixlint.model.layout import Layout, Segment, Zone
+from prefixlint.model.layout import Layout, Segment
 from prefixlint.model.source import Place
 from prefixlint.model.text_cache import TextCache
 from prefixlint.model.values import Lifetime
+from prefixlint.providers.rendering import DEFINITION_ZONES
 
 TURN = "\x1e"
 UNKNOWN = "\ufffc"
@@ -35,7 +36,7 @@ class Transcript:
         self.starts: list[int] = []
         length = 0
         for segment in layout.segments:
-            if segment.block.zone in (Zone.TOOLS, Zone.SCHEMA) or not segment.block.cacheable:
+            if segment.block.zone in DEFINITION_ZONES or not segment.block.cacheable:
                 continue
             if segment.lifetime >= Lifetime.SESSION and not layout.request.recorded:
                 break
@@ -52,7 +53,9 @@ class Transcript:
         block = segment.block
         if index and self.segments[index - 1].block.turn == block.turn:
             return ""
-        return TURN * (1 if block.is_system else 2 if block.role == "user" else 3)
+        if block.is_system:  # The number of marks tells the speaker.
+            return TURN
+        return TURN * (2 if block.role == "user" else 3)
 
     def anchors(self) -> list[int]:
         """A sample of its sentences that any request with the same text would pick too."""

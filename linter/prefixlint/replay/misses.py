@@ -38,11 +38,8 @@ def explain(prompt: Prompt, outcome: Outcome, closest: Sent | None) -> Miss | No
     if read and shared - read < slack:
         return None
     difference = first_difference(earlier, prompt)
-    if (
-        difference
-        and difference.offset is None
-        and shared < min(WORTH_REPORTING, prompt.tokens / 2)
-    ):
+    shares_little = shared < min(WORTH_REPORTING, prompt.tokens / 2)
+    if difference and difference.offset is None and shares_little:
         return None  # Another application, which happens to share a phrase.
     reason, detail = _cause(prompt, earlier, difference, read, shared)
     return Miss(reason, detail, max(shared - read, 0), closest.origin, difference)
@@ -65,15 +62,11 @@ def _cause(
     common = difference.common if difference else min(same, cacheable)
     floor = max(prompt.minimum, prompt.model.step)
     if prompt.tokens < floor:
-        return (
-            "below_minimum",
-            f"the request is under the {floor:,} tokens that are cached at least",
-        )
+        detail = f"the request is under the {floor:,} tokens that are cached at least"
+        return "below_minimum", detail
     if 2 * min(uncacheable, shared - same) >= max(shared - read, WORTH_REPORTING):
-        return (
-            "uncached_instructions",
-            "this model renders `instructions` last and never caches them",
-        )
+        detail = "this model renders `instructions` last and never caches them"
+        return "uncached_instructions", detail
     if not prompt.marked or not earlier.marked:
         which = "the earlier request" if prompt.marked else "the request"
         return "no_breakpoint", f"{which} has no breakpoint, so nothing is cached"
@@ -81,9 +74,9 @@ def _cause(
         which = "the earlier request's" if prompt.lookups else "the"
         return "below_minimum", f"{which} prefix is under the minimum of {floor:,} tokens"
     stored = max((point.tokens for point in earlier.writes if point.tokens <= common), default=0)
-    if difference and (
-        shared - common >= WORTH_REPORTING or earlier.marked > common >= read >= stored
-    ):
+    strands_shared_text = shared - common >= WORTH_REPORTING
+    cuts_marked_prefix = earlier.marked > common >= read >= stored
+    if difference and (strands_shared_text or cuts_marked_prefix):
         return difference.reason, _consequence(prompt, difference, read)
     sought = {point.digest for point in prompt.lookups}
     if any(read < p.tokens <= common and p.digest in sought for p in earlier.writes):

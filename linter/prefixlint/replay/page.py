@@ -10,6 +10,7 @@ ROWS = 200
 
 
 def replay_page(summary: Summary, ending: Ending, rows: int | None) -> str:
+    heights = (column.tokens / column.requests for column in summary.columns)
     return render_page(
         "prefixlint.replay",
         "replay.html",
@@ -19,6 +20,5 @@ def replay_page(summary: Summary, ending: Ending, rows: int | None) -> str:
         sections=sections,
         percent=percent,
         money=money,
-        tallest=max((column.tokens / column.requests for column in summary.columns), default=0)
-        or 1,
+        tallest=max(heights, default=0) or 1,
     )

@@ -12,6 +12,7 @@ from prefixlint.model.tokens import estimate_tokens
 from prefixlint.model.values import field, string
 from prefixlint.providers import boundaries, invalidation
 from prefixlint.providers.invalidation import Dependency
+from prefixlint.providers.parameters import KEY
 from prefixlint.providers.retention import lasting_ttls, retention_of
 
 # Cuts that depend only on the text ahead of them, so that equal prefixes are cut alike.
@@ -78,7 +79,7 @@ def prompt_of(layout: Layout, model: Profile, name: str, inherited: int) -> Prom
     return Prompt(
         name=name,
         model=model,
-        key=string(body.get("prompt_cache_key")) if model.vendor is Vendor.OPENAI else None,
+        key=string(body.get(KEY)) if model.vendor is Vendor.OPENAI else None,
         minimum=layout.minimum,
         dependencies=dependencies,
         first_dependent=first_dependent,

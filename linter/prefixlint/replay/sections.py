@@ -38,7 +38,9 @@ def _counts(usage: Usage | None) -> list[str]:
 def _outcome(result: Result, miss: Shown | None) -> str:
     if miss:
         return miss_title(miss)
-    return "prewarm" if result.prewarm else "hit" if result.predicted.cached_tokens else "new"
+    if result.prewarm:
+        return "prewarm"
+    return "hit" if result.predicted.cached_tokens else "new"
 
 
 def miss_title(miss: Shown) -> str:
@@ -100,7 +102,8 @@ def _migration(totals: Totals, before: Totals) -> str:
 
 
 def _cost(equivalents: float, dollars: float | None) -> str:
-    return f"{equivalents:,.0f} tokens' worth{'' if dollars is None else f' ({money(dollars)})'}"
+    worth = f"{equivalents:,.0f} tokens' worth"
+    return worth if dollars is None else f"{worth} ({money(dollars)})"
 
 
 def warnings(ending: Ending, most: int | None) -> Iterator[str]:

@@ -41,9 +41,9 @@ class Result(NamedTuple):
         ours, theirs = self.predicted, self.recorded
         if theirs is None:
             return False
+        our_size, their_size = max(ours.input_tokens, 1), max(theirs.input_tokens, 1)
         return any(
-            abs((predicted or 0) / max(ours.input_tokens, 1) - real / max(theirs.input_tokens, 1))
-            > _TOLERANCE
+            abs((predicted or 0) / our_size - real / their_size) > _TOLERANCE
             for predicted, real in zip(ours[1:], theirs[1:], strict=True)
             if real is not None
         )
@@ -149,8 +149,10 @@ class Simulation:
             return None
         prompt = _prompt(resumed, model, name)
         outcome = self._ledger.send(prompt, self._now, logged)
-        for notice in filter(None, (resumed.notice, None if prompt.sized else Notice.UNSIZED)):
-            self._note(notice, origin)
+        if resumed.notice:
+            self._note(resumed.notice, origin)
+        if not prompt.sized:
+            self._note(Notice.UNSIZED, origin)
         return Result(
             origin,
             prompt.name,
@@ -185,9 +187,8 @@ def _prompt(resumed: Resumed, model: Profile, name: str | None) -> Prompt:
 
 def _unknown_model(name: str | None, tally: Tally) -> Problem:
     others = f", nor {tally.count - 1:,} more like it" if tally.count > 1 else ""
-    why = (
-        f"say under `deployments` which model `{name}` is"
-        if name
-        else "it names no model; set `model` in the configuration"
-    )
+    if name:
+        why = f"say under `deployments` which model `{name}` is"
+    else:
+        why = "it names no model; set `model` in the configuration"
     return Problem(tally.first, f"not replayed{others}: {why}, or pass --model")

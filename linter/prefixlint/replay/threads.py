@@ -1,11 +1,14 @@
 """Puts back the turns that the vendor stores for `previous_response_id` and `conversation`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from prefixlint.model.request import STORED_TURN_KEYS, Api, Request
 from prefixlint.model.source import Place, Span, UnreadableError
 from prefixlint.model.values import Fields, Items, Value, field, plain, string, text_of
+from prefixlint.providers.layout import members_of
+from prefixlint.providers.parameters import KEY
 from prefixlint.readers.syntax.json_places import JsonPlace
 from prefixlint.readers.syntax.json_values import to_value
 from prefixlint.replay.bounded import Bounded
@@ -37,10 +40,9 @@ class Threads:
         body = request.body
         previous = string(body.get("previous_response_id"))
         conversation = string(field(body, "conversation", "id") or body.get("conversation"))
-        unnamed = ("latest", string(body.get("model")), string(body.get("prompt_cache_key")))
+        unnamed = ("latest", string(body.get("model")), string(body.get(KEY)))
         earlier, notice = self._earlier(previous, conversation, unnamed, body.place)
-        given = body.get("input")
-        own = given.items if isinstance(given, Items) else (given,) if given else ()
+        own = members_of(body.get("input"))
         if conversation or plain(body.get("store")) is not False:
             response_id = logged.envelope.response_id
             name = ("response", response_id) if response_id else unnamed
@@ -75,12 +77,8 @@ class Threads:
 def _reply(logged: Logged) -> Turns:
     place = logged.request.place
     if isinstance(logged.envelope.output, list):
-        try:
-            output = to_value(logged.envelope.output, JsonPlace(Span(place.source, 0, 0)))
-        except UnreadableError:
-            output = None
-        if isinstance(output, Items):
-            return output.items
+        with suppress(UnreadableError):
+            return members_of(to_value(logged.envelope.output, JsonPlace(Span(place.source, 0, 0))))
     return (_stand_in("reply", place),)
 
 

@@ -66,7 +66,7 @@ class Stream:
 
 def summed(streams: Iterable[Stream]) -> Totals:
     parts = [stream.totals for stream in streams]
-    columns = {f.name: [getattr(part, f.name) for part in parts] for f in fields(Totals)}
     if not parts:
         return Totals()
+    columns = {f.name: [getattr(part, f.name) for part in parts] for f in fields(Totals)}
     return Totals(**{name: sum(column) for name, column in columns.items() if None not in column})

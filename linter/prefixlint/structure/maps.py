@@ -91,7 +91,8 @@ def atlas_of(report: Report, calls: int, prices: Prices) -> Atlas:
 def loss_of(reuse: Reuse) -> tuple[int, bool]:
     """The tokens that a fix would win on each call, and whether a history is lost besides."""
     today, fixed = reuse.today, reuse.fixed
-    return fixed.reused - today.reused if today and fixed else 0, reuse.history_reused is False
+    won = fixed.reused - today.reused if today and fixed else 0
+    return won, reuse.history_reused is False
 
 
 def _importance(shown: RequestMap) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from prefixlint.model.layout import Layout, Segment, Zone
 from prefixlint.model.profile import Caching, Profile
 from prefixlint.model.values import Lifetime, Run, holes
-from prefixlint.providers.boundaries import effective_markers, writes
+from prefixlint.providers.boundaries import effective_markers, is_implicit, writes
 from prefixlint.providers.parameters import KEY
 from prefixlint.providers.pricing import write_price
 from prefixlint.providers.retention import lasting_ttls
@@ -77,23 +77,21 @@ def reuse_of(layout: Layout, rules: Collection[str]) -> Reuse:
     today = None if reused is None else _bill(layout, tokens, reused, end)
     fixed = today
     if not (_FIXED_BY_MOVING | _FIXED_IN_PLACE).isdisjoint(rules):
-        best = _cached(
-            layout, segments[:same_end] if _FIXED_BY_MOVING.isdisjoint(rules) else stable
-        )
+        stays_in_place = _FIXED_BY_MOVING.isdisjoint(rules)
+        best = _cached(layout, segments[:same_end] if stays_in_place else stable)
         fixed = None if best is None else _best_bill(layout, tokens, best, today)
     history_reused = None
     if layout.has_history:
         intact = _LOSE_THE_HISTORY.isdisjoint(rules)
         history_reused = intact and _reads_history(layout, assumes_markers)
+    is_short = 0 < _size(stable) < least_cached(layout) and all(map(is_sized, stable))
     return Reuse(
         end if reused != 0 else 0,
         tokens,
         _size(stable),
         today,
         fixed,
-        short=not history_reused
-        and 0 < _size(stable) < least_cached(layout)
-        and all(map(is_sized, stable)),
+        short=is_short and not history_reused,
         history_reused=history_reused,
         assumes_markers=assumes_markers,
     )
@@ -167,8 +165,10 @@ def _bill(layout: Layout, tokens: int, reused: int, end: int) -> Bill:
     for point, ttl in zip(points, lasting_ttls(model, [p.ttl for p in points]), strict=True):
         if (size := _size(layout.segments[: point.end])) >= layout.minimum:
             surcharge = (size - done) * (write_price(model, ttl) - 1)
-            first += surcharge if point.end <= end else 0
-            repeated += 0 if point.end <= end else surcharge
+            if point.end <= end:
+                first += surcharge
+            else:
+                repeated += surcharge
             done = size
     unmarked = max(reused - done, 0) * (write_price(model, model.default_ttl) - 1)
     return Bill(tokens, reused, first + unmarked, repeated)
@@ -193,5 +193,4 @@ def _reads_history(layout: Layout, assumes_markers: bool) -> bool:
         return False
     if layout.caching in (None, Caching.PREFIX) or assumes_markers:
         return True
-    implicit = layout.caching is Caching.BREAKPOINTS and not layout.explicit
-    return implicit or any(marker.end > start for marker in effective_markers(layout))
+    return is_implicit(layout) or any(marker.end > start for marker in effective_markers(layout))

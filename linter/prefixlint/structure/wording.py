@@ -10,7 +10,7 @@ from prefixlint.reports.display import Mask, counted, locate
 from prefixlint.reports.tables import against, money, percent
 from prefixlint.structure.bar import parts_reused
 from prefixlint.structure.maps import BETWEEN_REQUESTS, Atlas, RequestMap, loss_of
-from prefixlint.structure.parts import Part, State
+from prefixlint.structure.parts import Breakpoint, Part, State
 from prefixlint.structure.reuse import Bill, least_cached
 
 HEADINGS = (">tokens", "lifetime", "cache", "part", "source", "text")
@@ -60,14 +60,15 @@ def row(part: Part) -> tuple[str, ...]:
 
 def landmarks(shown: RequestMap) -> dict[int, str]:
     """What stands between the rows, by the number of parts ahead of it."""
-    marks = {
-        point.after: ("implicit breakpoint" if point.implicit else "breakpoint")
-        + (f" ({point.ttl})" if point.ttl in SECONDS else "")
-        for point in shown.breakpoints
-    }
+    marks = {point.after: _breakpoint_label(point) for point in shown.breakpoints}
     if end := parts_reused(shown):
         marks[end] = ", ".join(filter(None, (marks.get(end), "reuse ends")))
     return marks
+
+
+def _breakpoint_label(point: Breakpoint) -> str:
+    kind = "implicit breakpoint" if point.implicit else "breakpoint"
+    return f"{kind} ({point.ttl})" if point.ttl in SECONDS else kind
 
 
 def reuse_label(shown: RequestMap) -> str:
@@ -93,15 +94,18 @@ def shares(shown: RequestMap) -> str:
 def costs(shown: RequestMap, calls: int) -> str | None:
     if shown.costs is None:
         return None
-    uncached, today, fixed = (
-        "unknown" if tokens is None else f"{tokens:,.0f}{f' ({money(paid)})' if paid else ''}"
-        for tokens, paid in zip(shown.costs, shown.dollars or (None,) * 3, strict=True)
-    )
+    uncached, today, fixed = map(_cost, shown.costs, shown.dollars or (None, None, None))
     once_fixed = f", {fixed} once fixed" if shown.findings else ""
     return (
         f"{counted(calls, 'call')}, in uncached tokens: {today} today{once_fixed}, "
         f"{uncached} with no cache."
     )
+
+
+def _cost(tokens: float | None, dollars: float | None) -> str:
+    if tokens is None:
+        return "unknown"
+    return f"{tokens:,.0f} ({money(dollars)})" if dollars else f"{tokens:,.0f}"
 
 
 def remarks(shown: RequestMap, calls: int) -> Iterator[str]:

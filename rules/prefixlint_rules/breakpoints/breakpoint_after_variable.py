@@ -63,15 +63,13 @@ def check(layout: Layout) -> Iterator[Finding]:
     marker, index = wasted
     hole = layout.segments[index].hole
     assert hole is not None
-    target = (
-        "the last turn that stays in the history" if layout.has_history else "the last stable block"
-    )
+    target = "turn that stays in the history" if layout.has_history else "stable block"
     yield Finding(
         LEVEL,
         f"this marker follows {subject(hole)}, which no later request repeats, so every call pays "
         "for a cache write that is never read",
         marker.place.span(),
-        f"mark {target} instead",
+        f"mark the last {target} instead",
         related=trail(layout, born=hole.place),
         stranded_tokens=stable_tokens(layout.segments[:index]),
         cause=same_in_fixtures(layout, longest_text(layout)),

@@ -58,10 +58,10 @@ from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Api
 from prefixlint.model.values import field, string
+from prefixlint.providers.markers import text_type
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
-_TEXT_TYPES = {Api.CHAT: "text", Api.ANTHROPIC: "text"}
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -95,14 +95,14 @@ def _holder(marker: Marker) -> str:
 
 
 def _advice(api: Api, marker: Marker) -> str:
-    text_type = _TEXT_TYPES.get(api, "input_text")
+    kind = text_type(api)
     match marker.holder:
         case Holder.MESSAGE:
             return "move it onto the last block of the message's `content`"
         case Holder.TOOL | Holder.ROOT if api is not Api.ANTHROPIC:
-            return f"put it on the last stable `{text_type}` block, which covers the tools as well"
+            return f"put it on the last stable `{kind}` block, which covers the tools as well"
         case Holder.NESTED if api is Api.ANTHROPIC:
             return "move it onto the `tool_result` block itself"
         case Holder.TOOL:
             return "move it onto the last tool that is not deferred"
-    return f"move it to the nearest `{text_type}` block of a system, developer or user message"
+    return f"move it to the nearest `{kind}` block of a system, developer or user message"

@@ -49,9 +49,8 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.values import Fields
-from prefixlint.providers.boundaries import opening_end
 from prefixlint.providers.parameters import KEY, OPTIONS
-from prefixlint.providers.reuse import shared_end, shows_every_marker
+from prefixlint.providers.reuse import shows_every_marker, stable_end
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.NOTE
@@ -63,10 +62,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         return
     if layout.caching not in (None, Caching.BREAKPOINTS) or not shows_every_marker(layout):
         return
-    end = shared_end(layout)
-    stable = stable_tokens(
-        layout.segments[: end if end < len(layout.segments) else opening_end(layout) or 0]
-    )
+    stable = stable_tokens(layout.segments[: stable_end(layout)])
     wanted = layout.request.body.get(KEY) or options.get("ttl") or stable >= layout.minimum
     yield Finding(
         Severity.WARNING if wanted else LEVEL,

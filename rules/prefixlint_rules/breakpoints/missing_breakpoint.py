@@ -54,6 +54,7 @@ from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.source import Place
 from prefixlint.providers.boundaries import effective_markers, opening_end
+from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
     changes,
@@ -76,11 +77,11 @@ def check(layout: Layout) -> Iterator[Finding]:
     if misplaced or layout.prewarms or not shows_every_marker(layout):
         return
     if model.caching is Caching.MARKERS:
-        yield from _only_markers_cache(layout, "cache_control")
+        yield from _only_markers_cache(layout, CACHE_CONTROL)
     elif not layout.explicit:
         yield from _implicit(layout)
     elif layout.markers:
-        yield from _only_markers_cache(layout, "prompt_cache_breakpoint")
+        yield from _only_markers_cache(layout, BREAKPOINT)
 
 
 def _implicit(layout: Layout) -> Iterator[Finding]:
@@ -124,7 +125,7 @@ def _only_markers_cache(layout: Layout, key: str) -> Iterator[Finding]:
             history.place if layout.request.recorded else _messages_key(layout),
             "no marker follows the history, so all earlier turns are billed in full on every call",
             f"put `{key}` on the last block of the newest turn"
-            + (", or at the top level of the request" if key == "cache_control" else ""),
+            + (", or at the top level of the request" if key == CACHE_CONTROL else ""),
             stable_tokens(layout.segments[marked:]),
         )
         return
@@ -147,9 +148,8 @@ def _only_markers_cache(layout: Layout, key: str) -> Iterator[Finding]:
 
 def _uncovered(layout: Layout, end: int) -> int:
     covered = read_back_end(layout, end)
-    if stable_tokens(layout.segments[:covered]) < layout.minimum and all(
-        segment.sized for segment in layout.segments[:covered]
-    ):
+    prefix = layout.segments[:covered]
+    if stable_tokens(prefix) < layout.minimum and all(segment.sized for segment in prefix):
         covered = 0
     return stable_tokens(layout.segments[covered:end])
 

@@ -63,7 +63,7 @@ from prefixlint.model.source import Place
 from prefixlint.providers.boundaries import opening_end
 from prefixlint.providers.comparison import compare
 from prefixlint.providers.rendering import canonical
-from prefixlint.providers.settings import chosen, settings_of
+from prefixlint.providers.settings import chosen, differ, settings_of
 from prefixlint.providers.transcript import UNKNOWN, Transcript
 from prefixlint_rules.wording import quoted, sent, trail
 
@@ -101,10 +101,7 @@ def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place] | None:
     if not own.body.rest and not other.body.rest:
         for setting in settings_of(warm.layout):
             here, there = chosen(own.body, setting), chosen(other.body, setting)
-            spellings = [canonical(given.value if given else None) for given in (here, there)]
-            if (here is None) != (there is None) or (
-                None not in spellings and len(set(spellings)) > 1
-            ):
+            if (here is None) != (there is None) or differ(here, there):
                 return f"its {setting.label}", here.place if here else own.place
         if _tools(warm.layout) != _tools(live.layout):
             return "its tools", own.body.keys.get("tools", own.place)
@@ -112,19 +109,17 @@ def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place] | None:
     slip = pair.divergence
     if not slip or UNKNOWN in slip.earlier.text + slip.later.text:
         return None
-    marked = [marker.end for marker in warm.layout.breakpoints]
-    prefix = warm.layout.segments[: min(marked, default=opening_end(warm.layout) or 0)]
-    length = max(
-        (
-            start + len(s.text)
-            for start, s in zip(warm.starts, warm.segments, strict=True)
-            if s in prefix
-        ),
-        default=0,
-    )
-    if gaps[0].later.start >= length:
+    if gaps[0].later.start >= _warmed_length(warm):
         return None
     return f"having {quoted(slip.later.text)} for {quoted(slip.earlier.text)}", slip.later.place
+
+
+def _warmed_length(warm: Transcript) -> int:
+    """The characters of its shortest prefix that is written."""
+    marked = [marker.end for marker in warm.layout.breakpoints]
+    prefix = warm.layout.segments[: min(marked, default=opening_end(warm.layout) or 0)]
+    placed = zip(warm.starts, warm.segments, strict=True)
+    return max((start + len(each.text) for start, each in placed if each in prefix), default=0)
 
 
 def _tools(layout: Layout) -> list[str | None]:

@@ -47,13 +47,14 @@ from prefixlint.providers.parameters import CACHE_PARAMETERS, violations
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
+_SHORTEN = "shorten it, for example to a digest"
+_CORRECT = "correct it; `prefixlint rule invalid-cache-option` lists what each API takes"
 
 
 def check(layout: Layout) -> Iterator[Finding]:
     request, body = layout.request, layout.request.body
-    if request.site is not Site.CALL or (
-        request.route is Route.GATEWAY and not layout.certain_model
-    ):
+    may_be_other_vendor = request.route is Route.GATEWAY and not layout.certain_model
+    if request.site is not Site.CALL or may_be_other_vendor:
         return
     given = [
         (name, value, body.keys.get(name, value.place))
@@ -67,8 +68,6 @@ def check(layout: Layout) -> Iterator[Finding]:
                 LEVEL,
                 f"`{violation.name}` {violation.problem}, so the request gets a 400",
                 violation.place.span(),
-                "shorten it, for example to a digest"
-                if "limit" in violation.problem
-                else "correct it; `prefixlint rule invalid-cache-option` lists what each API takes",
+                _SHORTEN if "limit" in violation.problem else _CORRECT,
                 related=trail(layout),
             )

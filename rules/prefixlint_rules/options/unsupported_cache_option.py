@@ -71,10 +71,9 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 def _sets_options(body: Fields) -> bool:
     options = body.get(OPTIONS)
-    keys = (
-        [key for key in options.entries if options.get(key)] if isinstance(options, Fields) else []
-    )
-    return keys not in ([], ["comparison_response_id"])
+    if not isinstance(options, Fields):
+        return False
+    return any(options.get(key) for key in options.entries if key != "comparison_response_id")
 
 
 def _judge(layout: Layout, marker: Marker) -> tuple[Severity, str, str] | None:
@@ -86,11 +85,8 @@ def _judge(layout: Layout, marker: Marker) -> tuple[Severity, str, str] | None:
     if not model or marker.key != BREAKPOINT:
         return None
     if model.caching is Caching.PREFIX:
-        return (
-            LEVEL,
-            f"{model_named(layout)} takes no breakpoints, so the request gets a 400",
-            _GUARD,
-        )
+        message = f"{model_named(layout)} takes no breakpoints, so the request gets a 400"
+        return LEVEL, message, _GUARD
     if model.provisioned:
         message = "a provisioned deployment takes no breakpoints, so the request fails"
         return LEVEL, message, "remove it for this deployment"

@@ -51,13 +51,14 @@ from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import Fields, Value, field
 from prefixlint.providers.boundaries import effective_markers
+from prefixlint.providers.invalidation import TOOL_PREAMBLE_TOKENS
 from prefixlint.providers.pricing import break_even
 from prefixlint.providers.reuse import WORTH_REPORTING
 from prefixlint_rules.wording import about, model_named, trail
 
 LEVEL = Severity.WARNING
 _CLEARLY_SHORT = 0.8
-_TOOL_PREAMBLE = 350  # Tokens that a vendor adds to a request with tools.
+_TOOL_PREAMBLE = max(TOOL_PREAMBLE_TOKENS.values())
 _CALLS = 10
 
 

@@ -58,8 +58,15 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Site
-from prefixlint.providers.rendering import canonical
-from prefixlint.providers.settings import OUTPUT_SCHEMA, Setting, chosen, image_details, settings_of
+from prefixlint.model.source import Place
+from prefixlint.providers.settings import (
+    OUTPUT_SCHEMA,
+    Setting,
+    chosen,
+    differ,
+    image_details,
+    settings_of,
+)
 from prefixlint.providers.threads import steps
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, sent, trail
 
@@ -101,30 +108,29 @@ def _compare(earlier: Layout, later: Layout, cost: str, in_thread: bool) -> Iter
         if not in_thread and (setting.routing or setting.anthropic_only):
             continue
         was, now = (chosen(request.body, setting) for request in requests)
-        if any(
-            given is None and r.body.rest for given, r in zip((was, now), requests, strict=True)
-        ):
+        if (was is None and earlier.request.body.rest) or (now is None and later.request.body.rest):
             continue
-        spellings = {canonical(given.value if given else None) for given in (was, now)}
-        if (given := now or was) and None not in spellings and len(spellings) > 1:
+        if (given := now or was) and differ(was, now):
             message = f"the {setting.label} changes {cost}"
-            yield _between(
-                earlier, later, Finding(LEVEL, message, given.place.span(), _advice(later, setting))
-            )
+            yield _finding(earlier, later, message, given.place, _advice(later, setting))
     before = image_details(earlier)
     for image, (detail, place) in image_details(later).items():
         if before.get(image, (detail,))[0] != detail:
             message = "an image's `detail` changes, so the cache misses from that image on"
-            yield _between(
-                earlier, later, Finding(LEVEL, message, place.span(), "keep one `detail`")
-            )
+            yield _finding(earlier, later, message, place, "keep one `detail`")
 
 
-def _between(earlier: Layout, later: Layout, finding: Finding) -> Finding:
-    finding.related = (sent(earlier, "the other request"), *trail(later))
-    finding.cause = same_in_fixtures(later, finding.help + longest_text(later))
-    finding.layout, finding.peer = later, earlier
-    return finding
+def _finding(earlier: Layout, later: Layout, message: str, place: Place, advice: str) -> Finding:
+    return Finding(
+        LEVEL,
+        message,
+        place.span(),
+        advice,
+        related=(sent(earlier, "the other request"), *trail(later)),
+        cause=same_in_fixtures(later, advice + longest_text(later)),
+        layout=later,
+        peer=earlier,
+    )
 
 
 def _advice(layout: Layout, setting: Setting) -> str:

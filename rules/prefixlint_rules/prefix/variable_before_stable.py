@@ -62,6 +62,7 @@ from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Api
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
+from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
@@ -155,15 +156,12 @@ def _wants_caching(layout: Layout) -> bool:
 def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Finding:
     stranded = stranded_after(layout, index)
     often = HOW_OFTEN[hole.value.lifetime]
-    history = hole.value.lifetime is Lifetime.CALL and history_follows(layout, index)
+    per_call = hole.value.lifetime is Lifetime.CALL
+    history = per_call and history_follows(layout, index)
     lost = f"{about(stranded)} stable tokens"
     if history:
         lost = f"{lost} and the whole history" if stranded >= _A_SENTENCE else "all earlier turns"
-    outcome = (
-        "are never read from the cache"
-        if hole.value.lifetime is Lifetime.CALL
-        else f"are paid for in full again {often}"
-    )
+    outcome = "are never read from the cache" if per_call else f"are paid for in full again {often}"
     return Finding(
         severity,
         f"{subject(hole)} changes {often}, so {lost} after it {outcome}",
@@ -198,7 +196,7 @@ def _advice(layout: Layout, hole: Hole, history: bool) -> str:
             "the end of the system prompt is still ahead of the history"
         )
     elif layout.caching in (Caching.BREAKPOINTS, Caching.MARKERS):
-        marker = "cache_control" if layout.caching is Caching.MARKERS else "prompt_cache_breakpoint"
+        marker = CACHE_CONTROL if layout.caching is Caching.MARKERS else BREAKPOINT
         advice = (
             f"move it to a later block and put `{marker}` on the last stable one; on this model, "
             "reordering inside one block gains nothing"

@@ -53,12 +53,17 @@ _ADVICE = "keep it out of the request and let a tool use it; replace it if it ha
 
 def check(layout: Layout) -> Iterator[Finding]:
     for segment in layout.segments:
-        hosted = segment.block.zone is Zone.TOOLS and string(field(segment.block.value, "type"))
-        if hosted in (False, None, "function", "custom"):
+        if not _is_hosted_tool(segment.block):
             yield from _search(layout, segment, "the prompt")
     if key := layout.request.body.get(KEY):
         for segment in text_segments(Block(Zone.UNSEEN, key, (KEY,)), key):
             yield from _search(layout, segment, "the cache key")
+
+
+def _is_hosted_tool(block: Block) -> bool:
+    if block.zone is not Zone.TOOLS:
+        return False
+    return string(field(block.value, "type")) not in (None, "function", "custom")
 
 
 def _search(layout: Layout, segment: Segment, where: str) -> Iterator[Finding]:

@@ -47,24 +47,23 @@ from prefixlint.providers.tool_lists import open_lists
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.WARNING
+_NARROW = "send all tools in one order, and narrow the choice with `allowed_tools`"
 
 
 def check(layout: Layout) -> Iterator[Finding]:
     for hole in open_lists(layout):
-        unordered = hole.value.traits.unordered
-        if unordered and (
-            unordered.kind is not Disorder.RANKING or hole.value.lifetime >= Lifetime.SESSION
-        ):
-            advice = "sort the tools by name"
-            if unordered.kind is Disorder.RANKING:
-                advice = "send all tools in one order, and narrow the choice with `allowed_tools`"
-            yield Finding(
-                LEVEL,
-                f"the tools take their order from {unordered.kind.value}, so the whole request "
-                "misses the cache whenever that order changes",
-                (unordered.iterated or hole.place).span(),
-                advice,
-                label="the order is not fixed",
-                related=trail(layout, born=unordered.born),
-                stranded_tokens=stable_tokens(layout.segments),
-            )
+        if (unordered := hole.value.traits.unordered) is None:
+            continue
+        is_ranked = unordered.kind is Disorder.RANKING
+        if is_ranked and hole.value.lifetime < Lifetime.SESSION:
+            continue
+        yield Finding(
+            LEVEL,
+            f"the tools take their order from {unordered.kind.value}, so the whole request "
+            "misses the cache whenever that order changes",
+            (unordered.iterated or hole.place).span(),
+            _NARROW if is_ranked else "sort the tools by name",
+            label="the order is not fixed",
+            related=trail(layout, born=unordered.born),
+            stranded_tokens=stable_tokens(layout.segments),
+        )

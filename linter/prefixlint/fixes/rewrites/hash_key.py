@@ -52,10 +52,8 @@ def _in_code(entry: PythonEntry, key: Value, layout: Layout, scope: Scope) -> li
             return _hashing(code, node)
         case ast.keyword(arg=str(name)) as keyword if "key" in name.lower():
             call = code.parents[keyword]
-            is_on_the_way = isinstance(call, ast.Call) and is_among(
-                code.span(call), layout.request.filled
-            )
-            return _hashing(code, node) if is_on_the_way else []
+            if isinstance(call, ast.Call) and is_among(code.span(call), layout.request.filled):
+                return _hashing(code, node)
     return []
 
 

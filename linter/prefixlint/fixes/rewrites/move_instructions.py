@@ -22,6 +22,7 @@ from prefixlint.model.profile import Caching
 from prefixlint.model.request import STORED_TURN_KEYS, Api
 from prefixlint.model.values import Fields, Items, Lifetime, Text, Value, field, string
 from prefixlint.providers.markers import BREAKPOINT, RESPONSES_BLOCKS
+from prefixlint.providers.rendering import DEFINITION_ZONES
 from prefixlint.providers.reuse import WORTH_REPORTING
 
 INSTRUCTIONS, INPUT = "instructions", "input"
@@ -69,9 +70,7 @@ def _is_standalone(layout: Layout, given: Entry, turns: Entry) -> bool:
 
 def _can_travel(given: Entry, turns: Entry) -> bool:
     """Whether the expression means the same where `input` is written."""
-    if given.key.source is not turns.key.source:
-        return False
-    if given.has_inner_comment:
+    if given.key.source is not turns.key.source or given.has_inner_comment:
         return False
     if not (isinstance(given, PythonEntry) and isinstance(turns, PythonEntry)):
         return True
@@ -101,7 +100,7 @@ def _size(segments: Sequence[Segment]) -> int:
 
 
 def _marker(layout: Layout) -> dict[str, Data] | None:
-    ahead = sum(segment.block.zone in (Zone.TOOLS, Zone.SCHEMA) for segment in layout.segments)
+    ahead = sum(segment.block.zone in DEFINITION_ZONES for segment in layout.segments)
     return new_marker(layout, ahead, _size(_parts(layout)[0]))
 
 
@@ -176,9 +175,8 @@ def _leading(layout: Layout, turns: Entry, message: Data) -> list[Edit]:
         if not is_text and not re.fullmatch(r"(?i)(list|sequence)(\[.*\])?|\w+Param", declared):
             return []
     if is_text:
-        return [
-            with_value(turns, [message, {"role": "user", "content": Written(turns.value.text)}])
-        ]
+        question = {"role": "user", "content": Written(turns.value.text)}
+        return [with_value(turns, [message, question])]
     if not isinstance(turns, PythonEntry) or _may_grow_later(turns, layout):
         return []
     return [with_value(turns, [message, Written(f"*{turns.operand()}")])]

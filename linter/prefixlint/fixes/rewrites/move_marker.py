@@ -7,7 +7,6 @@ from prefixlint.fixes.blocks import (
     moved_marker,
     takes_marked_text,
     text_block,
-    text_type,
     with_marker,
     with_value,
 )
@@ -23,7 +22,7 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.request import Api
 from prefixlint.model.values import Fields, Items, Text, Unknown, Value, field, string
-from prefixlint.providers.markers import judge
+from prefixlint.providers.markers import judge, text_type
 
 _TEXT, _BLOCKS = "text", "blocks"
 

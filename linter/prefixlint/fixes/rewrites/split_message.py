@@ -9,7 +9,6 @@ from prefixlint.fixes.blocks import (
     new_marker,
     takes_marked_text,
     text_block,
-    text_type,
     with_marker,
     with_value,
 )
@@ -25,8 +24,10 @@ from prefixlint.model.group import model_name
 from prefixlint.model.layout import Block, Layout, Segment, Zone
 from prefixlint.model.request import Api
 from prefixlint.model.values import Fields, Items, Text, Value, field, string
-from prefixlint.providers.boundaries import opening_end
-from prefixlint.providers.reuse import shared_end
+from prefixlint.providers.markers import text_type
+from prefixlint.providers.reuse import stable_end
+
+_TEXT_KEYS = ("content", "system", "input")
 
 
 class _Spot(NamedTuple):
@@ -62,15 +63,14 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
     if spot is None:
         return None
     edits = _in_fixtures(spot, scope) if layout.request.recorded else _in_code(spot, scope)
-    title = "Split the text after its stable part, and mark that part"
-    return (
-        Fix(title if spot.varying else "Mark the stable text", False, (*edits,)) if edits else None
-    )
+    title = "Mark the stable text"
+    if spot.varying:
+        title = "Split the text after its stable part, and mark that part"
+    return Fix(title, False, tuple(edits)) if edits else None
 
 
 def _spot(layout: Layout) -> _Spot | None:
-    end = shared_end(layout)
-    end = (opening_end(layout) or 0) if end == len(layout.segments) else end
+    end = stable_end(layout)
     if not end or layout.has_history or any(marker.end >= end for marker in layout.markers):
         return None
     block, api = layout.segments[end - 1].block, layout.request.api
@@ -85,11 +85,7 @@ def _spot(layout: Layout) -> _Spot | None:
         else:
             values.append(value.items[step] if isinstance(value, Items) else None)
     holder, value, key = values[-2], values[-1], block.path[-1]
-    if (
-        isinstance(value, Text)
-        and isinstance(holder, Fields)
-        and key in ("content", "system", "input")
-    ):
+    if isinstance(value, Text) and isinstance(holder, Fields) and key in _TEXT_KEYS:
         return _Spot(layout, end, holder, str(key), None)
     if isinstance(value, Fields) and string(value.get("type")) == text_type(api):
         return _Spot(layout, end, value, "text", holder)

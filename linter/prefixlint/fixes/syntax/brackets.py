@@ -1,9 +1,8 @@
 """The members between a pair of brackets, in Python or JSON, and their commas."""
 
 import ast
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from prefixlint.fixes.fix import Edit, after, before
@@ -17,8 +16,7 @@ from prefixlint.fixes.syntax.lines import (
     skip_layout,
 )
 from prefixlint.model.source import Span
-
-_DECODER = json.JSONDecoder()
+from prefixlint.readers.syntax.json_places import each_member
 
 
 class Member(NamedTuple):
@@ -67,9 +65,8 @@ class Brackets(NamedTuple):
 
 def is_compact(span: Span) -> bool:
     """Whether the first key in sight has no space after its colon."""
-    return (
-        re.match(r'[\[{]*"[\w-]*":\S', span.source.text[span.start : span.start + 80]) is not None
-    )
+    opening = span.source.text[span.start : span.start + 80]
+    return re.match(r'[\[{]*"[\w-]*":\S', opening) is not None
 
 
 def _between(one: Span, other: Span) -> Span:
@@ -112,17 +109,8 @@ def past_parentheses(text: str, at: int, limit: int | None = None) -> int:
 
 
 def json_brackets(span: Span) -> Brackets:
-    return Brackets(span, list(_json_members(span)))
-
-
-def _json_members(span: Span) -> Iterator[Member]:
-    text, at = span.source.text, span.start + 1
-    while (start := skip_layout(text, at)) < span.end - 1:
-        _, end = _DECODER.raw_decode(text, start)
-        if text[span.start] == "{":
-            _, end = _DECODER.raw_decode(text, skip_layout(text, skip_layout(text, end) + 1))
-        yield (member := _member(span, start, end))
-        at = member.with_comma.end
+    found = each_member(span.source, span.start)
+    return Brackets(span, [_member(span, key.start, value.end) for _, (key, value) in found])
 
 
 def _member(brackets: Span, start: int, end: int) -> Member:

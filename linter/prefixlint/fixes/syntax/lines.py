@@ -4,6 +4,7 @@ import re
 
 from prefixlint.fixes.fix import Edit
 from prefixlint.model.source import Span
+from prefixlint.readers.syntax.offsets import match_end
 
 _LAYOUT = re.compile(r"(?>(?:\s|\\\n|#.*)*)")
 _SPACES = re.compile(r"[ \t]*")
@@ -11,8 +12,7 @@ _SPACES = re.compile(r"[ \t]*")
 
 def skip_layout(text: str, at: int) -> int:
     """The offset past the spaces, line ends and comments that start at `at`."""
-    found = _LAYOUT.match(text, at)
-    return found.end() if found else at
+    return match_end(_LAYOUT, text, at)
 
 
 def ahead_of(span: Span) -> Span:
@@ -36,16 +36,11 @@ def closes_line(span: Span) -> bool:
 
 def indentation(span: Span) -> str:
     start = ahead_of(span).start
-    return span.source.text[start : min(_past_spaces(span.source.text, start), span.start)]
-
-
-def _past_spaces(text: str, at: int) -> int:
-    found = _SPACES.match(text, at)
-    return found.end() if found else at
+    return span.source.text[start : min(match_end(_SPACES, span.source.text, start), span.start)]
 
 
 def _next_mark(span: Span) -> str:
-    at = _past_spaces(span.source.text, span.end)
+    at = match_end(_SPACES, span.source.text, span.end)
     return span.source.text[at : at + 1]
 
 
@@ -65,5 +60,5 @@ def deletion(span: Span) -> Edit:
         while text[start - 1] in " \t":
             start -= 1
     else:
-        end = _past_spaces(text, end)
+        end = match_end(_SPACES, text, end)
     return Edit(Span(span.source, start, end), "")

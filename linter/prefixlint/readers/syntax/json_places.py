@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from prefixlint.model.source import Place, Source, Span
+from prefixlint.readers.syntax.offsets import match_end
 
 _SEPARATORS = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
@@ -52,23 +54,20 @@ class JsonKeyPlace(Place):
 
 
 def members_at(source: Source, start: int) -> dict[str | int, Member]:
-    """The members of the array or object that opens at `start`."""
-    text = source.text
-    members: dict[str | int, Member] = {}
-    position = _skip(text, start + 1)
+    """The members of the array or object that opens at `start`. Of equal keys, the last counts."""
+    return dict(each_member(source, start))
+
+
+def each_member(source: Source, start: int) -> Iterator[tuple[str | int, Member]]:
+    text, index = source.text, 0
+    position = match_end(_SEPARATORS, text, start + 1)
     while text[position] not in "]}":
         data, end = _DECODER.raw_decode(text, position)
         first = Span(source, position, end)
         if text[start] == "{":
-            position = _skip(text, end)
+            position = match_end(_SEPARATORS, text, end)
             _, end = _DECODER.raw_decode(text, position)
-            members[data] = first, Span(source, position, end)
+            yield data, (first, Span(source, position, end))
         else:
-            members[len(members)] = first, first
-        position = _skip(text, end)
-    return members
-
-
-def _skip(text: str, position: int) -> int:
-    separators = _SEPARATORS.match(text, position)
-    return separators.end() if separators else position
+            yield index, (first, first)
+        position, index = match_end(_SEPARATORS, text, end), index + 1

@@ -10,6 +10,7 @@ from prefixlint.model.values import Const, Fields, Items, Value, text_of
 from prefixlint.readers.syntax.json_places import JsonKeyPlace, JsonPlace
 
 MAX_DEPTH = 200
+_TOO_DEEP = f"JSON nested more than {MAX_DEPTH} levels deep"
 LINE_SUFFIXES = frozenset({".jsonl", ".ndjson"})
 
 _DECODER = json.JSONDecoder()
@@ -52,7 +53,7 @@ def _unreadable(error: Exception, source: Source, origin: int, start: int) -> Un
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         cause = f"invalid JSON: {problem[0].lower()}{problem[1:]}"
     elif isinstance(error, RecursionError):
-        cause = f"JSON nested more than {MAX_DEPTH} levels deep"
+        cause = _TOO_DEEP
     else:
         cause = "invalid JSON: a number is too long"
     return UnreadableError(cause, Span(source, start, min(start + 1, len(source.text))))
@@ -62,7 +63,7 @@ def to_value(data: object, place: JsonPlace, depth: int = 0) -> Value:
     if isinstance(data, str):
         return text_of(data, Quoted(place, data))
     if depth > MAX_DEPTH:
-        raise UnreadableError(f"JSON nested more than {MAX_DEPTH} levels deep", place.span())
+        raise UnreadableError(_TOO_DEEP, place.span())
     if isinstance(data, dict):
         fields = Fields({}, {}, place)
         for key, entry in data.items():

@@ -6,9 +6,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
-from prefixlint.model.source import CellLine, Source, Span, UnreadableError
+from prefixlint.model.source import CellLine, Source
 from prefixlint.readers.syntax.bridge.scanning import line_end
 from prefixlint.readers.syntax.json_places import members_at
+from prefixlint.readers.syntax.offsets import unreadable_at
 
 # Cell magics that run their body as Python in the notebook's own namespace.
 _PYTHON_CELL_MAGICS = frozenset({"capture", "debug", "prun", "time", "timeit"})
@@ -42,7 +43,7 @@ def notebook_source(raw: Source) -> Source:
     for index, cell_start in _members(raw, cells_start).items():
         number, cell = int(index) + 1, cells[int(index)]
         if not isinstance(cell, dict):
-            raise _unreadable(raw, f"cell {number} is not an object", cell_start)
+            raise unreadable_at(raw, f"cell {number} is not an object", cell_start)
         if cell.get("cell_type") != "code" or not cell.get("source"):
             continue
         text, file_lines = _cell_text(raw, cell["source"], _members(raw, cell_start)["source"])
@@ -55,11 +56,11 @@ def _load(raw: Source) -> tuple[list[object], str]:
     try:
         notebook = json.loads(raw.text)
     except json.JSONDecodeError as error:
-        raise _unreadable(raw, f"invalid JSON: {error.msg}", error.pos) from error
+        raise unreadable_at(raw, f"invalid JSON: {error.msg}", error.pos) from error
     except RecursionError as error:
-        raise _unreadable(raw, "the JSON is nested too deeply", 0) from error
+        raise unreadable_at(raw, "the JSON is nested too deeply", 0) from error
     except ValueError as error:
-        raise _unreadable(raw, "a number in the JSON is too long", 0) from error
+        raise unreadable_at(raw, "a number in the JSON is too long", 0) from error
     match notebook:
         case {"cells": list(cells), "metadata": {"kernelspec": {"language": str(language)}}}:
             return cells, language
@@ -67,11 +68,7 @@ def _load(raw: Source) -> tuple[list[object], str]:
             return cells, language
         case {"cells": list(cells)}:
             return cells, "python"
-    raise _unreadable(raw, "it has no list of cells, as a notebook in format 4 does", 0)
-
-
-def _unreadable(raw: Source, cause: str, offset: int) -> UnreadableError:
-    return UnreadableError(cause, Span(raw, offset, offset))
+    raise unreadable_at(raw, "it has no list of cells, as a notebook in format 4 does", 0)
 
 
 def _members(raw: Source, start: int) -> dict[str | int, int]:
@@ -86,7 +83,7 @@ def _cell_text(raw: Source, written: object, start: int) -> tuple[str, list[int]
     elif isinstance(written, list) and all(isinstance(piece, str) for piece in written):
         pieces, starts = written, list(_members(raw, start).values())
     else:
-        raise _unreadable(raw, "a cell's source is neither text nor a list of lines", start)
+        raise unreadable_at(raw, "a cell's source is neither text nor a list of lines", start)
     text = "".join(pieces)
     piece_ends = list(accumulate(map(len, pieces[:-1])))
     line_starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text))]

@@ -33,6 +33,7 @@ from prefixlint.readers.python.library import (
 )
 from prefixlint.readers.python.library.builtins import Function
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+from prefixlint.readers.syntax.json_values import read_json
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -90,21 +91,27 @@ def _loader(format_name: str, m: Machine, call: Call) -> Value:
 
 def _data_file(m: Machine, format_name: str, source: Source) -> Value:
     def parse() -> Value:
-        from prefixlint.readers.syntax import data_files, json_values
-
-        readers: dict[str, Callable[[Source], Value]] = {
-            "json": json_values.read_json,
-            "yaml": data_files.read_yaml,
-            "toml": data_files.read_toml,
-        }
         m.world.depend(source.path)
         try:
-            return readers[format_name](source)
+            return _reader(format_name)(source)
         except UnreadableError as error:
             m.world.errors[source.path] = error
             return Unknown(error.span, Lifetime.PROCESS, Cause.SETTING)
 
     return m.world.remember((format_name, source.path), parse, None) or NONE
+
+
+def _reader(format_name: str) -> Callable[[Source], Value]:
+    """Imported late, because few projects need a given format's parser."""
+    if format_name == "yaml":
+        from prefixlint.readers.syntax.yaml_values import read_yaml
+
+        return read_yaml
+    if format_name == "toml":
+        from prefixlint.readers.syntax.toml_values import read_toml
+
+        return read_toml
+    return read_json
 
 
 FUNCTIONS: dict[str, Function] = {

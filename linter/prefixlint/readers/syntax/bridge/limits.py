@@ -47,10 +47,10 @@ def check_limits(statement: Span) -> None:
         return Span(statement.source, statement.start + offset, statement.start + offset + 1)
 
     if len(text) > MAX_STATEMENT_LENGTH:
-        cause = (
-            f"this statement is invalid or has newer syntax, and is over {MAX_STATEMENT_LENGTH:,}"
+        size = f"over {MAX_STATEMENT_LENGTH:,} characters long"
+        raise UnreadableError(
+            f"this statement is invalid or has newer syntax, and is {size}", at(0)
         )
-        raise UnreadableError(f"{cause} characters long", at(0))
     levels, elifs = [_Level(0)], 0
     for kind, start, end in [*scan(text), (Kind.LINE_END, len(text), len(text))]:
         level = levels[-1]

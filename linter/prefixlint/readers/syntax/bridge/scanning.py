@@ -9,6 +9,8 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from prefixlint.readers.syntax.offsets import match_end
+
 
 class Kind(Enum):
     CODE = auto()  # Names, numbers, operators and spaces.
@@ -46,14 +48,14 @@ def scan(text: str, at: int = 0) -> Iterator[tuple[Kind, int, int]]:
             if kind:
                 yield kind, at - 1, at
             continue
-        at = _end_of(_CODE, text, at)
+        at = match_end(_CODE, text, at)
         first = text[start]
         if first in "'\"":
             quote = text[start:at]
             if prefix := _FORMAT_PREFIX.search(text, max(start - 2, 0), start):
                 inside.append(_Text(quote, "r" in prefix[0].lower()))
             else:
-                at = _end_of(_plain_string(quote), text, at)
+                at = match_end(_plain_string(quote), text, at)
             yield Kind.STRING, start, at
         elif first in "([{":
             inside.append(_BRACKET)
@@ -73,7 +75,7 @@ def _past_text(
     text: str, at: int, top: _Text, inside: list[_Text | str]
 ) -> tuple[int, Kind | None]:
     """Steps over an f-string's literal text and whatever ends it, and updates `inside`."""
-    at = _end_of(_formatted_text(top), text, at)
+    at = match_end(_formatted_text(top), text, at)
     if text.startswith("{", at):
         inside.append(_FIELD)
         return at + 1, Kind.FIELD_OPEN
@@ -82,11 +84,6 @@ def _past_text(
         return at + (len(top.quote) if text.startswith(top.quote, at) else 0), None
     inside.pop()
     return (at + 1, Kind.FIELD_CLOSE) if text.startswith("}", at) else (at, None)
-
-
-def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
-    found = pattern.match(text, at)
-    return found.end() if found else at
 
 
 def _ordinary(quote: str, special: str) -> str:

@@ -10,6 +10,8 @@ import libcst as cst
 from prefixlint.readers.syntax.bridge.cursor import Cursor
 from prefixlint.readers.syntax.bridge.strings import Convert
 
+_TYPE_PARAMETERS = {"**": "ParamSpec", "*": "TypeVarTuple", "": "TypeVar"}
+
 
 def parameters(cursor: Cursor, node: cst.Parameters, convert: Convert) -> ast.arguments:
     def parameter(param: cst.Param) -> tuple[ast.arg, ast.expr | None]:
@@ -84,9 +86,7 @@ def type_parameters(cursor: Cursor, node: cst.TypeParameters | None, convert: Co
 
 def _type_parameter(cursor: Cursor, node: cst.TypeParam, convert: Convert) -> ast.AST | None:
     start = cursor.next_start()
-    kind = (
-        "ParamSpec" if cursor.accept("**") else "TypeVarTuple" if cursor.accept("*") else "TypeVar"
-    )
+    kind = next(kind for stars, kind in _TYPE_PARAMETERS.items() if cursor.accept(stars))
     fields: dict[str, object] = {"name": cursor.name()}
     if isinstance(node.param, cst.TypeVar) and node.param.bound:
         cursor.take(":")
@@ -98,6 +98,5 @@ def _type_parameter(cursor: Cursor, node: cst.TypeParam, convert: Convert) -> as
         if is_starred:
             default = cursor.placed(ast.Starred(default, ast.Load()), star)
         fields["default_value"] = default
-    return (
-        cursor.placed(getattr(ast, kind)(**fields), start) if sys.version_info >= (3, 12) else None
-    )
+    has_nodes = sys.version_info >= (3, 12)
+    return cursor.placed(getattr(ast, kind)(**fields), start) if has_nodes else None
