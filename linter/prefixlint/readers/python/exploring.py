@@ -105,6 +105,7 @@ def explore(world: World, seeds: Iterable[Function]) -> Explored:
         for name in {sending.name for sending in final}:
             same = [sending for sending in final if sending.name == name]
             found.add(name, (len(entry.chain), entry.key), same)
+    found.add_errors(world.index.late_errors)
     return found
 
 

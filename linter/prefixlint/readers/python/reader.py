@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from prefixlint.model.request import Request
@@ -15,7 +14,6 @@ from prefixlint.readers.python.exploring import explore, seeds_in
 from prefixlint.readers.python.neighbourhood import seeds_around
 from prefixlint.readers.screening import Kind, holds_templates, kind_of
 
-_SMALL_PROJECT = 200_000  # Bytes of Python.
 _MANY_FILES = 60
 _FEW_SEEDS = 200  # Up to here, a second process is not worth its import.
 
@@ -37,7 +35,7 @@ class PythonReader:
         world = self._world
         if not whole and all(map(self._is_plain_json, named)):
             return []
-        everything = whole or self._is_small() or len(named) > _MANY_FILES
+        everything = whole or world.index.is_small or len(named) > _MANY_FILES
         own = (
             world.index.paths
             if everything
@@ -62,13 +60,3 @@ class PythonReader:
             return kind_of(path) is Kind.JSON and not holds_templates(self._world.files.data(path))
         except UnreadableError:
             return True
-
-    def _is_small(self) -> bool:
-        """Then reading all of it is quicker than working out which part matters."""
-        size = 0
-        for path in self._world.index.paths:
-            with suppress(OSError):
-                size += path.stat().st_size
-            if size > _SMALL_PROJECT:
-                return False
-        return True

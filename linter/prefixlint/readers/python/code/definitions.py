@@ -7,7 +7,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
-from prefixlint.model.source import Place, Source
+from prefixlint.model.source import Place
 from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.pruning import pruning_test
 from prefixlint.readers.python.code.signs import (
@@ -19,7 +19,7 @@ from prefixlint.readers.python.code.signs import (
 )
 from prefixlint.readers.python.code.slicing import Body, MethodUse
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
-from prefixlint.readers.syntax.python_tree import parse_python
+from prefixlint.readers.syntax.outline import is_emptied
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.modules import Module
@@ -43,31 +43,14 @@ class Function:
         self.module = module
         self.owner = owner
         self.name: str = getattr(node, "name", "<lambda>")
-        self._dropped = False
-
-    def drop_body(self) -> None:
-        """Only a docstring stays. The rest is parsed again if it is ever asked for."""
-        if not isinstance(self.node, ast.Lambda):
-            first = self.node.body[0]
-            self.node.body = [
-                first if _is_bare_constant(first) else ast.copy_location(ast.Pass(), first)
-            ]
-            self._dropped = True
+        self._emptied = (
+            isinstance(node.body, list) and self.name != MODULE_BODY and is_emptied(node.body)
+        )
 
     def release(self) -> None:
         """Gives back the memory of a function that was only looked at."""
-        if self.module.is_long and not self._dropped and self.name != MODULE_BODY:
-            self.drop_body()
-            for cached in ("statements", "steps", "body"):
-                vars(self).pop(cached, None)
-
-    def _parsed_again(self) -> list[ast.stmt]:
-        opening = "if 1:\n" if self.node.col_offset else ""
-        padding = "\n" * (self.node.lineno - 1 - len(opening.splitlines()))
-        node = parse_python(Source(self.module.path, f"{padding}{opening}{self.text}")).body[0]
-        definition = node.body[0] if isinstance(node, ast.If) else node
-        assert isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef)
-        return definition.body
+        for cached in ("statements", "steps", "body"):
+            vars(self).pop(cached, None)
 
     @property
     def qualified_name(self) -> str:
@@ -91,8 +74,10 @@ class Function:
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
-        body = self._parsed_again() if self._dropped else self.node.body
-        return body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
+        body = self.node.body
+        if not isinstance(body, list):
+            return [ast.copy_location(ast.Return(body), body)]
+        return self.module.body_of(self) if self._emptied else body
 
     @cached_property
     def steps(self) -> list[Step]:

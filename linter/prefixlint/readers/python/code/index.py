@@ -11,8 +11,8 @@ from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.files import Files
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.screening import Kind, kind_of
-from prefixlint.readers.syntax.python_tree import parse_python
 
+SMALL_PROJECT = 200_000  # Bytes of Python.
 _LIBRARIES = sys.stdlib_module_names | {"openai", "anthropic", "litellm", "instructor", "langchain"}
 _TEST_PATH = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
 _WORD_BYTES = bytes(c if chr(c).isalnum() or c == ord("_") or c > 127 else 32 for c in range(256))
@@ -29,6 +29,23 @@ class Index:
     @cached_property
     def paths(self) -> list[Path]:
         return [path for path in self.files.listing if kind_of(path) is Kind.PYTHON]
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Then reading all of it is quicker than working out which part matters."""
+        size = 0
+        for path in self.paths:
+            with suppress(OSError):
+                size += path.stat().st_size
+            if size > SMALL_PROJECT:
+                return False
+        return True
+
+    @property
+    def late_errors(self) -> list[UnreadableError]:
+        """Those in functions that were parsed after their module."""
+        modules = (each for each in self._modules.values() if isinstance(each, Module))
+        return [module.error for module in modules if module.error]
 
     @cached_property
     def _by_stem(self) -> dict[str, Path]:
@@ -73,8 +90,9 @@ class Index:
     def module(self, path: Path) -> Module | UnreadableError:
         if path not in self._modules:
             try:
-                source = self.source(path)
-                self._modules[path] = Module(source, parse_python(source), self._name_of(path))
+                self._modules[path] = Module(
+                    self.source(path), self._name_of(path), not self.is_small
+                )
             except UnreadableError as error:
                 self._modules[path] = error
         return self._modules[path]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from prefixlint.model.source import Source
+from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.python.code.definitions import (
     CHANGE,
     MODULE_BODY,
@@ -17,24 +17,31 @@ from prefixlint.readers.python.code.definitions import (
     FunctionNode,
 )
 from prefixlint.readers.python.code.steps import Step
+from prefixlint.readers.syntax.outline import parse_body, parse_outline
+from prefixlint.readers.syntax.python_tree import parse_python
 
 _CHANGED_IN_PLACE = re.compile(rf"(?! ?=){CHANGE}")
 _PART_OF_A_NAME = re.compile(r"[.\w]")
-_LONG_FILE = 6_000  # Characters.
 
 
 class Module:
-    def __init__(self, source: Source, tree: ast.Module, name: str) -> None:
+    def __init__(self, source: Source, name: str, outlined: bool) -> None:
+        """With `outlined`, each function is only parsed when it is asked for."""
         self.source = source
         self.path = source.path
         self.name = name
-        self.tree = tree
+        self.tree = (parse_outline(source) if outlined else None) or parse_python(source)
+        self.error: UnreadableError | None = None  # Met in a function that was parsed late.
         self._definitions: dict[ast.AST, Function | Class] = {}
-        self.is_long = len(source.text) > _LONG_FILE
-        # A tree takes 30 times the room of its text, and few of a long file's functions matter.
-        for function in self.functions if self.is_long else ():
-            if not function.has_prompt_words:
-                function.drop_body()
+
+    def body_of(self, function: Function) -> list[ast.stmt]:
+        """Of a function that the outline has emptied."""
+        try:
+            return parse_body(self.source, function.node)
+        except UnreadableError as error:
+            self.error = error
+            unknown = ast.Return(ast.Name("<unread>", ast.Load()))
+            return [ast.fix_missing_locations(ast.copy_location(unknown, function.node))]
 
     @cached_property
     def top(self) -> Function:
