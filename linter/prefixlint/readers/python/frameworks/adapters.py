@@ -21,9 +21,7 @@ _ADAPTERS = {
 
 def for_path(path: str) -> Function | None:
     package, *names = path.split(".")
-    adapter = _ADAPTERS.get(package) or (
-        _ADAPTERS["langchain"] if package.startswith("langchain_") else None
-    )
+    adapter = "langchain" if package.startswith("langchain_") else _ADAPTERS.get(package)
     if adapter is None or not names:
         return None
     functions: dict[str, Function] = import_module(f"{__package__}.{adapter}").FUNCTIONS

@@ -42,14 +42,16 @@ def send(m: Machine, api: Api, client: External | None, given: Fields, route: Ro
     chosen = options.get("mode")
     mode = chosen.path.rpartition(".")[2] if isinstance(chosen, External) else "TOOLS"
     if path.startswith("instructor."):
-        api = Api.ANTHROPIC if "anthropic" in path else Api.CHAT if api is Api.ANTHROPIC else api
+        if "anthropic" in path:
+            api = Api.ANTHROPIC
+        elif api is Api.ANTHROPIC:  # `messages.create` is instructor's own alias here.
+            api = Api.CHAT
     if mode.startswith("RESPONSES_"):
         api, body = Api.RESPONSES, shared.renamed(body, {"messages": "input"})
     if schema := given.get("response_model"):
         _add_schema(m, body, schema, mode)
-    m.recorder.capture(
-        Sighting.CALL, api, body, place, Route.GATEWAY if "litellm" in path else route
-    )
+    route = Route.GATEWAY if "litellm" in path else route
+    m.recorder.capture(Sighting.CALL, api, body, place, route)
 
 
 def _add_schema(m: Machine, body: Fields, schema: Value, mode: str) -> None:
@@ -64,7 +66,7 @@ def _add_schema(m: Machine, body: Fields, schema: Value, mode: str) -> None:
         if opening and isinstance(m.view(opening), Items):
             return
         pieces = [*filter(None, [opening]), shared.library_text(place)]
-        text = texts.text_from(m, texts.joined(m, (), pieces, place), place)
+        text = texts.join(m, (), pieces, place)
         rest = members[1:] if opening else members
         body.entries["messages"] = Items((messages.message("system", text, place), *rest), place)
 

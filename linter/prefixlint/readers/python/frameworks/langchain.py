@@ -49,18 +49,15 @@ def _create_agent(m: Machine, call: Call) -> Value:
         _run_agent(m, agent, given or opaque(m, run.place), run.place, Sighting.CALL)
         return born(m, run.place, Cause.REPLY)
 
+    def unseen_run(agent: Handle) -> None:
+        _run_agent(m, agent, opaque(m, call.place), call.place, Sighting.BODY)
+
     data = {
         **call.keywords.entries,
         "model": call.argument(0, "model") or NONE,
         "tools": call.argument(1, "tools") or NONE,
     }
-    return shared.agent(
-        m,
-        call,
-        data,
-        act,
-        lambda agent: _run_agent(m, agent, opaque(m, call.place), call.place, Sighting.BODY),
-    )
+    return shared.agent(m, call, data, act, unseen_run)
 
 
 def _run_agent(m: Machine, agent: Handle, given: Value, place: Place, sighting: Sighting) -> None:
@@ -82,9 +79,8 @@ def _run_agent(m: Machine, agent: Handle, given: Value, place: Place, sighting: 
     }
     middleware = lists.members(m, data.get("middleware", NONE), place)
     # Other middleware may add markers, as Anthropic's caching middleware does.
-    whole = sighting is Sighting.CALL and all(
-        isinstance(each, Closure | Handle) for each in middleware
-    )
+    is_followed = all(isinstance(each, Closure | Handle) for each in middleware)
+    whole = sighting is Sighting.CALL and is_followed
 
     def through(index: int, request: Handle) -> Value:
         if index < len(middleware):
@@ -114,9 +110,9 @@ def _apply(
 
     place, hook = request.place, middleware
     if isinstance(middleware, Handle) and (make_key := middleware.data.get(KEY)):
-        key = Fields({KEY: m.invoke(make_key, call_with(place, request))}, {}, middleware.place)
-        key.keys[KEY] = middleware.place
-        return onward(_model_request({**request.data, "defaults": key}, place))
+        key = m.invoke(make_key, call_with(place, request))
+        defaults = Fields({KEY: key}, {KEY: middleware.place}, middleware.place)
+        return onward(_model_request({**request.data, "defaults": defaults}, place))
     if isinstance(middleware, Instance):
         hooks = (
             classes.member(m, middleware.cls, name) and m.attribute(middleware, name, place)
@@ -131,43 +127,43 @@ def _apply(
     if hook.function.name in _HOOKS or "wrap_model_call" in hook.function.decorators:
         handler = hook.function.parameters[-1].arg
         goal = Goal(result=True, requests=m.frame.recording, calls=frozenset({handler}))
-        return functions.follow(
-            m, hook, call_with(place, request, Handle("handler", {}, place, handle)), goal
-        )
+        call = call_with(place, request, Handle("handler", {}, place, handle))
+        return functions.follow(m, hook, call, goal)
     return onward(request)
 
 
 def _send_step(m: Machine, model: Value, request: Handle, whole: bool, sighting: Sighting) -> Value:
     place, data = request.place, request.data
     known = isinstance(model, Handle) or string(model) is not None
-    chat = (
-        model
-        if isinstance(model, Handle) and "settings" in model.data
-        else chat_model(ANY_VENDOR, m, call_with(place, model))
+    if not (isinstance(model, Handle) and "settings" in model.data):
+        model = chat_model(ANY_VENDOR, m, call_with(place, model))
+    opening = _opening(m, data["system_prompt"], place)
+    tools = shared.as_tools(m, data["tools"])
+    layers = [data.get("defaults", NONE), model.data["settings"], data["model_settings"]]
+    chat = langchain_models.bound(
+        m, model, *layers, Fields({"tools": tools} if tools else {}, {}, place)
     )
-    system = shared.text_from_callable(m, data["system_prompt"])
-    opening = (
-        ()
-        if system is NONE
-        else (
-            system
-            if histories.is_message(m, system)
-            else messages.message("system", system, place),
-        )
-    )
-    tools = shared.body_from(
-        Fields({}, {}, place), place, {"tools": shared.as_tools(m, data["tools"])}
-    )
-    layers = [data.get("defaults", NONE), chat.data["settings"], data["model_settings"], tools]
-    langchain_models.send(
-        m,
-        langchain_models.bound(m, chat, *layers),
-        Items((*opening, *lists.members(m, data["messages"], place)), place),
-        place,
-        whole and known,
-        sighting,
-    )
+    turns = Items((*opening, *lists.members(m, data["messages"], place)), place)
+    langchain_models.send(m, chat, turns, place, whole and known, sighting)
     return born(m, place, Cause.REPLY)
+
+
+def _opening(m: Machine, system_prompt: Value, place: Place) -> list[Value]:
+    system = shared.text_from_callable(m, system_prompt)
+    if system is NONE:
+        return []
+    if histories.is_message(m, system):
+        return [system]
+    return [messages.message("system", system, place)]
+
+
+def _key_middleware(m: Machine, call: Call) -> Value:
+    return shared.inert(_KEY_MIDDLEWARE, dict(call.keywords.entries), call.place)
+
+
+def _llm_chain(m: Machine, call: Call) -> Value:
+    prompt, model = (call.argument(None, name) or NONE for name in ("prompt", "llm"))
+    return langchain_chains.piped(call_with(call.place, prompt, model))
 
 
 FUNCTIONS: dict[str, Function] = {
@@ -176,14 +172,8 @@ FUNCTIONS: dict[str, Function] = {
     "AzureChatOpenAI": partial(chat_model, "azure"),
     "ChatAnthropic": partial(chat_model, "anthropic"),
     "init_chat_model": partial(chat_model, ANY_VENDOR),
-    _KEY_MIDDLEWARE: lambda m, call: Handle(
-        _KEY_MIDDLEWARE, dict(call.keywords.entries), call.place, lambda *_: None
-    ),
+    _KEY_MIDDLEWARE: _key_middleware,
     **dict.fromkeys(("create_agent", "create_react_agent"), _create_agent),
-    "LLMChain": lambda m, call: langchain_chains.piped(
-        call_with(
-            call.place, call.argument(None, "prompt") or NONE, call.argument(None, "llm") or NONE
-        )
-    ),
+    "LLMChain": _llm_chain,
     "tool": lambda m, call: next((arg for arg in call.args if isinstance(arg, Closure)), None),
 }

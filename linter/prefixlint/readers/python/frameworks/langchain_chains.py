@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Items, Run, Value
 from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle, call_with
 from prefixlint.readers.python.evaluation.unknowns import derived
@@ -36,19 +37,15 @@ def _act(m: Machine, chain: Handle, name: str, call: Call) -> Value | None:
     place = call.place
     value = call.argument(0, "input") or (call.keywords if call.keywords.entries else NONE)
     for link in _links(chain):
-        steps = m.view(link)
-        if type(steps) is Fields:  # Each entry is computed from the input.
-            value = Fields({key: derived(m, [value], place) for key in steps.entries}, {}, place)
-        elif (
-            isinstance(link, Handle)
-            and link.kind.endswith("prompt")
-            and not isinstance(m.view(value), Fields)
-        ):
-            value = m.call_method(
-                link,
-                "invoke",
-                call_with(place, Fields({}, {}, place, Run(derived(m, [value], place), (), place))),
-            )
-        else:
-            value = m.call_method(link, "invoke", call_with(place, value))
+        value = _through(m, link, value, place)
     return value
+
+
+def _through(m: Machine, link: Value, given: Value, place: Place) -> Value:
+    steps = m.view(link)
+    if type(steps) is Fields:  # Each entry is computed from the input.
+        return Fields({key: derived(m, [given], place) for key in steps.entries}, {}, place)
+    is_prompt = isinstance(link, Handle) and link.kind.endswith("prompt")
+    if is_prompt and not isinstance(m.view(given), Fields):  # It may fill any placeholder.
+        given = Fields({}, {}, place, Run(derived(m, [given], place), (), place))
+    return m.call_method(link, "invoke", call_with(place, given))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.profile import Vendor
 from prefixlint.model.request import Api
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Fields, Items, Run, Value, field, plain, string
+from prefixlint.model.values import Cause, Fields, Items, Value, field, plain, string
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS
 from prefixlint.providers.parameters import OPTIONS
@@ -32,8 +32,8 @@ _MODEL_KEYWORDS = ("model", "model_name", "azure_deployment", "deployment_name")
 _PROVIDERS = {"openai": "openai", "azure_openai": "azure", "anthropic": "anthropic"}
 # `ChatOpenAI` moves to Responses by itself for these.
 RESPONSES_MODELS = ("gpt-5-pro", "gpt-5.2-pro", "gpt-5.4-pro", "gpt-5.5-pro", "gpt-5.6-sol")
-_RESPONSES_SETTINGS = (
-    *("context_management", "include", "previous_response_id", "reasoning", "text", "truncation"),
+_RESPONSES_SETTINGS = frozenset(
+    {"context_management", "include", "previous_response_id", "reasoning", "text", "truncation"}
 )
 
 
@@ -58,9 +58,8 @@ def _act(m: Machine, model: Handle, name: str, call: Call) -> Value | None:
         send(m, bound(m, model, call.keywords), turns, place)
         return born(m, place, Cause.REPLY)
     if name in ("batch", "abatch"):
-        for item in lists.members(m, call.argument(0, "inputs") or NONE, place):
-            for each in item.items if isinstance(item, Run) else (item,):
-                _act(m, model, "invoke", call._replace(args=(each,)))
+        for each in lists.samples(lists.members(m, call.argument(0, "inputs") or NONE, place)):
+            _act(m, model, "invoke", call._replace(args=(each,)))
         return born(m, place, Cause.REPLY)
     if name == "bind_tools":
         tools = {"tools": shared.as_tools(m, first)}

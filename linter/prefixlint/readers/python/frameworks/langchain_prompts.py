@@ -27,15 +27,8 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.library.builtins import Function
 
 _FILLS = frozenset(
-    {
-        "format",
-        "format_messages",
-        "format_prompt",
-        "invoke",
-        "aformat",
-        "aformat_messages",
-        "ainvoke",
-    }
+    {"format", "format_messages", "format_prompt", "invoke"}
+    | {"aformat", "aformat_messages", "ainvoke"}
 )
 
 
@@ -53,11 +46,8 @@ def _act(m: Machine, prompt: Handle, name: str, call: Call) -> Value | None:
         return langchain_chains.piped(call)
     if name == "pipe":
         return langchain_chains.piped(call_with(call.place, prompt, *call.args))
-    values = mappings.merged(
-        m,
-        [prompt.data["partials"], *call.args[:1], *([] if "invoke" in name else [call.keywords])],
-        call.place,
-    )
+    keywords = [] if "invoke" in name else [call.keywords]  # Those of `invoke` configure the run.
+    values = mappings.merged(m, [prompt.data["partials"], *call.args[:1], *keywords], call.place)
     if name == "partial":
         return Handle(prompt.kind, {**prompt.data, "partials": values}, prompt.place, _act)
     if name not in _FILLS:
@@ -84,27 +74,27 @@ def _filled(m: Machine, prompt: Handle, template: Value, values: Fields, place: 
 
 def _turns(m: Machine, prompt: Handle, values: Fields, place: Place) -> Iterator[Value]:
     for item in lists.members(m, prompt.data["template"], place):
-        pair = item.items if isinstance(item, TupleItems) and len(item.items) == 2 else None
-        role = string(pair[0]) if pair else "human" if isinstance(item, Text) else None
-        content = pair[1] if pair else item
+        role, content = _role_and_content(item)
         if role == "placeholder":
             yield from _placeholder(m, (string(content) or "").strip("{}"), values, item.place)
         elif role in messages.ROLES:
-            yield messages.message(
-                messages.ROLES[role or ""], _filled(m, prompt, content, values, place), item.place
-            )
+            text = _filled(m, prompt, content, values, place)
+            yield messages.message(messages.ROLES[role], text, item.place)
         else:
             yield derived(m, [], item.place) if isinstance(item, Handle) else item
 
 
+def _role_and_content(item: Value) -> tuple[str, Value]:
+    if isinstance(item, TupleItems) and len(item.items) == 2:
+        return string(item.items[0]) or "", item.items[1]
+    return "human" if isinstance(item, Text) else "", item
+
+
 def _placeholder(m: Machine, name: str, values: Fields, place: Place) -> tuple[Value, ...]:
     """What is not given here is filled in by an agent, or by a wrapper that keeps a history."""
-    turns = mappings.get(m, values, texts.literal(name, place), None, place)
-    if (
-        isinstance(turns, Unknown)
-        and not histories.is_history(turns)
-        and ("history" in name or "messages" in name)
-    ):
+    turns = mappings.get_named(m, values, name, place)
+    names_turns = "history" in name or "messages" in name
+    if names_turns and isinstance(turns, Unknown) and not histories.is_history(turns):
         turns = altered(turns, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
     return lists.members(m, turns, place)
 

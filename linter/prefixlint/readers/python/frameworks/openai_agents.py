@@ -44,19 +44,16 @@ def _agent(m: Machine, call: Call) -> Value:
 
 
 def _model(kind: str, m: Machine, call: Call) -> Value:
-    return Handle(kind, {"model": call.argument(0, "model") or NONE}, call.place, lambda *_: None)
+    return shared.inert(kind, {"model": call.argument(0, "model") or NONE}, call.place)
 
 
 def _run(m: Machine, call: Call) -> Value:
-    agents = call.argument(0, "starting_agent") or NONE
-    m.each(
-        agents,
-        lambda agent: (
+    def run(agent: Value) -> Value:
+        if isinstance(agent, Handle) and agent.kind == "agent":
             _send(m, agent, call, Sighting.CALL)
-            if isinstance(agent, Handle) and agent.kind == "agent"
-            else NONE
-        ),
-    )
+        return NONE
+
+    m.each(call.argument(0, "starting_agent") or NONE, run)
     return born(m, call.place, Cause.REPLY)
 
 
@@ -80,11 +77,7 @@ def _tools(m: Machine, agent: Handle) -> Value | None:
         *listed("tools"),
         *map(_handoff, listed("handoffs")),
     ]
-    return (
-        shared.as_tools(m, Items(tuple(tools), agent.data.get("tools", agent).place))
-        if tools
-        else None
-    )
+    return shared.tools_of_agent(m, agent, tools)
 
 
 def _handoff(target: Value) -> Value:
@@ -99,7 +92,7 @@ def _hosted_tool(kind: str, m: Machine, call: Call) -> Value:
     return shared.body_from(call.keywords, call.place, {"type": text_of(kind, call.place)})
 
 
-def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> Value:
+def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
     shared.note_run(m, agent)
     place, given = run.place, agent.data
     config = mappings.as_fields(m, run.keywords.get("run_config") or NONE)
@@ -115,9 +108,8 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> Value:
         *messages.as_turns(m, run.argument(1, "input") or NONE, place),
         *([shared.steps_of_run(m, place)] if tools else []),
     ]
-    instructions = (
-        shared.text_from_callable(m, given["instructions"]) if "instructions" in given else None
-    )
+    written = given.get("instructions")
+    instructions = shared.text_from_callable(m, written) if written else None
     fields = {
         "model": model.data["model"] if isinstance(model, Handle) else model,
         "tools": tools,
@@ -139,7 +131,6 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> Value:
     body.keys = {**mappings.as_fields(m, given["<keywords>"]).keys, **body.keys}
     route = Route.GATEWAY if kind == "LitellmModel" else Route.VENDOR
     m.recorder.capture(sighting, api, body, place, route, whole=sighting is Sighting.CALL)
-    return NONE
 
 
 FUNCTIONS: dict[str, Function] = {

@@ -22,7 +22,7 @@ from prefixlint.model.values import (
     text_of,
 )
 from prefixlint.providers.catalog import profile_of
-from prefixlint.providers.markers import BREAKPOINT, native_key
+from prefixlint.providers.markers import BREAKPOINT, native_key, text_type
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.objects import (
@@ -63,7 +63,6 @@ _SETTING_NAMES = {
     for name in (*CACHE_PARAMETERS, "reasoning_effort", "previous_response_id", "service_tier")
 }
 _RUNS = frozenset({"run", "run_sync", "run_stream", "run_stream_sync", "run_stream_events", "iter"})
-_TEXT_BLOCKS = {Api.RESPONSES: "input_text", Api.CHAT: "text", Api.ANTHROPIC: "text"}
 
 
 def _agent(m: Machine, call: Call) -> Value:
@@ -73,65 +72,53 @@ def _agent(m: Machine, call: Call) -> Value:
         _send(m, agent, run, Sighting.CALL)
         return born(m, run.place, Cause.REPLY)
 
+    def unseen_run(agent: Handle) -> None:
+        _send(m, agent, call_with(call.place, opaque(m, call.place)), Sighting.BODY)
+
     data = {**call.keywords.entries, "model": call.argument(0, "model") or NONE}
-    return shared.agent(
-        m,
-        call,
-        data,
-        act,
-        lambda agent: _send(m, agent, call_with(call.place, opaque(m, call.place)), Sighting.BODY),
-    )
+    return shared.agent(m, call, data, act, unseen_run)
 
 
 def _model(kind: str, m: Machine, call: Call) -> Value:
-    data = {
-        "name": call.argument(0, "model_name") or NONE,
-        **call.keywords.entries,
-    }
-    return Handle(kind, data, call.place, lambda *_: None)
+    data = {"name": call.argument(0, "model_name") or NONE, **call.keywords.entries}
+    return shared.inert(kind, data, call.place)
+
+
+def _cache_point(m: Machine, call: Call) -> Value:
+    return shared.inert("CachePoint", {"ttl": call.argument(None, "ttl") or NONE}, call.place)
 
 
 def _decorated(m: Machine, agent: Handle, *kinds: str) -> Iterator[Closure]:
     """The functions of the agent's module that are decorated with `@agent.<kind>`."""
     module = m.world.module(agent.place.source.path)
+    if module is None:
+        return
     line = agent.place.span().first.line
-    for function in module.functions if module else ():
+    for function in module.functions:
         for decorator in getattr(function.node, "decorator_list", ()):
             match decorator.func if isinstance(decorator, ast.Call) else decorator:
-                case ast.Attribute(value=ast.Name(id=name), attr=kind) if kind in kinds and module:
-                    if any(
-                        node.lineno <= line <= (node.end_lineno or 0)
-                        for node in module.writers.get(name, ())
-                    ):
+                case ast.Attribute(value=ast.Name(id=name), attr=kind) if kind in kinds:
+                    writers = module.writers.get(name, ())
+                    if any(node.lineno <= line <= (node.end_lineno or 0) for node in writers):
                         yield Closure(function, entries.place_of(function))
 
 
 def _pieces(m: Machine, *given: Value | None) -> list[Value]:
-    pieces = [
-        piece
-        for each in given
-        if each
-        for piece in (
-            lists.members(m, each, each.place) if isinstance(m.view(each), Items) else [each]
-        )
-    ]
+    pieces: list[Value] = []
+    for each in filter(None, given):
+        pieces += lists.members(m, each, each.place) if isinstance(m.view(each), Items) else [each]
     return [piece for piece in pieces if not isinstance(piece, Const)]
 
 
 def _joined(m: Machine, pieces: Sequence[Value], place: Place) -> Value | None:
     said = [shared.text_from_callable(m, piece) for piece in pieces]
-    return (
-        texts.text_from(m, texts.joined(m, [Literal("\n\n", place)], said, place), place)
-        if said
-        else None
-    )
+    return texts.join(m, [Literal("\n\n", place)], said, place) if said else None
 
 
 def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
     shared.note_run(m, agent)
-    m.each(
-        run.keywords.get("model") or agent.data["model"], partial(_send_to, m, agent, run, sighting)
-    )
+    models = run.keywords.get("model") or agent.data["model"]
+    m.each(models, partial(_send_to, m, agent, run, sighting))
 
 
 def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Value) -> Value:
@@ -159,9 +146,7 @@ def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Va
     listed = (*tools, *_output_tool(run.keywords.get("output_type") or given.get("output_type")))
     fields = {
         "model": made["name"],
-        "tools": shared.as_tools(m, Items(listed, given.get("tools", agent).place))
-        if listed
-        else None,
+        "tools": shared.tools_of_agent(m, agent, listed),
         "input" if api is Api.RESPONSES else "messages": Items(turns, place),
         "instructions": trailing,
     }
@@ -171,9 +156,8 @@ def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Va
     )
     whole = sighting is Sighting.CALL and known_api is not None and not manages_markers
     route = _route(prefix, made.get("provider")) if known_api else Route.GATEWAY
-    m.recorder.capture(
-        sighting, api, shared.body_from(settings, place, fields), place, route, whole
-    )
+    body = shared.body_from(settings, place, fields)
+    m.recorder.capture(sighting, api, body, place, route, whole)
     return NONE
 
 
@@ -233,39 +217,31 @@ def _system_text(
 def _user_content(m: Machine, prompt: Value, api: Api, profile: Profile | None) -> Value:
     if not isinstance(m.view(prompt), Items):
         return prompt
-    blocks: list[Value] = []
+    takes_markers = not (profile and profile.caching is Caching.PREFIX)
+    key = native_key(Api.ANTHROPIC if profile and profile.vendor is Vendor.ANTHROPIC else api)
+    blocks: list[Fields] = []
     for piece in lists.members(m, prompt, prompt.place):
+        place = piece.place
         if not (isinstance(piece, Handle) and piece.kind == "CachePoint"):
             blocks.append(
-                Fields(
-                    {"type": text_of(_TEXT_BLOCKS[api], piece.place), "text": piece},
-                    {},
-                    piece.place,
-                )
+                Fields({"type": text_of(text_type(api), place), "text": piece}, {}, place)
             )
-        elif (
-            blocks
-            and isinstance(last := blocks[-1], Fields)
-            and not (profile and profile.caching is Caching.PREFIX)
-        ):
-            key = native_key(
-                Api.ANTHROPIC if profile and profile.vendor is Vendor.ANTHROPIC else api
-            )
-            marker = (
-                {"mode": "explicit"}
-                if key == BREAKPOINT
-                else {"type": "ephemeral", "ttl": string(piece.data["ttl"]) or "5m"}
-            )
-            last.entries[key], last.keys[key] = from_data(m, marker, piece.place), piece.place
+        elif blocks and takes_markers:
+            blocks[-1].entries[key] = from_data(m, _marker(key, piece), place)
+            blocks[-1].keys[key] = place
     return Items(tuple(blocks), prompt.place)
+
+
+def _marker(key: str, cache_point: Handle) -> dict[str, str]:
+    if key == BREAKPOINT:
+        return {"mode": "explicit"}
+    return {"type": "ephemeral", "ttl": string(cache_point.data["ttl"]) or "5m"}
 
 
 FUNCTIONS: dict[str, Function] = {
     "Agent": _agent,
-    "CachePoint": lambda m, call: Handle(
-        "CachePoint", {"ttl": call.argument(None, "ttl") or NONE}, call.place, lambda *_: None
-    ),
-    "AzureProvider": lambda m, call: Handle("AzureProvider", {}, call.place, lambda *_: None),
+    "CachePoint": _cache_point,
+    "AzureProvider": lambda m, call: shared.inert("AzureProvider", {}, call.place),
     "Tool": lambda m, call: call.argument(0, "function"),
     **{kind: partial(_model, kind) for kind in _MODEL_APIS},
     **dict.fromkeys(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -38,6 +38,11 @@ def keywords(m: Machine, call: Call) -> Value:
     return mappings.merged(m, [*call.args[:1], call.keywords], call.place)
 
 
+def inert(kind: str, data: dict[str, Value], place: Place) -> Handle:
+    """An object that is only handed on, so none of its methods matters."""
+    return Handle(kind, data, place, lambda *_: None)
+
+
 def body_from(settings: Fields, place: Place, fields: Mapping[str, Value | None]) -> Fields:
     given = {key: value for key, value in fields.items() if value}
     return Fields({**settings.entries, **given}, settings.keys, place, settings.rest)
@@ -45,20 +50,21 @@ def body_from(settings: Fields, place: Place, fields: Mapping[str, Value | None]
 
 def renamed(fields: Fields, names: Mapping[str, str]) -> Fields:
     entries = {names.get(key, key): value for key, value in fields.entries.items()}
-    return replace(
-        fields,
-        entries=entries,
-        keys={names.get(key, key): place for key, place in fields.keys.items()},
-    )
+    keys = {names.get(key, key): place for key, place in fields.keys.items()}
+    return replace(fields, entries=entries, keys=keys)
 
 
 def as_tools(m: Machine, given: Value | None) -> Value | None:
     """Functions and classes become tools by their name and docstring. Their schemas stay unseen."""
     if given is None or isinstance(given, Const):
         return None
-    return Items(
-        tuple(_as_tool(m, item) for item in lists.members(m, given, given.place)), given.place
-    )
+    listed = lists.members(m, given, given.place)
+    return Items(tuple(_as_tool(m, item) for item in listed), given.place)
+
+
+def tools_of_agent(m: Machine, agent: Handle, tools: Sequence[Value]) -> Value | None:
+    place = agent.data.get("tools", agent).place
+    return as_tools(m, Items(tuple(tools), place)) if tools else None
 
 
 def _as_tool(m: Machine, item: Value) -> Value:
@@ -79,11 +85,8 @@ def tool_of(definition: Closure | Definition) -> Fields:
         "name": _given_name(node) or getattr(node, "name", "lambda"),
         "description": "" if isinstance(node, ast.Lambda) else ast.get_docstring(node) or "",
     }
-    return Fields(
-        {key: text_of(text, definition.place) for key, text in described.items()},
-        {},
-        definition.place,
-    )
+    place = definition.place
+    return Fields({key: text_of(text, place) for key, text in described.items()}, {}, place)
 
 
 def _given_name(node: ast.AST) -> str | None:
@@ -136,11 +139,8 @@ def steps_of_run(m: Machine, place: Place) -> Run:
 
 def earlier_turns(m: Machine, place: Place) -> Run:
     """A history that the framework keeps."""
-    return Run(
-        born(m, place, Cause.HISTORY),
-        (messages.message("assistant", opaque(m, place), place),),
-        place,
-    )
+    source = born(m, place, Cause.HISTORY)
+    return Run(source, (messages.message("assistant", opaque(m, place), place),), place)
 
 
 def text_from_callable(m: Machine, given: Value) -> Value:

@@ -1,4 +1,4 @@
-"""Clocks, and their resolution, which is read from how it is cut or formatted."""
+"""Clocks. The resolution of one is read from how it is cut or formatted."""
 
 from __future__ import annotations
 
@@ -28,17 +28,8 @@ _DATES = ("datetime.date.today", "pendulum.today", "django.utils.timezone.locald
 _SUB_HOUR = re.compile(r"%[-_^#0]?[MSfXTRrcs]|(?<![%A-Za-z])(?:mm|ss)(?![A-Za-z])")
 _SUB_DAY = re.compile(r"%[-_^#0]?[HIMSfXTRrcskl]|(?<![%A-Za-z])(?:HH|hh|mm|ss)(?![A-Za-z])")
 _DAY_PARTS = frozenset(
-    {
-        "year",
-        "month",
-        "day",
-        "date",
-        "weekday",
-        "isoweekday",
-        "isocalendar",
-        "toordinal",
-        "to_date_string",
-    }
+    {"year", "month", "day", "date", "weekday", "isoweekday", "isocalendar", "toordinal"}
+    | {"to_date_string"}
 )
 _ZONE_PARTS = frozenset({"tzinfo", "tzname", "utcoffset", "tm_zone"})
 _SAME_INSTANT = frozenset(
@@ -50,12 +41,8 @@ _SECONDS_A_DAY = 86_400
 
 
 def _to_the_day(clock: Unknown) -> Unknown:
-    return altered(
-        clock,
-        lifetime=min(clock.lifetime, Lifetime.DAY),
-        cause=Cause.DATE,
-        key=hash((clock.key, "day")),
-    )
+    lifetime = min(clock.lifetime, Lifetime.DAY)
+    return altered(clock, lifetime=lifetime, cause=Cause.DATE, key=hash((clock.key, "day")))
 
 
 def _to_the_hour(clock: Unknown) -> Unknown:
@@ -65,9 +52,8 @@ def _to_the_hour(clock: Unknown) -> Unknown:
 
 
 def _unresolved(clock: Unknown) -> Unknown:
-    return altered(
-        clock, lifetime=min(clock.lifetime, Lifetime.UNKNOWN), cause=Cause.OPAQUE, name=""
-    )
+    lifetime = min(clock.lifetime, Lifetime.UNKNOWN)
+    return altered(clock, lifetime=lifetime, cause=Cause.OPAQUE, name="")
 
 
 def formatted(value: Unknown, spec: str | None) -> Unknown:
@@ -127,11 +113,8 @@ def by_function_name(result: Unknown, function: str) -> Unknown:
     """A function out of sight may cut a clock to anything, so only its name can tell."""
     if result.cause is not Cause.CLOCK or "time" in function.lower():
         return result
-    return (
-        _to_the_day(result)
-        if re.search("date|day", function, re.IGNORECASE)
-        else _unresolved(result)
-    )
+    names_a_day = re.search("date|day", function, re.IGNORECASE)
+    return _to_the_day(result) if names_a_day else _unresolved(result)
 
 
 def _clock(m: Machine, call: Call) -> Value:
@@ -141,11 +124,9 @@ def _clock(m: Machine, call: Call) -> Value:
 
 def _strftime(m: Machine, call: Call) -> Value:
     moment = call.argument(1) or born(m, call.place, Cause.CLOCK)
-    return (
-        formatted(moment, string(call.argument(0)))
-        if isinstance(moment, Unknown)
-        else opaque(m, call.place)
-    )
+    if not isinstance(moment, Unknown):
+        return opaque(m, call.place)
+    return formatted(moment, string(call.argument(0)))
 
 
 FUNCTIONS = {

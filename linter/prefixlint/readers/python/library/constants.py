@@ -54,15 +54,12 @@ def as_data(m: Machine, value: Value) -> Any:
             return each.value
         if isinstance(each, Text) and (known := string(each)) is not None:
             return known
-        if remaining > 0 and isinstance(each, Items) and not isinstance(each, SetItems):
+        if remaining <= 0:
+            raise LookupError
+        if isinstance(each, Items) and not isinstance(each, SetItems):
             items = [convert(item) for item in each.items]
             return tuple(items) if isinstance(each, TupleItems) else items
-        if (
-            remaining > 0
-            and isinstance(each, Fields)
-            and not isinstance(each, Instance)
-            and not each.rest
-        ):
+        if isinstance(each, Fields) and not isinstance(each, Instance) and not each.rest:
             return {key: convert(entry) for key, entry in each.entries.items()}
         raise LookupError
 

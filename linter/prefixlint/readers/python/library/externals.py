@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value
 from prefixlint.readers.python.evaluation import foreign
 from prefixlint.readers.python.evaluation.objects import Call, External
@@ -17,14 +18,8 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _PER_PROCESS = (
-    "platform.",
-    "socket.gethostname",
-    "os.getcwd",
-    "os.getpid",
-    "os.getlogin",
-    "getpass.",
-    "sys.",
-    "pathlib.Path.",
+    *("platform.", "socket.gethostname", "os.getcwd", "os.getpid", "os.getlogin", "getpass."),
+    *("sys.", "pathlib.Path."),
 )
 _PURE = ("datetime.", "math.", "zoneinfo.", "pytz.")
 _HTTP = ("requests.", "httpx.get", "httpx.post", "urllib.request.urlopen", "subprocess.")
@@ -34,31 +29,19 @@ _DIGESTS = ("hashlib.", "hmac.", "uuid.uuid3", "uuid.uuid5", "zlib.", "builtins.
 
 def call(m: Machine, callee: External, call: Call) -> Value | None:
     path, place = callee.path, call.place
-    name = path.rpartition(".")[2]
+    owner, _, name = path.rpartition(".")
     call = call._replace(name=name)
-    function = (
-        builtins.FUNCTIONS.get(path.removeprefix("builtins."))
-        if path.startswith("builtins.")
-        else None
-    )
-    if known := function or standard.FUNCTIONS.get(path) or adapters.for_path(path):
+    builtin = builtins.FUNCTIONS.get(name) if owner == "builtins" else None
+    if known := builtin or standard.FUNCTIONS.get(path) or adapters.for_path(path):
         return known(m, call) or derived(m, call.values, place)
     if path.startswith("jinja2.") and name.endswith("Environment"):
         options = mappings.merged(m, [call.keywords], place)
         options.entries["globals"] = m.own(Fields({}, {}, place))
-        return External(place, name="client", key=next_key(), path=f"{path}()", options=options)
+        return _client(f"{path}()", options, place)
     if is_client(path):
-        return External(
-            place, name="client", key=next_key(), path=f"{path}()", options=call.keywords
-        )
+        return _client(f"{path}()", call.keywords, place)
     if callee.options and name in ("with_options", "copy"):
-        return External(
-            place,
-            name="client",
-            key=next_key(),
-            path=path.rpartition(".")[0],
-            options=callee.options,
-        )
+        return _client(owner, callee.options, place)
     if callee.options and name in ("get_template", "from_string") and call.args:
         return templates.of_environment(m, callee, name, call)
     if path == "jinja2.FileSystemLoader" and (folder := call.argument(0, "searchpath")):
@@ -66,7 +49,7 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     if name == "__getitem__" and call.args:
         return mappings.get(m, altered(callee, name=path.split(".")[-2]), call.args[0], None, place)
     if path.startswith(("openai.types.", "anthropic.types.")):  # Typed dicts.
-        return m.recorder.saw_mapping(mappings.merged(m, [*call.args, call.keywords], place))
+        return m.recorder.saw_mapping(mappings.from_arguments(m, call))
     if path.startswith(_DIGESTS):
         hashed = derived(m, call.values, place, faithful=True)
         length = _HEX_LENGTHS.get(name, 0)
@@ -79,3 +62,7 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
         sent = m.recorder.handed(call, foreign=True)
         return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)
     return foreign.call(m, call._replace(receiver=None))
+
+
+def _client(path: str, options: Fields, place: Place) -> External:
+    return External(place, name="client", key=next_key(), path=path, options=options)

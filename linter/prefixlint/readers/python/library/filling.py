@@ -47,12 +47,10 @@ def _moved(
     section = section or texts.length(text) >= _LEAD_IN
     moved: list[Part] = []
     for part in text.parts:
-        if isinstance(part, Hole):
-            part = (
-                replace(part, outer=hole)
-                if section
-                else Hole(part.value, hole, name or part.name, filled)
-            )
+        if isinstance(part, Hole) and section:
+            part = replace(part, outer=hole)
+        elif isinstance(part, Hole):
+            part = Hole(part.value, hole, name or part.name, filled)
         elif isinstance(part, Choice):
             m.spend()
             then, otherwise = (
@@ -89,11 +87,11 @@ def _by_name(m: Machine, values: Value, name: str, place: Place) -> Value | None
     contents = m.view(values)
     if isinstance(contents, Fields) and name not in contents.entries and not contents.rest:
         return None
-    return mappings.get(m, values, texts.literal(name, place), None, place)
+    return mappings.get_named(m, values, name, place)
 
 
 def braces(m: Machine, text: Text, args: Sequence[Value], named: Value, place: Place) -> Value:
-    automatic = count()
+    automatic, positional = count(), TupleItems(tuple(args), place)
 
     def filler(found: re.Match[str], hole: Place) -> Sequence[Part] | None:
         name, access, conversion, spec = found.groups()
@@ -102,21 +100,18 @@ def braces(m: Machine, text: Text, args: Sequence[Value], named: Value, place: P
             return [Literal(found[0][1:end], hole.within(1, end))]
         if name.isdigit() or not name:
             index = int(name[:9]) if name else next(automatic)
-            value = (
-                subscripts.item_at(m, TupleItems(tuple(args), place), index, hole) if args else None
-            )
+            value = subscripts.item_at(m, positional, index, hole) if args else None
             name = value.name if isinstance(value, Unknown) else ""
         else:
             value = _by_name(m, named, name, hole)
         if value is None:
             return None
         for attribute, key in re.findall(r"\.(\w+)|\[(\w+)\]", access):
-            index_value = Const(int(key[:9]), hole) if key.isdigit() else texts.literal(key, hole)
-            value = (
-                m.attribute(value, attribute, hole)
-                if attribute
-                else subscripts.entry(m, value, index_value, hole)
-            )
+            if attribute:
+                value = m.attribute(value, attribute, hole)
+            else:
+                step = Const(int(key[:9]), hole) if key.isdigit() else texts.literal(key, hole)
+                value = subscripts.entry(m, value, step, hole)
         shown = texts.formatted(m, value, spec or "", conversion in ("!r", "!a"), hole)
         return placed(m, shown, hole, name + access if "[" not in access else name, place)
 
@@ -136,13 +131,8 @@ def percent(m: Machine, text: Text, values: Value, place: Place) -> Value:
         else:
             value = subscripts.item_at(m, values, next(position), hole) if several else values
         plain = found[0][-2:] in ("%s", ")s", "%d", ")d")
-        return placed(
-            m,
-            texts.formatted(m, value, "" if plain else None, False, hole),
-            hole,
-            name or "",
-            place,
-        )
+        shown = texts.formatted(m, value, "" if plain else None, False, hole)
+        return placed(m, shown, hole, name or "", place)
 
     return fill(m, text, _PERCENT, filler, place)
 
@@ -163,10 +153,5 @@ def dollars(m: Machine, text: Text, call: Call) -> Value:
 def replaced(m: Machine, text: Text, old: str, new: Value, place: Place) -> Value:
     name = old.strip("{}<>[]$%_ ").lower()
     name = name if name.isidentifier() else ""
-    return fill(
-        m,
-        text,
-        re.compile(re.escape(old)),
-        lambda _, hole: placed(m, new, hole, name, place),
-        place,
-    )
+    pattern = re.compile(re.escape(old))
+    return fill(m, text, pattern, lambda _, hole: placed(m, new, hole, name, place), place)

@@ -2,82 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2 import nodes
 
-from prefixlint.model.source import Place, Span, UnreadableError, Verbatim
-from prefixlint.model.values import Fields, Literal, Part, Text, Value
+from prefixlint.model.source import Place
+from prefixlint.model.values import Fields, Part, Text, Value
 from prefixlint.readers.python.evaluation import conditions, loops, subscripts
 from prefixlint.readers.python.evaluation.budget import TEMPLATE_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.objects import NONE
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, templates, texts
-from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 from prefixlint.readers.python.library.jinja_expressions import Expressions
+from prefixlint.readers.python.library.jinja_parsing import Template, parse_template
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _OUTPUT = "<output>"
 _MAX_NESTING = 12
-_EXTENSIONS = ("jinja2.ext.do", "jinja2.ext.loopcontrols", "jinja2.ext.i18n")
-_SYNTAX_OPTIONS = (
-    *("trim_blocks", "lstrip_blocks", "keep_trailing_newline", "variable_start_string"),
-    *("variable_end_string", "block_start_string", "block_end_string"),
-)
-
-
-@lru_cache(maxsize=256)
-def _parse(text: str, options: tuple[tuple[str, Any], ...]) -> nodes.Template | TemplateSyntaxError:
-    try:
-        return Environment(extensions=_EXTENSIONS, **dict(options)).parse(text)
-    except TemplateSyntaxError as error:
-        return error
-    except (RecursionError, AssertionError, TypeError):
-        return TemplateSyntaxError("it is nested too deeply, or its delimiters clash", 1)
-
-
-class _Template:
-    """A parsed template, which finds its nodes in its text: Jinja gives them only a line."""
-
-    def __init__(self, text: Text, tree: nodes.Template) -> None:
-        self.flat = texts.Flat(text)
-        self.tree = tree
-        self._starts = [0, *(found.end() for found in re.finditer("\n", self.flat.string))]
-
-    def _line_start(self, node: nodes.Node) -> int:
-        return self._starts[min(node.lineno or 1, len(self._starts)) - 1]
-
-    def data(self, node: nodes.TemplateData) -> list[Part]:
-        start = self.flat.string.find(node.data, self._line_start(node))
-        start = start if start >= 0 else self.flat.string.find(node.data)
-        return (
-            self.flat.cut(start, start + len(node.data))
-            if start >= 0
-            else [Literal(node.data, self.flat.whole)]
-        )
-
-    def place(self, node: nodes.Node) -> Place:
-        """The tag on the node's line that mentions the node's first name."""
-        name = node if isinstance(node, nodes.Name) else node.find(nodes.Name)
-        start = self._line_start(node)
-        end = self.flat.string.find("\n", start)
-        line = self.flat.string[start : end if end >= 0 else None]
-        tags = [
-            tag
-            for tag in re.finditer(r"\{[{%].*?(?:[%}]\}|$)", line)
-            if name and re.search(rf"\b{name.name}\b", tag[0])
-        ]
-        first, last = (
-            next((tag for tag in tags if tag[0][1] == "{"), tags[0]).span()
-            if tags
-            else (0, len(line))
-        )
-        return self.flat.place(start + first, start + max(last, 1))
+# All that counts outside the blocks of a template that extends another.
+_DEFINITIONS = nodes.Assign | nodes.Macro | nodes.FromImport | nodes.Import
+_WRAPPERS = nodes.FilterBlock | nodes.Scope | nodes.ScopedEvalContextModifier | nodes.CallBlock
 
 
 def render_jinja(
@@ -105,46 +53,25 @@ class _Renderer:
         self.options = options
         self.filled = filled
         self.expressions = Expressions(m, values, self._call_macro)
-        self.open: list[_Template] = []
-        self.blocks: dict[str, list[tuple[_Template, nodes.Block]]] = {}
-        self.overridden: list[list[tuple[_Template, nodes.Block]]] = []
-        self.macros: dict[str, tuple[_Template, nodes.Macro]] = {}
+        self.open: list[Template] = []
+        self.blocks: dict[str, list[tuple[Template, nodes.Block]]] = {}
+        self.overridden: list[list[tuple[Template, nodes.Block]]] = []
+        self.macros: dict[str, tuple[Template, nodes.Macro]] = {}
 
-    def _parsed(self, text: Text | None) -> _Template | None:
+    def _parsed(self, text: Text | None) -> Template | None:
         if text is None or len(self.open) > _MAX_NESTING:
             return None
-        given = (
-            (key, as_data(self.m, value))
-            for key, value in (self.options.entries if self.options else {}).items()
-            if key in _SYNTAX_OPTIONS
-        )
-        tree = _parse(
-            texts.Flat(text).string,
-            tuple(
-                pair for pair in given if isinstance(pair[1], str | bool) and pair[1] is not UNKNOWN
-            ),
-        )
-        if isinstance(tree, nodes.Template):
-            return _Template(text, tree)
-        # A tag that we do not know may come from an extension, and is then no fault of the file.
-        if isinstance(text.place, Verbatim) and "unknown tag" not in str(tree.message):
-            source = text.place.source
-            start = source.offset(tree.lineno)
-            self.m.world.errors[source.path] = UnreadableError(
-                f"invalid Jinja: {tree.message}", Span(source, start, start)
-            )
-        return None
+        return parse_template(self.m, text, self.options)
 
-    def _named(self, template: _Template, node: nodes.Expr) -> Text | None:
-        return templates.named(
-            self.m, self.expressions.value(node, template.place(node)), self.options
-        )
+    def _named(self, template: Template, node: nodes.Expr) -> Text | None:
+        return templates.named(self.m, self._value(template, node), self.options)
+
+    def _value(self, template: Template, node: nodes.Node) -> Value:
+        return self.expressions.value(node, template.place(node))
 
     def include(self, text: Text | None) -> bool:
         template = self._parsed(text)
-        if template is None or any(
-            template.flat.string == outer.flat.string for outer in self.open
-        ):
+        if template is None or template.flat.string in (each.flat.string for each in self.open):
             return False
         outer_blocks, self.blocks = self.blocks, {}
         depth = len(self.open)
@@ -153,17 +80,8 @@ class _Renderer:
             for block in template.tree.find_all(nodes.Block):
                 self.blocks.setdefault(block.name, []).append((template, block))
             parent = template.tree.find(nodes.Extends)
-            body = template.tree.body
-            self._run(
-                template,
-                [
-                    n
-                    for n in body
-                    if isinstance(n, nodes.Assign | nodes.Macro | nodes.FromImport | nodes.Import)
-                ]
-                if parent
-                else body,
-            )
+            body = [n for n in template.tree.body if not parent or isinstance(n, _DEFINITIONS)]
+            self._run(template, body)
             template = self._parsed(self._named(template, parent.template)) if parent else None
             if parent and template is None:
                 self._emit_unknown(self.filled)
@@ -179,7 +97,7 @@ class _Renderer:
     def _emit_unknown(self, place: Place) -> None:
         self._emit(texts.parts_of(self.m, derived(self.m, [], place), place))
 
-    def _captured(self, template: _Template, body: Sequence[nodes.Node]) -> Value:
+    def _captured(self, template: Template, body: Sequence[nodes.Node]) -> Value:
         m, variables = self.m, self.m.frame.variables
         outer = variables[_OUTPUT]
         m.write(variables, _OUTPUT, Text((), self.filled))
@@ -200,29 +118,24 @@ class _Renderer:
         if name not in self.macros:
             return None
         template, macro = self.macros.pop(name)  # While it runs, a call of itself is unknown.
-        given = {**dict(zip((arg.name for arg in macro.args), args, strict=False)), **keywords}
-        defaults = dict(
-            zip((arg.name for arg in reversed(macro.args)), reversed(macro.defaults), strict=False)
-        )
-        for parameter in (arg.name for arg in macro.args):
-            default = (
-                self.expressions.value(defaults[parameter], self.filled)
-                if parameter in defaults
-                else NONE
-            )
+        parameters = [arg.name for arg in macro.args]
+        given = dict(zip(parameters, args, strict=False)) | keywords
+        defaults = dict(zip(reversed(parameters), reversed(macro.defaults), strict=False))
+        for parameter in parameters:
+            written = defaults.get(parameter)
+            default = self.expressions.value(written, self.filled) if written else NONE
             self.m.write(self.m.frame.variables, parameter, given.get(parameter, default))
         result = self._captured(template, macro.body)
         self.macros[name] = template, macro
         return result
 
-    def _run(self, template: _Template, body: Sequence[nodes.Node]) -> Value:
+    def _run(self, template: Template, body: Sequence[nodes.Node]) -> Value:
         for node in body:
             self.m.spend()
             self._step(template, node)
         return NONE
 
-    def _step(self, template: _Template, node: nodes.Node) -> None:
-        m = self.m
+    def _step(self, template: Template, node: nodes.Node) -> None:
         match node:
             case nodes.Output():
                 self._emit([part for child in node.nodes for part in self._output(template, child)])
@@ -230,21 +143,15 @@ class _Renderer:
                 self._choose(template, [node, *node.elif_], node.else_)
             case nodes.For():
                 place = template.place(node.iter)
-                loops.iterate(
-                    m,
-                    self.expressions.value(node.iter, place),
-                    place,
-                    partial(self._round, template, node, place),
-                )
+                items = self.expressions.value(node.iter, place)
+                loops.iterate(self.m, items, place, partial(self._round, template, node, place))
             case nodes.Assign():
-                self._bind(
-                    node.target, self.expressions.value(node.node, template.place(node.node))
-                )
+                self._bind(node.target, self._value(template, node.node))
             case nodes.AssignBlock():
                 self._bind(node.target, self._captured(template, node.body))
             case nodes.With():
                 for target, value in zip(node.targets, node.values, strict=True):
-                    self._bind(target, self.expressions.value(value, template.place(value)))
+                    self._bind(target, self._value(template, value))
                 self._run(template, node.body)
             case nodes.Block():
                 (owner, block), *above = self.blocks.get(node.name) or [(template, node)]
@@ -258,31 +165,20 @@ class _Renderer:
                 self.macros[node.name] = template, node
             case nodes.Import() | nodes.FromImport():
                 if library := self._parsed(self._named(template, node.template)):
-                    self.macros.update(
-                        {each.name: (library, each) for each in library.tree.find_all(nodes.Macro)}
-                    )
-            case (
-                nodes.FilterBlock()
-                | nodes.Scope()
-                | nodes.ScopedEvalContextModifier()
-                | nodes.CallBlock()
-            ):
+                    for macro in library.tree.find_all(nodes.Macro):
+                        self.macros[macro.name] = library, macro
+            case _ if isinstance(node, _WRAPPERS):
                 self._run(template, node.body)
 
-    def _output(self, template: _Template, node: nodes.Expr) -> list[Part]:
+    def _output(self, template: Template, node: nodes.Expr) -> list[Part]:
         if isinstance(node, nodes.TemplateData):
             return template.data(node)
         place = template.place(node)
-        return filling.placed(
-            self.m,
-            self.expressions.value(node, place),
-            place,
-            self.expressions.name_of(node),
-            self.filled,
-        )
+        value, name = self.expressions.value(node, place), self.expressions.name_of(node)
+        return filling.placed(self.m, value, place, name, self.filled)
 
     def _choose(
-        self, template: _Template, arms: Sequence[nodes.If], otherwise: Sequence[nodes.Node]
+        self, template: Template, arms: Sequence[nodes.If], otherwise: Sequence[nodes.Node]
     ) -> Value:
         if not arms:
             return self._run(template, otherwise)
@@ -293,7 +189,7 @@ class _Renderer:
             partial(self._choose, template, arms[1:], otherwise),
         )
 
-    def _round(self, template: _Template, loop: nodes.For, place: Place, item: Value) -> None:
+    def _round(self, template: Template, loop: nodes.For, place: Place, item: Value) -> None:
         self._bind(loop.target, item)
         self.m.write(self.m.frame.variables, "loop", derived(self.m, [], place, faithful=True))
         passes = self.expressions.truth(loop.test, place) if loop.test else conditions.verdict(True)

@@ -64,46 +64,31 @@ class Expressions:
         return ""
 
     def _is_undefined(self, node: nodes.Node | None) -> bool:
-        given = isinstance(node, nodes.Name) and (
-            node.name in self.m.frame.variables or node.name in self.values.entries
-        )
-        return isinstance(node, nodes.Name) and not given and not self.values.rest
+        if not isinstance(node, nodes.Name) or self.values.rest:
+            return False
+        return node.name not in self.m.frame.variables and node.name not in self.values.entries
 
     def truth(self, node: nodes.Node, place: Place) -> Value:
-        return (
-            FALSE
-            if self._is_undefined(node)
-            else conditions.truth(self.m, self.value(node, place), place)
-        )
+        if self._is_undefined(node):
+            return FALSE
+        return conditions.truth(self.m, self.value(node, place), place)
 
     def value(self, node: nodes.Node, place: Place) -> Value:
         m = self.m
         m.spend()
         match node:
             case nodes.Name():
-                found = m.frame.variables.get(node.name) or mappings.get(
-                    m, self.values, texts.literal(node.name, place), None, place
-                )
-                return (
-                    christened(found, node.name, place)
-                    if type(found) is Unknown
-                    else m.narrow(found)
-                )
+                return self._variable(node.name, place)
             case nodes.Const():
                 return from_data(m, node.value, place)
             case nodes.List() | nodes.Tuple():
                 return m.new_list([self.value(item, place) for item in node.items], place)
             case nodes.Getattr():
-                return m.each(
-                    self.value(node.node, place),
-                    lambda owner: self._attribute(owner, node.attr, place),
-                )
+                owners = self.value(node.node, place)
+                return m.each(owners, lambda owner: self._attribute(owner, node.attr, place))
             case nodes.Getitem() if not isinstance(node.arg, nodes.Slice):
-                key = self.value(node.arg, place)
-                return m.each(
-                    self.value(node.node, place),
-                    lambda owner: subscripts.entry(m, owner, key, place),
-                )
+                key, owners = self.value(node.arg, place), self.value(node.node, place)
+                return m.each(owners, lambda owner: subscripts.entry(m, owner, key, place))
             case nodes.Not():
                 return conditions.negated(self.truth(node.node, place))
             case nodes.And() | nodes.Or():
@@ -122,22 +107,13 @@ class Expressions:
                     lambda: self.value(node.expr2, place) if node.expr2 else Text((), place),
                 )
             case nodes.Compare(ops=[operand]):
-                return conditions.compare(
-                    m,
-                    _COMPARISONS[operand.op],
-                    self.value(node.expr, place),
-                    self.value(operand.expr, place),
-                    place,
-                )
+                one, other = self.value(node.expr, place), self.value(operand.expr, place)
+                return conditions.compare(m, _COMPARISONS[operand.op], one, other, place)
             case nodes.BinExpr() if node.operator in _OPERATORS:
                 left, right = ((self.value(side, place), place) for side in (node.left, node.right))
                 return operators.apply(m, _OPERATORS[node.operator], left, right, place)
             case nodes.Concat():
-                return texts.text_from(
-                    m,
-                    texts.joined(m, (), [self.value(each, place) for each in node.nodes], place),
-                    place,
-                )
+                return texts.join(m, (), [self.value(each, place) for each in node.nodes], place)
             case nodes.Test(name="defined" | "undefined") if isinstance(node.node, nodes.Name):
                 return conditions.verdict(
                     self._is_undefined(node.node) == (node.name == "undefined")
@@ -150,10 +126,15 @@ class Expressions:
                 return self._called(node, place)
         return derived(m, [self.value(child, place) for child in node.iter_child_nodes()], place)
 
+    def _variable(self, name: str, place: Place) -> Value:
+        m = self.m
+        found = m.frame.variables.get(name) or mappings.get_named(m, self.values, name, place)
+        return christened(found, name, place) if type(found) is Unknown else m.narrow(found)
+
     def _attribute(self, owner: Value, name: str, place: Place) -> Value:
         contents = self.m.view(owner)
         if isinstance(contents, Fields) and not isinstance(contents, Instance):
-            return mappings.get(self.m, owner, texts.literal(name, place), None, place)
+            return mappings.get_named(self.m, owner, name, place)
         return self.m.attribute(owner, name, place)
 
     def _filtered(self, node: nodes.Filter, operand: nodes.Expr, place: Place) -> Value:
@@ -165,15 +146,13 @@ class Expressions:
         if node.name in _HARMLESS_FILTERS or node.name in ("default", "d"):
             return value
         if node.name == "join":
-            return m.call_method(
-                args[0] if args else Text((), place), "join", call_with(place, value)
-            )
+            separator = args[0] if args else Text((), place)
+            return m.call_method(separator, "join", call_with(place, value))
         if node.name in _METHOD_FILTERS:
             return m.call_method(value, _METHOD_FILTERS[node.name], call_with(place))
         if node.name in _FUNCTION_FILTERS:
-            return m.invoke(
-                scopes.external(_FUNCTION_FILTERS[node.name], place), call_with(place, value)
-            )
+            function = scopes.external(_FUNCTION_FILTERS[node.name], place)
+            return m.invoke(function, call_with(place, value))
         result = derived(m, [value, *args], place)
         return clocks.by_function_name(result, node.name)
 
@@ -187,8 +166,6 @@ class Expressions:
         call = Call(args, Fields(keywords, {}, place), place, name)
         if isinstance(callee, nodes.Getattr):
             return m.call_method(self.value(callee.node, place), name, call)
-        return (
-            opaque(m, place)
-            if self._is_undefined(callee)
-            else m.invoke(self.value(callee, place), call)
-        )
+        if self._is_undefined(callee):
+            return opaque(m, place)
+        return m.invoke(self.value(callee, place), call)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Const, Items, Run, Value
+from prefixlint.model.source import Place
+from prefixlint.model.values import Const, Items, Run, Value, string
 from prefixlint.readers.python.evaluation import histories, subscripts
-from prefixlint.readers.python.evaluation.objects import NONE, Call, SetItems, Splice
+from prefixlint.readers.python.evaluation.objects import NONE, Call, SetItems
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import lists, ordering
 
@@ -58,7 +59,7 @@ def _insert(m: Machine, owner: Value, items: tuple[Value, ...], call: Call) -> N
     if index is None:
         m.recorder.lose(owner)
         return
-    open_at = [i for i, item in enumerate(items) if isinstance(item, Run | Splice)]
+    open_at = [i for i, item in enumerate(items) if lists.is_open(item)]
     if index < 0 and open_at and len(items) + index <= open_at[-1]:
         index = open_at[-1] + 1  # Near the end of a run is, for the cache, after it.
     elif index > 0 and open_at:
@@ -73,7 +74,7 @@ def _pop(
         return derived(m, items, call.place)
     taken = subscripts.item_at(m, owner, index, call.place)
     passed = items[: index + 1] if index >= 0 else items[index:]
-    spelled_out = not any(isinstance(item, Run | Splice) for item in passed)
+    spelled_out = not any(map(lists.is_open, passed))
     if spelled_out and -len(items) <= index < len(items):
         remaining = list(items)
         del remaining[index]
@@ -99,30 +100,13 @@ def _set_method(
     m: Machine, owner: Value, items: tuple[Value, ...], name: str, call: Call
 ) -> Value | None:
     place = call.place
-    others = (
-        call.args
-        if name in ("add", "discard", "remove")
-        else lists.distinct(each for arg in call.args for each in lists.members(m, arg, place))
-    )
-    all_known = not any(
-        isinstance(lists.key_of(each), int) and not isinstance(each, Const)
-        for each in (*items, *others)
-    )
-    named = {lists.key_of(each) for each in others}
+    others = call.args
+    if name not in ("add", "discard", "remove"):
+        others = lists.distinct(each for arg in call.args for each in lists.members(m, arg, place))
     if name in ("add", "update", "union"):
         result = lists.distinct((*items, *others))
     elif name in ("discard", "remove", "difference", "difference_update", "intersection"):
-        keep = name == "intersection"
-        subset = Run(
-            derived(m, [*items, *others], place, faithful=True),
-            lists.some_of(m, items, place).items,
-            place,
-        )
-        result = (
-            tuple(each for each in items if (lists.key_of(each) in named) == keep)
-            if all_known
-            else (subset,)
-        )
+        result = _subset(m, items, others, name == "intersection", place)
     elif name == "copy":
         result = items
     else:
@@ -131,3 +115,14 @@ def _set_method(
         return lists.new_set(m, result, place)
     lists.set_items(m, owner, result)
     return NONE
+
+
+def _subset(
+    m: Machine, items: tuple[Value, ...], others: tuple[Value, ...], common: bool, place: Place
+) -> tuple[Value, ...]:
+    """The items that are among the others or, if not `common`, those that are not."""
+    if all(isinstance(each, Const) or string(each) is not None for each in (*items, *others)):
+        named = set(map(lists.key_of, others))
+        return tuple(each for each in items if (lists.key_of(each) in named) == common)
+    source = derived(m, [*items, *others], place, faithful=True)
+    return (Run(source, lists.some_of(m, items, place).items, place),)

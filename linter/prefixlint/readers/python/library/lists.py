@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,24 @@ if TYPE_CHECKING:
 Maker = Callable[[Value, Value], Value]  # From a mapping's key and value, to what is iterated.
 
 
+def is_open(item: Value) -> bool:
+    """Whether it stands for a number of members that is not known."""
+    return isinstance(item, Run | Splice)
+
+
+def samples(items: Iterable[Value]) -> tuple[Value, ...]:
+    """With each run replaced by the members that it shows."""
+    return tuple(
+        each for item in items for each in (item.items if isinstance(item, Run) else [item])
+    )
+
+
+def unpacked(items: Iterable[Value]) -> Iterator[Value]:
+    """With each run whose members are all known replaced by them."""
+    for item in items:
+        yield from item.items if isinstance(item, Run) and item.exact else [item]
+
+
 def members(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
     """What iterating over a value at `place` yields."""
     contents = m.view(value)
@@ -86,9 +104,8 @@ def members(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
 def _iterated(run: Run, place: Place) -> Run:
     unordered = run.source.traits.unordered
     if unordered and unordered.iterated is None:
-        return replace(
-            run, source=with_traits(run.source, unordered=unordered._replace(iterated=place))
-        )
+        source = with_traits(run.source, unordered=unordered._replace(iterated=place))
+        return replace(run, source=source)
     return run
 
 
@@ -99,9 +116,7 @@ def _set_members(m: Machine, contents: SetItems, place: Place) -> tuple[Value, .
         return contents.items
     source = derived(m, items, contents.place, faithful=True)
     source.lifetime = max(source.lifetime, Lifetime.PROCESS)
-    shown = tuple(
-        each for item in items for each in (item.items if isinstance(item, Run) else [item])
-    )
+    shown = samples(items)
     strings = bool(shown) and not runs and all(isinstance(item, Text) for item in shown)
     source.traits = source.traits._replace(
         unordered=Unordered(Disorder.SET, contents.place, place, strings)
@@ -134,17 +149,14 @@ def new_set(m: Machine, items: Iterable[Value], place: Place) -> Items:
 
 
 def distinct(items: Iterable[Value]) -> tuple[Value, ...]:
-    unpacked = (
-        each
-        for item in items
-        for each in (item.items if isinstance(item, Run) and item.exact else [item])
-    )
-    return tuple({key_of(item): item for item in unpacked}.values())
+    return tuple({key_of(item): item for item in unpacked(items)}.values())
 
 
 def key_of(item: Value) -> object:
+    if isinstance(item, Const):
+        return item.value
     known = string(item)
-    return item.value if isinstance(item, Const) else known if known is not None else id(item)
+    return id(item) if known is None else known
 
 
 def bounded(m: Machine, made: Items) -> Value:
@@ -157,21 +169,16 @@ def set_items(m: Machine, owner: Value, items: Sequence[Value]) -> None:
         owner = m.adopt(owner, as_list=True)
     if isinstance(owner, Items):
         m.spend(len(items) // 50)
-        kept = (
-            tuple(items)
-            if len(items) <= MAX_PARTS
-            else (Run(opaque(m, owner.place), (), owner.place),)
-        )
-        m.write(m.heap, owner, type(owner)(kept, owner.place))
+        if len(items) > MAX_PARTS:
+            items = [Run(opaque(m, owner.place), (), owner.place)]
+        m.write(m.heap, owner, type(owner)(tuple(items), owner.place))
 
 
 def contents_of(m: Machine, owner: Value) -> tuple[Value, ...]:
     contents = m.view(owner)
-    return (
-        contents.items
-        if isinstance(contents, Items)
-        else members(m, owner, getattr(owner, "used", None) or owner.place)
-    )
+    if isinstance(contents, Items):
+        return contents.items
+    return members(m, owner, getattr(owner, "used", None) or owner.place)
 
 
 def append(m: Machine, owner: Value, items: Sequence[Value]) -> None:
@@ -192,11 +199,8 @@ def replace_item(m: Machine, owner: Value, index: int | None, value: Value) -> N
 
 def both_ways(items: tuple[Value, ...], index: int) -> list[tuple[Value, ...]]:
     splice = items[index]
-    assert (
-        isinstance(splice, Splice)
-        and isinstance(splice.then, Items)
-        and isinstance(splice.otherwise, Items)
-    )
+    assert isinstance(splice, Splice)
+    assert isinstance(splice.then, Items) and isinstance(splice.otherwise, Items)
     return [
         (*items[:index], *side.items, *items[index + 1 :])
         for side in (splice.then, splice.otherwise)
@@ -212,11 +216,7 @@ def sample_of(m: Machine, run: Run, index: int) -> Value:
 def any_member(m: Machine, contents: Items, key: Value, place: Place) -> Value:
     """A member that is picked by an unknown index. Among a few literals, that is a choice."""
     options = list(flattened(contents.items))
-    if (
-        not options
-        or len(options) > MAX_SAMPLES
-        or any(isinstance(option, Run) for option in options)
-    ):
+    if not 0 < len(options) <= MAX_SAMPLES or any(map(is_open, options)):
         return derived(m, [contents], place)
     picked, subject = options[-1], derived(m, [key], place)
     for option in reversed(options[:-1]):
@@ -241,7 +241,7 @@ def between(
     m: Machine, items: tuple[Value, ...], start: int | None, stop: int | None, place: Place
 ) -> tuple[Value, ...]:
     """A slice. A run that the cut falls inside stays, since it has any number of members."""
-    open_at = [index for index, item in enumerate(items) if isinstance(item, Run | Splice)]
+    open_at = [index for index, item in enumerate(items) if is_open(item)]
     if not open_at:
         return items[start:stop]
     # How many members are spelled out before the first open stretch, and after the last.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
     Cause,
@@ -56,7 +57,7 @@ _MAX_OPTIONS = 12
 _DUMPS = frozenset({"model_dump", "dict", "to_dict", "_asdict", "as_dict"})
 
 
-def key_name(key: Value) -> str | None:
+def _key_name(key: Value) -> str | None:
     return str(key.value) if isinstance(key, Const) else string(key)
 
 
@@ -101,7 +102,7 @@ def absorb(m: Machine, made: Fields, other: Value) -> None:
 
 
 def put(m: Machine, made: Fields, key: Value, value: Value, place: Place) -> None:
-    name = key_name(m.narrow(key))
+    name = _key_name(m.narrow(key))
     if name is not None:
         made.entries[name], made.keys[name] = value, place
     elif made.rest:
@@ -115,6 +116,11 @@ def merged(m: Machine, mappings: Sequence[Value], place: Place) -> Fields:
     for mapping in mappings:
         absorb(m, made, mapping)
     return made
+
+
+def from_arguments(m: Machine, call: Call) -> Fields:
+    """What `dict` makes of the call's arguments."""
+    return merged(m, [*call.args, call.keywords], call.place)
 
 
 def _revised(m: Machine, owner: Value) -> Fields | None:
@@ -139,7 +145,7 @@ def store(m: Machine, owner: Value, key: Value, value: Value, place: Place) -> V
 
 
 def get(m: Machine, owner: Value, key: Value, default: Value | None, place: Place) -> Value:
-    contents, name = m.view(owner), key_name(key)
+    contents, name = m.view(owner), _key_name(key)
     if isinstance(contents, Unknown):
         return _of_unknown(m, contents, key, default, place)
     if not isinstance(contents, Fields):
@@ -156,10 +162,15 @@ def get(m: Machine, owner: Value, key: Value, default: Value | None, place: Plac
     return or_else(value, missing)
 
 
+def get_named(m: Machine, owner: Value, name: str, place: Place) -> Value:
+    """The entry that a template's placeholder asks for."""
+    return get(m, owner, texts.literal(name, place), None, place)
+
+
 def _of_unknown(
     m: Machine, mapping: Unknown, key: Value, default: Value | None, place: Place
 ) -> Value:
-    name = key_name(key)
+    name = _key_name(key)
     if name is not None:
         found = part_of(mapping, name, place)
     else:
@@ -180,18 +191,16 @@ def _of_unknown(
 def _of_rest(m: Machine, rest: Run, key: Value, default: Value | None, place: Place) -> Value:
     source, shown = rest.source, rest.items[0] if rest.items else None
     contents = m.view(shown) if shown else None
-    if isinstance(contents, Window) and key_name(key) is None:
+    if isinstance(contents, Window) and _key_name(key) is None:
         return _of_unknown(m, _sliding(source, contents), key, _opening(m, contents), place)
     if isinstance(contents, Items) and (
         histories.is_history(source) or histories.are_turns(m, contents.items)
     ):
         history = altered(source, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
         return _of_unknown(m, history, key, _opening(m, contents), place)
-    return (
-        shown
-        if isinstance(contents, Fields) and shown and key_name(key) is None
-        else _of_unknown(m, source, key, default, place)
-    )
+    if shown and isinstance(contents, Fields) and _key_name(key) is None:
+        return shown
+    return _of_unknown(m, source, key, default, place)
 
 
 def _sliding(turns: Unknown, window: Window) -> Unknown:
@@ -201,7 +210,7 @@ def _sliding(turns: Unknown, window: Window) -> Unknown:
 def _opening(m: Machine, turns: Items) -> Items:
     """The system message that each conversation in a mapping of them starts with."""
     first = m.view(turns.items[0]) if turns.items else None
-    is_system = isinstance(first, Fields) and string(first.get("role")) in ("system", "developer")
+    is_system = isinstance(first, Fields) and string(first.get("role")) in SYSTEM_ROLES
     return Items(turns.items[:1] if is_system else (), turns.place)
 
 
@@ -214,9 +223,8 @@ def _by_unknown_key(
     options = [(name, entry) for name, entry in contents.entries.items() if entry is not ABSENT]
     if not options:
         return default or opaque(m, place)
-    picked = default or (
-        opaque(m, place) if contents.rest or len(options) > _MAX_OPTIONS else options.pop()[1]
-    )
+    has_others = contents.rest or len(options) > _MAX_OPTIONS
+    picked = default or (opaque(m, place) if has_others else options.pop()[1])
     for name, entry in reversed(options[:_MAX_OPTIONS]):
         picked = either(Condition(subject, place, repr(name)), entry, picked)
     return m.narrow(picked)
@@ -238,7 +246,7 @@ def call(m: Machine, owner: Value, name: str, call: Call) -> Value | None:
             return value
         case "pop" if key:
             value = get(m, owner, key, default or NONE, place)
-            if (gone := key_name(key)) in contents.entries and (revised := _revised(m, owner)):
+            if (gone := _key_name(key)) in contents.entries and (revised := _revised(m, owner)):
                 del revised.entries[gone]
             return value
         case "update" | "clear":
@@ -255,9 +263,8 @@ def call(m: Machine, owner: Value, name: str, call: Call) -> Value | None:
         case "values":
             return m.new_list(lists.entries_of(m, contents, lambda _, value: value, place), place)
         case "items":
-            return m.new_list(
-                lists.entries_of(m, contents, lambda *pair: TupleItems(pair, place), place), place
-            )
+            pairs = lists.entries_of(m, contents, lambda *pair: TupleItems(pair, place), place)
+            return m.new_list(pairs, place)
     return None
 
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Choice, Disorder, Items, Lifetime, Run, Unordered, Value
-from prefixlint.readers.python.evaluation.merging import flattened
 from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
 from prefixlint.readers.python.library import lists
@@ -20,28 +19,17 @@ _MAX_SORTED = 64
 
 def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
     place = call.place
-    items = lists.members(m, collection, place)
-    items = tuple(
-        each
-        for item in items
-        for each in (item.items if isinstance(item, Run) and item.exact else [item])
-    )
+    items = tuple(lists.unpacked(lists.members(m, collection, place)))
     key, selection = call.keywords.get("key"), lists.some_of(m, items, place)
-    spelled_out = (
-        len(items) <= _MAX_SORTED
-        and list(flattened(items)) == list(items)
-        and not any(isinstance(item, Run) for item in items)
-    )
+    spelled_out = len(items) <= _MAX_SORTED and not any(map(lists.is_open, items))
     judged = items if spelled_out else selection.items[:1] or (member_of(selection.source),)
     keys = [m.invoke(key, call_with(place, item)) if key else item for item in judged]
     data = [as_data(m, each) for each in keys]
     reverse = as_data(m, call.keywords.get("reverse") or NONE)
     if spelled_out and reverse is not UNKNOWN and not any(each is UNKNOWN for each in data):
         with suppress(TypeError):
-            return tuple(
-                items[i]
-                for i in sorted(range(len(items)), key=data.__getitem__, reverse=bool(reverse))
-            )
+            order = sorted(range(len(items)), key=data.__getitem__, reverse=bool(reverse))
+            return tuple(items[index] for index in order)
     source = with_traits(selection.source, unordered=None)
     tested = [each.condition.subject for each in keys if isinstance(each, Choice)]
     ranking = derived(m, [*keys, *tested], place)
@@ -57,21 +45,13 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
 def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, ...] = ()) -> Items:
     place = call.place
     selection = lists.some_of(m, items, place)
-    source = (
-        selection.source
-        if items
-        else derived(m, [*call.values, *filter(None, [call.receiver])], place)
-    )
+    given = [*call.values, *filter(None, [call.receiver])]
+    source = selection.source if items else derived(m, given, place)
     on_disk = kind is Disorder.FILE_SYSTEM and source.lifetime is Lifetime.UNKNOWN
-    source = altered(
-        source,
-        place=place,
-        lifetime=Lifetime.PROCESS if on_disk else max(source.lifetime, Lifetime.PROCESS),
-    )
-    return m.new_list(
-        [Run(with_traits(source, unordered=Unordered(kind, place, place)), selection.items, place)],
-        place,
-    )
+    lifetime = Lifetime.PROCESS if on_disk else max(source.lifetime, Lifetime.PROCESS)
+    source = altered(source, place=place, lifetime=lifetime)
+    source = with_traits(source, unordered=Unordered(kind, place, place))
+    return m.new_list([Run(source, selection.items, place)], place)
 
 
 def shuffle(m: Machine, call: Call) -> Value:

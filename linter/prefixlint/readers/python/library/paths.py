@@ -55,11 +55,9 @@ def attribute(m: Machine, path: Text, name: str, place: Place) -> Value | None:
     pure = Path(posixpath.normpath(known))
     if name == "parents":
         return m.new_list([path_of(folder.as_posix(), place) for folder in pure.parents], place)
-    return (
-        path_of(pure.parent.as_posix(), place)
-        if name == "parent"
-        else text_of(getattr(pure, name), place)
-    )
+    if name == "parent":
+        return path_of(pure.parent.as_posix(), place)
+    return text_of(getattr(pure, name), place)
 
 
 def method(m: Machine, path: Text, name: str, call: Call) -> Value | None:
@@ -74,10 +72,8 @@ def method(m: Machine, path: Text, name: str, call: Call) -> Value | None:
         case "with_name" if first:
             return joined(m, [attribute(m, path, "parent", place) or path, first], place)
         case "with_suffix" if first and (known := string(path)):
-            return PathText(
-                (Literal(posixpath.splitext(known)[0], place), *texts.parts_of(m, first, place)),
-                place,
-            )
+            stem = Literal(posixpath.splitext(known)[0], place)
+            return PathText((stem, *texts.parts_of(m, first, place)), place)
         case "glob" | "rglob" | "iterdir":
             return ordering.unordered_list(m, Disorder.FILE_SYSTEM, call)
         case "exists" | "is_file" if find(m, path):

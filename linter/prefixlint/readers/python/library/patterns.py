@@ -18,17 +18,16 @@ if TYPE_CHECKING:
 
 _LONGEST_SUBJECT = 64
 _MAX_REPEATS = 4
+_MAX_OPTIONALS = 16
 _REPEATED_GROUP = re.compile(r"\)[*+{]")  # The shape that can take exponential time.
 _FLAGS = {"I": re.I, "IGNORECASE": re.I}
 
 
 def compiled(m: Machine, call: Call) -> Value:
     def act(m: Machine, _: Handle, name: str, use: Call) -> Value | None:
-        return apply(
-            name,
-            m,
-            use._replace(args=(*call.args[:1], *use.args, *call.args[1:]), keywords=call.keywords),
-        )
+        pattern, flags = call.args[:1], call.args[1:]
+        as_function = use._replace(args=(*pattern, *use.args, *flags), keywords=call.keywords)
+        return apply(name, m, as_function)
 
     return Handle("pattern", {}, call.place, act)
 
@@ -54,11 +53,7 @@ def _match(m: Machine, name: str, call: Call, subject: Value) -> Value:
     undecided = derived(m, [subject], call.place)
     if pattern is None or text is None or flags is None or len(text) > _LONGEST_SUBJECT:
         return undecided
-    if (
-        _REPEATED_GROUP.search(pattern)
-        or len(re.findall(r"[*+{]", pattern)) > _MAX_REPEATS
-        or pattern.count("?") > 16
-    ):
+    if _may_be_slow(pattern):
         return undecided
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -69,10 +64,13 @@ def _match(m: Machine, name: str, call: Call, subject: Value) -> Value:
     def act(m: Machine, _: Handle, method: str, use: Call) -> Value | None:
         if method == "groups":
             return from_data(m, found.groups(), use.place)
-        return (
-            folded(m, found.group, list(use.args), use.place)
-            if method in ("group", "__getitem__")
-            else None
-        )
+        if method in ("group", "__getitem__"):
+            return folded(m, found.group, list(use.args), use.place)
+        return None
 
     return Handle("match", {}, call.place, act) if found else NONE
+
+
+def _may_be_slow(pattern: str) -> bool:
+    has_many = sum(map(pattern.count, "*+{")) > _MAX_REPEATS or pattern.count("?") > _MAX_OPTIONALS
+    return has_many or _REPEATED_GROUP.search(pattern) is not None

@@ -9,28 +9,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Source, UnreadableError, Verbatim
-from prefixlint.model.values import (
-    Cause,
-    Fields,
-    Lifetime,
-    Part,
-    Text,
-    Unknown,
-    Value,
-)
-from prefixlint.readers.python.evaluation.objects import (
-    NONE,
-    Call,
-    Handle,
-)
-from prefixlint.readers.python.evaluation.unknowns import (
-    derived,
-    with_traits,
-)
-from prefixlint.readers.python.library import (
-    paths,
-    texts,
-)
+from prefixlint.model.values import Cause, Fields, Lifetime, Part, Text, Unknown, Value
+from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle
+from prefixlint.readers.python.evaluation.unknowns import derived, with_traits
+from prefixlint.readers.python.library import paths, texts
 from prefixlint.readers.python.library.builtins import Function
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 from prefixlint.readers.syntax.json_values import read_json

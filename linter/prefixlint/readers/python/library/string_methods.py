@@ -14,7 +14,7 @@ from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS
 from prefixlint.readers.python.evaluation.objects import Call, PathText
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, lists, paths, templates, texts
-from prefixlint.readers.python.library.constants import UNKNOWN, as_data, folded
+from prefixlint.readers.python.library.constants import as_data, folded
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -42,32 +42,30 @@ def call(m: Machine, text: Text, name: str, call: Call) -> Value | None:
         case "format_map" if first:
             return filling.braces(m, text, (), first, place)
         case "join" if first:
-            at = call.first_place or place
-            return texts.text_from(
-                m, texts.joined(m, text.parts, lists.members(m, first, at), place), place
-            )
+            items = lists.members(m, first, call.first_place or place)
+            return texts.join(m, text.parts, items, place)
         case "replace" if len(call.args) > 1 and (old := string(first)):
             new = string(call.args[1])
             if new is not None and len(new) > len(old) and texts.length(text) > MAX_CHARACTERS:
                 return derived(m, [text], place, faithful=True)
             if new is not None and len(new) <= max(len(old), 8):
-                return texts.rewritten(
-                    m, text, lambda part: [texts.respelled(part, part.text.replace(old, new))]
-                )
+                return _respelled(m, text, lambda written: written.replace(old, new))
             return filling.replaced(m, text, old, call.args[1], place)
         case "render" | "render_async":  # A loader that we could not follow gave a template.
             return templates.render(m, text, call)
         case "encode" | "decode" | "__str__":
             return text
     if name in _CASES:
-        return texts.rewritten(
-            m, text, lambda part: [texts.respelled(part, getattr(part.text, name)())]
-        )
+        return _respelled(m, text, getattr(str, name))
     if name in _STRIPS and (first is None or string(first) is not None):
         return _stripped(text, name, string(first))
     if not hasattr(str, name):
         return None
     return m.each(texts.spread(text), lambda each: _pure(m, each, name, call))
+
+
+def _respelled(m: Machine, text: Text, change: Callable[[str], str]) -> Text:
+    return texts.rewritten(m, text, lambda part: [texts.respelled(part, change(part.text))])
 
 
 def _stripped(text: Text, name: str, characters: str | None) -> Text:
@@ -83,15 +81,9 @@ def _pure(m: Machine, text: Value, name: str, call: Call) -> Value:
         if known := folded(m, getattr(str, name), [text, *call.args], call.place):
             return known
         if name == "startswith" and call.args:
-            opening, wanted = (
-                texts.Flat(text).string.partition(texts.GAP)[0],
-                as_data(m, call.args[0]),
-            )
-            if (
-                wanted is not UNKNOWN
-                and isinstance(wanted, str | tuple)
-                and opening.startswith(wanted)
-            ):
+            opening = texts.Flat(text).string.partition(texts.GAP)[0]
+            wanted = as_data(m, call.args[0])
+            if isinstance(wanted, str | tuple) and opening.startswith(wanted):
                 return conditions.verdict(True)
     if len(text.parts) == 1 and isinstance(text.parts[0], Hole):
         return m.call_method(text.parts[0].value, name, call)

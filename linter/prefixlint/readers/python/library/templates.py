@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Fields, Text, Unknown, Value, string
+from prefixlint.model.values import Fields, Text, Unknown, Value, field, string
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
 from prefixlint.readers.python.evaluation.unknowns import derived
@@ -17,41 +18,37 @@ if TYPE_CHECKING:
 _LOADER = re.compile(r"prompt|template|render", re.IGNORECASE)
 _NAME_KEYWORDS = ("template", "template_name", "name", "prompt_name", "path", "filename")
 _SUFFIXES = (
-    "",
-    ".j2",
-    ".jinja",
-    ".jinja2",
-    ".md",
-    ".txt",
-    ".prompt",
-    ".tmpl",
-    ".tpl",
-    ".md.j2",
-    ".txt.j2",
+    *("", ".j2", ".jinja", ".jinja2", ".md", ".txt", ".prompt", ".tmpl", ".tpl"),
+    *(".md.j2", ".txt.j2"),
 )
 _LONGEST_NAME = 120
+_NO_TEMPLATE_NAME = r"\s|\.(?:py|json|ya?ml|toml)$"
 
 
 def render(m: Machine, template: Text, call: Call, options: Fields | None = None) -> Value:
     from prefixlint.readers.python.library.jinja import render_jinja  # jinja2 is slow to import.
 
-    shared = (options.get("globals") if options else None) or NONE
+    shared = field(options, "globals") or NONE
     values = mappings.merged(m, [shared, *call.args[:1], call.keywords], call.place)
     return render_jinja(m, template, values, options, call.place)
 
 
-def jinja_template(source: Value, call: Call, options: Fields | None = None) -> Handle:
-    def act(m: Machine, _: Handle, name: str, call: Call) -> Value | None:
+def filled(m: Machine, template: Value, call: Call, fill: Callable[[Text], Value]) -> Value:
+    """Fills each text that the template may be. One out of sight depends on all that is given."""
+
+    def one(each: Value) -> Value:
+        if isinstance(each, Text):
+            return fill(each)
+        return derived(m, [each, *call.values], call.place)
+
+    return m.each(template, one)
+
+
+def jinja_template(source: Value, call: Call, options: Fields | None) -> Handle:
+    def act(m: Machine, _: Handle, name: str, use: Call) -> Value | None:
         if name not in ("render", "render_async"):
             return None
-        return m.each(
-            source,
-            lambda each: (
-                render(m, each, call, options)
-                if isinstance(each, Text)
-                else derived(m, [each, *call.values], call.place)
-            ),
-        )
+        return filled(m, source, use, lambda text: render(m, text, use, options))
 
     return Handle("template", {}, call.place, act)
 
@@ -60,20 +57,17 @@ def of_environment(m: Machine, environment: Unknown, name: str, call: Call) -> V
     options = environment.options if isinstance(environment, External) else None
     if name == "from_string":
         return jinja_template(call.args[0], call, options)
-    return m.each(
-        texts.spread(call.args[0]),
-        lambda each: jinja_template(
-            named(m, each, options) or derived(m, [], call.place), call, options
-        ),
-    )
+
+    def load(each: Value) -> Value:
+        return jinja_template(named(m, each, options) or derived(m, [], call.place), call, options)
+
+    return m.each(texts.spread(call.args[0]), load)
 
 
 def named(m: Machine, name: Value, options: Fields | None) -> Text | None:
     """A template in the folder of the environment's loader, or else anywhere in the project."""
-    loader = options.get("loader") if options else None
-    folder = (
-        loader.options.get("folder") if isinstance(loader, External) and loader.options else None
-    )
+    loader = field(options, "loader")
+    folder = field(loader.options, "folder") if isinstance(loader, External) else None
     beneath = paths.find(m, paths.joined(m, [folder, name], name.place)) if folder else None
     spelled = texts.Flat(name).string if isinstance(name, Text) else texts.GAP
     ending = spelled.rpartition(texts.GAP)[2].partition("/")[2] if texts.GAP in spelled else spelled
@@ -88,33 +82,20 @@ def loaded_by_name(m: Machine, call: Call) -> Value | None:
 
     def file_of(name: Value) -> Text | None:
         known = string(name)
-        plausible = (
-            known
-            and len(known) < _LONGEST_NAME
-            and not re.search(r"\s|\.(?:py|json|ya?ml|toml)$", known)
-        )
-        return (
-            paths.contents(m, paths.ending_in(m, known, _SUFFIXES)) if known and plausible else None
-        )
+        if not known or len(known) >= _LONGEST_NAME or re.search(_NO_TEMPLATE_NAME, known):
+            return None
+        return paths.contents(m, paths.ending_in(m, known, _SUFFIXES))
 
     def load(name: Value) -> Value:
-        text, filled = file_of(name), call._replace(args=call.args[1:])
+        text, use = file_of(name), call._replace(args=call.args[1:])
         if text is None:
             return derived(m, call.values, call.place)
-        if (
-            not filled.args
-            and not call.keywords.rest
-            and call.keywords.entries.keys() <= set(_NAME_KEYWORDS)
-        ):
+        has_keywords = call.keywords.rest or call.keywords.entries.keys() - set(_NAME_KEYWORDS)
+        if not use.args and not has_keywords:
             return text
         if re.search(r"\{%|\{\{ *\w[\w.]* *(?:\||\}\})", string(text) or ""):
-            return render(m, text, filled)
-        return filling.braces(
-            m,
-            text,
-            (),
-            mappings.merged(m, [*filled.args[:1], call.keywords], call.place),
-            call.place,
-        )
+            return render(m, text, use)
+        values = mappings.merged(m, [*use.args[:1], call.keywords], call.place)
+        return filling.braces(m, text, (), values, call.place)
 
     return m.each(given, load) if any(map(file_of, leaves(given))) else None

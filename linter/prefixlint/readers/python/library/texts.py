@@ -6,7 +6,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Quoted
@@ -67,11 +67,8 @@ def name_of(node: ast.expr) -> str:
 def text_from(m: Machine, parts: Iterable[Part], place: Place) -> Value:
     text = Text(tuple(parts), place)
     m.spend(len(text.parts) // 50)
-    return (
-        text
-        if len(text.parts) <= MAX_PARTS and length(text) <= MAX_CHARACTERS
-        else opaque(m, place)
-    )
+    fits = len(text.parts) <= MAX_PARTS and length(text) <= MAX_CHARACTERS
+    return text if fits else opaque(m, place)
 
 
 def parts_of(m: Machine, value: Value, place: Place, name: str = "") -> tuple[Part, ...]:
@@ -91,9 +88,8 @@ def parts_of(m: Machine, value: Value, place: Place, name: str = "") -> tuple[Pa
         return parts_of(m, shown, place, name) if not isinstance(shown, Instance) else ()
     data = as_data(m, value)
     if data is not UNKNOWN:
-        return (
-            Literal(str(data), place if not isinstance(value, Const) else Quoted(place, str(data))),
-        )
+        written = str(data)
+        return (Literal(written, Quoted(place, written) if isinstance(value, Const) else place),)
     return (Hole(summary_of(m, value, place), place, name),)
 
 
@@ -137,7 +133,11 @@ def formatted(m: Machine, value: Value, spec: str | None, converted: bool, place
     return map_leaves(m.narrow(value), apply)
 
 
-def joined(
+def join(m: Machine, separator: Sequence[Part], items: Sequence[Value], place: Place) -> Value:
+    return text_from(m, _joined(m, separator, items, place), place)
+
+
+def _joined(
     m: Machine, separator: Sequence[Part], items: Sequence[Value], place: Place, first: bool = True
 ) -> list[Part]:
     parts: list[Part] = []
@@ -145,25 +145,17 @@ def joined(
         opening = first and index == 0
         if isinstance(item, Splice):
             # What follows starts with a separator on either path; at worst that is one too many.
+            sides = (lists.members(m, side, place) for side in (item.then, item.otherwise))
             then, otherwise = (
-                Text(
-                    tuple(joined(m, separator, lists.members(m, side, place), place, opening)),
-                    place,
-                )
-                for side in (item.then, item.otherwise)
+                Text(tuple(_joined(m, separator, side, place, opening)), place) for side in sides
             )
             parts.append(Choice(item.condition, then, otherwise, place))
             continue
         parts += () if opening else separator
         if isinstance(item, Run):
-            parts += [
-                Hole(
-                    item.source,
-                    place if item.source.traits.thread else item.place,
-                    item.source.name,
-                ),
-                *joined(m, separator, item.items, place),
-            ]
+            source = item.source
+            parts.append(Hole(source, place if source.traits.thread else item.place, source.name))
+            parts += _joined(m, separator, item.items, place)
         else:
             parts += parts_of(m, item, (item.used if isinstance(item, Unknown) else None) or place)
     return parts
@@ -183,24 +175,18 @@ def spread(value: Value) -> Value:
     choices = [i for i, part in enumerate(value.parts) if isinstance(part, Choice)]
     if not 0 < len(choices) <= 2:
         return value
-    before, choice, after = (
-        value.parts[: choices[0]],
-        value.parts[choices[0]],
-        value.parts[choices[0] + 1 :],
-    )
+    at = choices[0]
+    before, choice, after = value.parts[:at], value.parts[at], value.parts[at + 1 :]
     assert isinstance(choice, Choice)
-    if sum(1 for _ in zip(range(_MAX_SPREAD + 1), leaves(choice), strict=False)) > _MAX_SPREAD:
+    if next(islice(leaves(choice), _MAX_SPREAD, None), None):
         return value
 
     def whole(side: Value) -> Value:
         if isinstance(side, Choice):
             return Choice(side.condition, whole(side.then), whole(side.otherwise), value.place)
         assert isinstance(side, Text)
-        return spread(
-            (PathText if isinstance(value, PathText) else Text)(
-                (*before, *side.parts, *after), value.place
-            )
-        )
+        kind = PathText if isinstance(value, PathText) else Text
+        return spread(kind((*before, *side.parts, *after), value.place))
 
     return whole(choice)
 
@@ -214,14 +200,8 @@ def rewritten(m: Machine, text: Text, change: Callable[[Literal], Iterable[Part]
             parts += change(part)
         elif isinstance(part, Choice):
             assert isinstance(part.then, Text) and isinstance(part.otherwise, Text)
-            parts.append(
-                Choice(
-                    part.condition,
-                    rewritten(m, part.then, change),
-                    rewritten(m, part.otherwise, change),
-                    part.place,
-                )
-            )
+            then, otherwise = rewritten(m, part.then, change), rewritten(m, part.otherwise, change)
+            parts.append(Choice(part.condition, then, otherwise, part.place))
         else:
             parts.append(part)
     return Text(tuple(parts), text.place)
@@ -252,11 +232,9 @@ class Flat:
             part, offset = self.parts[index], self._starts[index]
             if offset >= end:
                 break
-            found.append(
-                piece(part, max(start - offset, 0), min(end - offset, len(part.text)))
-                if isinstance(part, Literal)
-                else part
-            )
+            if isinstance(part, Literal):
+                part = piece(part, max(start - offset, 0), min(end - offset, len(part.text)))
+            found.append(part)
         return found
 
     def place(self, start: int, end: int) -> Place:

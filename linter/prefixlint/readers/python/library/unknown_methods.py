@@ -70,11 +70,9 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         case "keys" | "values" | "copy":
             return altered(owner, key=hash((owner.key, name)))
         case "format" | "render" | "substitute" | "safe_substitute":
-            return (
-                Text((Hole(derived(m, [owner, *call.values], place), place),), place)
-                if call.values
-                else owner
-            )
+            if not call.values:
+                return owner
+            return Text((Hole(derived(m, [owner, *call.values], place), place),), place)
         case "get_template" | "from_string" if first:
             return templates.of_environment(m, owner, name, call)
         case "hexdigest" | "digest":
@@ -95,8 +93,9 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
 
 def _as_history(m: Machine, owner: Unknown, call: Call) -> Unknown:
     """A list out of sight that takes a turn is a history."""
-    if histories.is_history(owner) or not histories.are_turns(
-        m, lists.members(m, call.args[-1], call.place) if call.name == "extend" else call.args[-1:]
-    ):
+    if histories.is_history(owner):
+        return owner
+    added = lists.members(m, call.args[-1], call.place) if call.name == "extend" else call.args[-1:]
+    if not histories.are_turns(m, added):
         return owner
     return altered(owner, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
