@@ -119,6 +119,8 @@ def test_calls_and_lifetimes_show_what_the_code_does_not(project):
         ('lifetimes."a.b" = "calls"', "unknown lifetime `calls`; did you mean `call`?"),
         ('calls."a.b" = { api = "response" }', "unknown api `response`; did you mean `responses`?"),
         ('calls."a.b" = { sytem = "s" }', "unknown key `sytem`; did you mean `system`?"),
+        ('calls."a.b" = { user = -3 }', "`calls.a.b.user` must be a name, or a position from 0"),
+        ('calls."a.b" = { user = true }', "`calls.a.b.user` must be a name, or a position from 0"),
         ('[allow]\npath = "a"', "`allow` must be a list"),
         ('[[allow]]\npath = "a"', "`allow.rules` must be a list"),
         ('[[allow]]\nrules = ["ttl-order"]', "`allow.path` must be a string"),

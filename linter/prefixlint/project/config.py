@@ -133,11 +133,15 @@ def _deployment(name: str, entry: Any) -> tuple[str, bool]:
 def _wrapper(name: str, entry: Any) -> Wrapper:
     _keyed(entry, ("api", *WRAPPER_FIELDS), f"calls.{name}")
     arguments = {
-        key: value if type(value) is int else _typed(value, str, f"calls.{name}.{key}")
-        for key, value in entry.items()
-        if key != "api"
+        key: _argument(value, f"calls.{name}.{key}") for key, value in entry.items() if key != "api"
     }
     return Wrapper(one_of(_optional(entry, "api") or "chat", _APIS, "api"), arguments)
+
+
+def _argument(value: Any, name: str) -> str | int:
+    if isinstance(value, str) or (type(value) is int and value >= 0):
+        return value
+    raise ConfigError(f"`{name}` must be a name, or a position from 0")
 
 
 def _allowance(entry: Any, rule_names: Collection[str]) -> Allowance:
