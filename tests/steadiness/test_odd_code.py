@@ -20,6 +20,15 @@ def test_a_method_with_the_wrong_arguments(project, statement):
     assert project.brief() == [f"app.py:4 {RETENTION}"]
 
 
+@pytest.mark.parametrize(
+    "expression",
+    ['f"{9999999:c}"', 'f"a{q}".startswith(("b", None))', "round(5, -400_000_000)"],
+)
+def test_an_expression_that_cannot_be_worked_out(project, expression):
+    code = f"def ask(q):\n    q = str({expression})\n    return {CALL}"
+    assert project.write({"app.py": code}).brief() == [f"app.py:3 {RETENTION}"]
+
+
 def test_every_call_of_a_long_script_is_checked(project):
     project.write({"app.py": CALL * 250})
     assert project.brief() == [f"app.py:{line} {RETENTION}" for line in range(1, 251)]

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 Function = Callable[["Machine", Call], Value | None]
+_MAX_DIGITS = 1_000
 _KINDS: dict[str, tuple[type, ...]] = {
     "str": (Text,),
     "dict": (Fields,),
@@ -89,6 +90,12 @@ def _pure(function: Callable[..., object], m: Machine, call: Call) -> Value:
         )
     known = None if call.keywords.entries else folded(m, function, list(call.args), call.place)
     return known or _summary(m, call)
+
+
+def _round(number: float, digits: int | None = None) -> float:
+    if digits is not None and digits < -_MAX_DIGITS:
+        raise OverflowError  # Python would first work out that power of ten.
+    return round(number, digits)
 
 
 def _summary(m: Machine, call: Call) -> Value:
@@ -156,7 +163,8 @@ FUNCTIONS: dict[str, Function] = {
     **iteration.FUNCTIONS,
     **dict.fromkeys(("str", "repr", "format"), _str),
     **dict.fromkeys(("hasattr", "callable", "type", "id"), lambda m, call: opaque(m, call.place)),
-    **{pure.__name__: partial(_pure, pure) for pure in (int, float, round, abs, sum)},
+    **{pure.__name__: partial(_pure, pure) for pure in (int, float, abs, sum)},
+    "round": partial(_pure, _round),
     "min": partial(_extreme, min),
     "max": partial(_extreme, max),
     "dict": _dict,

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Hole, Literal, Part, Text, Value, string
+from prefixlint.model.values import Hole, Literal, Part, Text, Value, plain, string
 from prefixlint.readers.python.evaluation import conditions
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS
 from prefixlint.readers.python.evaluation.objects import Call, PathText
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, lists, paths, templates, texts
-from prefixlint.readers.python.library.constants import as_data, folded
+from prefixlint.readers.python.library.constants import folded
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -81,9 +81,8 @@ def _pure(m: Machine, text: Value, name: str, call: Call) -> Value:
         if known := folded(m, getattr(str, name), [text, *call.args], call.place):
             return known
         if name == "startswith" and call.args:
-            opening = texts.Flat(text).string.partition(texts.GAP)[0]
-            wanted = as_data(m, call.args[0])
-            if isinstance(wanted, str | tuple) and opening.startswith(wanted):
+            opening = texts.literal(texts.Flat(text).string.partition(texts.GAP)[0], text.place)
+            if plain(folded(m, str.startswith, [opening, call.args[0]], call.place)) is True:
                 return conditions.verdict(True)
     if len(text.parts) == 1 and isinstance(text.parts[0], Hole):
         return m.call_method(text.parts[0].value, name, call)

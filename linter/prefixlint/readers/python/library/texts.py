@@ -6,6 +6,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
@@ -124,10 +125,8 @@ def formatted(m: Machine, value: Value, spec: str | None, converted: bool, place
             return with_traits(clocks.formatted(each, spec), length=0) if spec != "" else each
         data = as_data(m, each)
         if data is not UNKNOWN and spec is not None and len(spec) < 6:
-            try:
+            with suppress(ValueError, TypeError, OverflowError):
                 return literal(format(repr(data) if converted else data, spec), place)
-            except (ValueError, TypeError):
-                pass
         return summary_of(m, each, place)
 
     return map_leaves(m.narrow(value), apply)
