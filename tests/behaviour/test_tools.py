@@ -19,6 +19,23 @@ def test_two_orders_in_two_functions(example):
     )
 
 
+def test_two_orders_under_the_older_name_functions(example):
+    example("""
+        USUAL = [FARES, BOOK]
+
+        def by_chat(text):
+            turns = [{"role": "user", "content": text}]
+            return client.chat.completions.create(model="gpt-4o", messages=turns, functions=USUAL)
+
+        def by_mail(text):
+            return client.chat.completions.create(
+                model="gpt-4o",
+                messages=[{"role": "user", "content": text}],
+                functions=[BOOK, FARES],  # warning[tools-reordered]
+            )
+        """)
+
+
 def test_an_intersection_of_names(example):
     example(
         """

@@ -31,6 +31,7 @@ def last_miss(project, *records):
         ({"tools": TOOLS}, {"tools": TOOLS[::-1]}, "tools_changed", "tools[0]"),
         ({"tools": TOOLS}, {"tools": TOOLS[:1]}, "tools_changed", "tools[1]"),
         ({}, {"tools": TOOLS}, "tools_changed", "tools[0]"),
+        ({"functions": TOOLS}, {"functions": TOOLS[::-1]}, "tools_changed", "functions[0]"),
         ({}, {"parallel_tool_calls": False}, "tools_changed", "parallel_tool_calls"),
         (schema("fare"), schema("route"), "text_format_changed", "response_format"),
         (schema("fare"), {}, "text_format_changed", "response_format"),

@@ -21,7 +21,7 @@ from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS, judge
 from prefixlint.providers.parameters import OPTIONS
 from prefixlint.providers.rendering import data_segments, media_segment, text_segments, tool_name
 from prefixlint.providers.settings import OUTPUT_SCHEMA, chosen
-from prefixlint.providers.tool_lists import is_deferred
+from prefixlint.providers.tool_lists import is_deferred, tools_key
 
 _MEDIA = frozenset(
     {"image", "image_url", "input_image", "file", "input_file", "input_audio", "document"}
@@ -54,7 +54,7 @@ class _Builder:
         body, model = self.request.body, self.layout.model
         responses = self.request.api in (Api.RESPONSES, Api.COMPACT)
         instructions_last = responses and model is not None and model.instructions_last
-        self._tools(body.get("tools") or body.get("functions"))
+        self._tools(tools_key(body))
         schema = chosen(body, OUTPUT_SCHEMA)
         if schema and string(field(schema.value, "type")) != "text":
             block = Block(Zone.SCHEMA, schema.value, schema.path)
@@ -70,11 +70,11 @@ class _Builder:
         self._mark(body, Holder.ROOT)
         return self.layout
 
-    def _tools(self, tools: Value | None) -> None:
-        for index, tool in enumerate(members_of(tools)):
+    def _tools(self, key: str) -> None:
+        for index, tool in enumerate(members_of(self.request.body.get(key))):
             self.layout.tools.append(Tool(tool_name(tool), tool))
             if not is_deferred(tool):
-                self.segments += data_segments(Block(Zone.TOOLS, tool, ("tools", index)), tool)
+                self.segments += data_segments(Block(Zone.TOOLS, tool, (key, index)), tool)
             for shown in tool.items if isinstance(tool, Run) else (tool,):
                 self._mark(shown, Holder.TOOL)
                 self._mark(field(shown, "function"), Holder.TOOL)

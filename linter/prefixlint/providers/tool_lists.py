@@ -1,7 +1,16 @@
 """Questions about a request's tool list as a whole."""
 
 from prefixlint.model.layout import Layout
-from prefixlint.model.values import Hole, Run, Unknown, Value, field, holes, plain
+from prefixlint.model.values import Fields, Hole, Run, Unknown, Value, field, holes, plain
+
+
+def tools_key(body: Fields) -> str:
+    """Chat still takes the list under its older name."""
+    return "functions" if body.get("functions") and not body.get("tools") else "tools"
+
+
+def listed_tools(body: Fields) -> Value | None:
+    return body.get(tools_key(body))
 
 
 def open_lists(layout: Layout) -> list[Hole]:

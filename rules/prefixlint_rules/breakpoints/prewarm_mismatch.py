@@ -64,6 +64,7 @@ from prefixlint.providers.boundaries import opening_end
 from prefixlint.providers.comparison import compare
 from prefixlint.providers.rendering import canonical
 from prefixlint.providers.settings import chosen, differ, settings_of
+from prefixlint.providers.tool_lists import tools_key
 from prefixlint.providers.transcript import UNKNOWN, Transcript
 from prefixlint_rules.wording import quoted, sent, trail
 
@@ -104,7 +105,7 @@ def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place] | None:
             if (here is None) != (there is None) or differ(here, there):
                 return f"its {setting.label}", here.place if here else own.place
         if _tools(warm.layout) != _tools(live.layout):
-            return "its tools", own.body.keys.get("tools", own.place)
+            return "its tools", own.body.keys.get(tools_key(own.body), own.place)
     pair, gaps = compare(live, warm, "")
     slip = pair.divergence
     if not slip or UNKNOWN in slip.earlier.text + slip.later.text:

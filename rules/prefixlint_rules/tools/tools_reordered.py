@@ -50,6 +50,7 @@ from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group, model_name
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.source import Span
+from prefixlint.providers.tool_lists import listed_tools, tools_key
 from prefixlint_rules.wording import about, trail
 
 LEVEL = Severity.WARNING
@@ -75,7 +76,7 @@ def check_group(group: Group) -> Iterator[Finding]:
 
 def _listed(layout: Layout) -> Span:
     body = layout.request.body
-    return (body.get("tools") or body).place.span()
+    return (listed_tools(body) or body).place.span()
 
 
 def _finding(layout: Layout, order: Order, peer: Layout, usual: Order) -> Finding:
@@ -86,7 +87,7 @@ def _finding(layout: Layout, order: Order, peer: Layout, usual: Order) -> Findin
         LEVEL,
         f"`{here}` comes before `{there}` here and after it elsewhere, so these requests share no "
         f"cache ({about(stranded)} stable tokens)",
-        body.keys.get("tools", body.place).span() if recorded else _listed(layout),
+        body.keys.get(tools_key(body), body.place).span() if recorded else _listed(layout),
         "build the list in one place, or give it the same order everywhere",
         related=(Related(_listed(peer), "the other order"), *trail(layout)),
         stranded_tokens=stranded,

@@ -65,7 +65,7 @@ from prefixlint.model.layout import Layout
 from prefixlint.model.request import Api, Site
 from prefixlint.model.values import Cause, Lifetime
 from prefixlint.providers.threads import steps
-from prefixlint.providers.tool_lists import open_lists, rendered_tools
+from prefixlint.providers.tool_lists import open_lists, rendered_tools, tools_key
 from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
 
 LEVEL = Severity.WARNING
@@ -101,9 +101,8 @@ def check_group(group: Group) -> Iterator[Finding]:
             continue
         differing = ", ".join(f"`{name}`" for name in sorted(filter(None, names ^ others))[:3])
         request = fewer.request
-        place = (
-            request.filled[0] if request.filled else request.body.keys.get("tools", request.place)
-        )
+        listed = request.body.keys.get(tools_key(request.body), request.place)
+        place = request.filled[0] if request.filled else listed
         yield Finding(
             LEVEL,
             f"this step of a conversation differs from another in {differing or 'its tools'}, "

@@ -13,13 +13,13 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.group import model_name
 from prefixlint.model.layout import Layout
 from prefixlint.model.source import Place, Span
+from prefixlint.providers.tool_lists import listed_tools
 
 _BY_POSITION = frozenset({"reverse", "sort", "insert", "pop", "remove", "index"})
 
 
 def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
-    body = layout.request.body
-    tools = body.get("tools") or body.get("functions")
+    tools = listed_tools(layout.request.body)
     brackets = brackets_of(tools) if tools else None
     if not brackets or not finding.peer or len(brackets.members) != len(layout.tools):
         return None
@@ -44,7 +44,7 @@ def _order(layout: Layout) -> list[str | None]:
 
 
 def _listed(layout: Layout) -> Place | None:
-    tools = layout.request.body.get("tools") or layout.request.body.get("functions")
+    tools = listed_tools(layout.request.body)
     return tools.place if tools else None
 
 
