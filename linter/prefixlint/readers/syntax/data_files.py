@@ -4,6 +4,7 @@ from prefixlint.model.source import Place, Quoted
 from prefixlint.model.values import Text, text_of
 
 MAX_DEPTH = 100
+MAX_ALIASED_VALUES = 1_000_000  # Whoever walks the result meets an aliased value at each use.
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 
 

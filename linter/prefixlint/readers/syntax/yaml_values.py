@@ -9,10 +9,13 @@ from yaml.constructor import SafeConstructor
 
 from prefixlint.model.source import Source, Span
 from prefixlint.model.values import Const, Fields, Items, Value
-from prefixlint.readers.syntax.data_files import MAX_DEPTH, TOO_DEEP, quoted_text
+from prefixlint.readers.syntax.data_files import (
+    MAX_ALIASED_VALUES,
+    MAX_DEPTH,
+    TOO_DEEP,
+    quoted_text,
+)
 from prefixlint.readers.syntax.offsets import unreadable_at
-
-MAX_ALIASED_VALUES = 1_000_000  # Whoever walks the result meets an aliased value at each use.
 
 
 def read_yaml(source: Source) -> Value:
