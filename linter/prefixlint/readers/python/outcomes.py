@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,8 +18,7 @@ from prefixlint.readers.python.evaluation.objects import Instance, Phase
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.sites.requests import Sending, sendings_of
-
-_RECURSION_LIMIT = 6_000  # Each nested branch or call of the user's takes several frames of ours.
+from prefixlint.readers.python.stack import with_deep_stack
 
 FunctionKey = tuple[str, int, str]
 
@@ -47,23 +45,21 @@ class Outcome(NamedTuple):
     steps: int = 0
     error: UnreadableError | None = None
 
-    @property
-    def inputs(self) -> frozenset[str]:
-        return frozenset().union(*(sending.inputs for sending in self.sendings))
-
 
 def outcome_of(world: World, entry: Entry) -> Outcome:
-    return world.remember(entry.key, lambda: _follow(world, entry), Outcome())
+    def follow() -> Outcome:
+        with Machine(world, entry.function.module) as m:
+            return with_deep_stack(lambda: _follow(m, entry))
+
+    return world.remember(entry.key, follow, Outcome())
 
 
 def files_read(world: World, entry: Entry) -> set[Path]:
     return world.files_behind(entry.key)
 
 
-def _follow(world: World, entry: Entry) -> Outcome:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    function = entry.function
-    m = Machine(world, function.module)
+def _follow(m: Machine, entry: Entry) -> Outcome:
+    world, function = m.world, entry.function
     world.depend(*(each.module.path for each in entry.chain))
     wrappers = (name.rpartition(".")[2] for name in world.hints.calls)
     on_the_way = (name for each in entry.chain for name in (each.name, called_as(each)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from prefixlint.readers.python.code import signs
@@ -58,39 +58,48 @@ def _is_sending(name: str) -> bool:
     return bool(signs.SENDING_NAME.search(name)) and not signs.BUILDING_NAME.search(name)
 
 
-def steps_of(body: Iterable[ast.stmt], nested: bool, in_builder: bool) -> list[Step]:
+def steps_of(
+    body: Iterable[ast.stmt], nested: bool, in_builder: bool, parent: Step | None = None
+) -> list[Step]:
     """With `nested`, an inner function is one step that does all that its body does."""
     steps: list[Step] = []
-
-    def visit(statements: Iterable[ast.stmt], parent: Step | None) -> None:
-        for node in statements:
-            step = Step(node, parent)
-            if isinstance(node, DEFINITIONS):
-                if nested and not isinstance(node, ast.ClassDef):
-                    _scan(step, [*node.body, *node.decorator_list, *node.args.defaults], in_builder)
-                step.writes = {node.name}
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                step.writes = {(name.asname or name.name).partition(".")[0] for name in node.names}
-            elif isinstance(node, ast.Expr) and _only_observes(node.value):
-                continue
-            else:
-                _scan(
-                    step,
-                    [getattr(node, name) for name in node._fields if name not in _NOT_IN_HEAD],
-                    in_builder,
-                )
-                _note_effect(step)
-            steps.append(step)
-            if hasattr(node, "body") and not isinstance(node, DEFINITIONS):
-                visit(node.body, step)
-                for clause in getattr(node, "handlers", ()):
-                    visit(clause.body, step)
-                visit([*getattr(node, "orelse", ()), *getattr(node, "finalbody", ())], step)
-            elif isinstance(node, ast.Match):
-                visit((inner for case in node.cases for inner in case.body), step)
-
-    visit(body, None)
+    for node in body:
+        if type(node) is ast.Expr and _only_observes(node.value):
+            continue
+        step = Step(node, parent)
+        steps.append(step)
+        if isinstance(node, DEFINITIONS):
+            if nested and not isinstance(node, ast.ClassDef):
+                _scan(step, [*node.body, *node.decorator_list, *node.args.defaults], in_builder)
+            step.writes = {node.name}
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            step.writes = {(name.asname or name.name).partition(".")[0] for name in node.names}
+        else:
+            _scan(step, [getattr(node, name) for name in _head_fields(type(node))], in_builder)
+            _note_effect(step)
+            if hasattr(node, "body") or type(node) is ast.Match:
+                steps += steps_of(_inner_statements(node), nested, in_builder, step)
     return steps
+
+
+@cache
+def _head_fields(kind: type[ast.AST]) -> list[str]:
+    return [name for name in kind._fields if name not in _NOT_IN_HEAD]
+
+
+@cache
+def _read_fields(kind: type) -> list[str]:
+    return [name for name in getattr(kind, "_fields", ()) if name not in _UNREAD]
+
+
+def _inner_statements(node: ast.stmt) -> list[ast.stmt]:
+    clauses = getattr(node, "handlers", None) or getattr(node, "cases", ())
+    return [
+        *getattr(node, "body", ()),
+        *(inner for clause in clauses for inner in clause.body),
+        *getattr(node, "orelse", ()),
+        *getattr(node, "finalbody", ()),
+    ]
 
 
 def _only_observes(node: ast.expr) -> bool:
@@ -170,11 +179,12 @@ def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
             _note_call(step, node, given)
         elif kind is list:
             waiting += node
-        elif isinstance(node, ast.AST):
-            waiting += [getattr(node, name, None) for name in node._fields if name not in _UNREAD]
+        else:
+            for name in _read_fields(kind):
+                waiting.append(getattr(node, name, None))
             if kind is ast.Dict or kind is ast.JoinedStr or kind is ast.BinOp:
                 notable.append(node)
-            elif isinstance(node, ast.Subscript) and type(node.ctx) is not ast.Load:
+            elif kind is ast.Subscript and type(node.ctx) is not ast.Load:
                 step.changes.add(root_of(node))
             elif kind is ast.Yield or kind is ast.YieldFrom:
                 step.changes.add(YIELDED)

@@ -101,18 +101,14 @@ def is_heavy(outer: Machine, function: Function) -> bool:
     """A wrapper that takes long to follow is followed once by itself, and not for each caller."""
 
     def weigh() -> bool:
-        m = outer.spawn(function.module, Phase.CALL)
-        m.step_limit = HEAVY_WRAPPER_STEPS
-        carrying = frozenset(
-            parameter.arg
-            for parameter in function.parameters
-            if BUILDING_NAME.search(parameter.arg)
-        )
-        try:
-            with suppress(PathRaisesError):
-                entries.enter(m, function, Goal(requests=True, carrying=carrying))
-        except OutOfStepsError:
-            return True
+        names = (parameter.arg for parameter in function.parameters)
+        goal = Goal(requests=True, carrying=frozenset(filter(BUILDING_NAME.search, names)))
+        with outer.spawn(function.module, Phase.CALL) as m, suppress(PathRaisesError):
+            m.step_limit = HEAVY_WRAPPER_STEPS
+            try:
+                entries.enter(m, function, goal)
+            except OutOfStepsError:
+                return True
         return False
 
     return function.line_count > TINY_FUNCTION and outer.world.remember(
@@ -147,13 +143,11 @@ def _is_telling(outer: Machine, function: Function) -> bool:
     returns = getattr(function.node, "returns", None)
     if returns and not _MAY_TELL.search(f"{function.name} {ast.unparse(returns)}"):
         return False
-    m = outer.spawn(function.module, Phase.CALL)
-    m.probing = True
-    m.step_limit = VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS
-    try:
+    with outer.spawn(function.module, Phase.CALL) as m, suppress(OutOfStepsError, PathRaisesError):
+        m.probing = True
+        m.step_limit = VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS
         return _tells(m, entries.enter(m, function, Goal(result=True)), depth=0)
-    except (OutOfStepsError, PathRaisesError):
-        return False
+    return False
 
 
 def _tells(m: Machine, result: Value, depth: int) -> bool:

@@ -35,12 +35,9 @@ _PLAIN_BASES = frozenset({"ABC", "BaseModel", "Generic", "Protocol", "NamedTuple
 
 def lineage(m: Machine, cls: Class) -> list[Class]:
     def compute() -> list[Class]:
-        importer = m.spawn(cls.module, Phase.IMPORT)
-        bases = (
-            importer.evaluate(base)
-            for base in cls.node.bases
-            if last_name(base) not in _PLAIN_BASES
-        )
+        with m.spawn(cls.module, Phase.IMPORT) as importer:
+            named = (base for base in cls.node.bases if last_name(base) not in _PLAIN_BASES)
+            bases = list(map(importer.evaluate, named))
         above = [
             each for base in bases if isinstance(base, Definition) for each in lineage(m, base.cls)
         ]
@@ -71,9 +68,10 @@ def own_member(m: Machine, cls: Class, name: str) -> Value | None:
         return text_of(name.lower(), entries.place_of(cls))
 
     def compute() -> Value:
-        importer = m.spawn(cls.module, Phase.IMPORT)
-        importer.frame.owner = cls
-        return entries.at_import(importer, lambda: importer.evaluate(node), importer.place(node))
+        with m.spawn(cls.module, Phase.IMPORT) as importer:
+            importer.frame.owner = cls
+            place = importer.place(node)
+            return entries.at_import(importer, lambda: importer.evaluate(node), place)
 
     return m.world.remember((cls, name), compute, None)
 

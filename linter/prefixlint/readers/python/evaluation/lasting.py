@@ -207,19 +207,18 @@ def _writes(m: Machine, writers: Sequence[Function], study: Study, place: Place)
     found = Writes()
     for writer in writers[:_MAX_WRITERS]:
         edited_before = found.edited
-        probe = m.spawn(writer.module, Phase.CALL)
-        probe.probing, probe.step_limit = True, VALUE_CALL_STEPS
         stand_in = Unknown(
             place, Lifetime.CALL, Cause.HISTORY, traits=Traits(thread=_PROBE), key=next_key()
         )
-        try:
-            with suppress(PathRaisesError):
-                found = _with_outcome(
-                    probe, found, freeze(probe, study(probe, writer, stand_in)), stand_in
-                )
-        except OutOfStepsError:
-            found = found._replace(grows=True)
-        found = found._replace(edited=found.edited or probe.recorder.edits.get(_PROBE))
+        with m.spawn(writer.module, Phase.CALL) as probe:
+            probe.probing, probe.step_limit = True, VALUE_CALL_STEPS
+            try:
+                with suppress(PathRaisesError):
+                    outcome = freeze(probe, study(probe, writer, stand_in))
+                    found = _with_outcome(probe, found, outcome, stand_in)
+            except OutOfStepsError:
+                found = found._replace(grows=True)
+            found = found._replace(edited=found.edited or probe.recorder.edits.get(_PROBE))
         if _runs_on_demand(writer, writers):
             found = found._replace(edited=edited_before)
     return found

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Value
@@ -13,12 +12,12 @@ from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import attributes, calls, expressions, scopes, statements
 from prefixlint.readers.python.evaluation.budget import MAX_STEPS, OutOfStepsError
-from prefixlint.readers.python.evaluation.objects import EXIT, GOING, Call, Frame, Phase
+from prefixlint.readers.python.evaluation.objects import EXIT, GOING, Frame, Phase
 from prefixlint.readers.python.evaluation.state import State
 from prefixlint.readers.python.evaluation.unknowns import opaque
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.sites.recorder import Recorder
-from prefixlint.readers.syntax.positions import NodePlace
+from prefixlint.readers.syntax.positions import Located, NodePlace
 
 
 class Machine(State):
@@ -47,6 +46,13 @@ class Machine(State):
         self.bounds: dict[int, Value] = {}  # For a test of a history's size, the size tested for.
         self.recorder: Recorder = Recorder(self)
 
+    def __enter__(self) -> Machine:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """It is on many cycles. This frees what it holds without the garbage collector."""
+        vars(self).clear()
+
     def spawn(self, module: Module, phase: Phase) -> Machine:
         return Machine(self.world, module, phase)
 
@@ -54,7 +60,7 @@ class Machine(State):
         variables = self.new_scope()
         variables[EXIT] = GOING
         self.world.depend(module.path)
-        frame = Frame(module, variables, partial(NodePlace, module.source), function)
+        frame = Frame(module, variables, function)
         frame.first_assumption = len(self.assumptions)
         return frame
 
@@ -69,8 +75,8 @@ class Machine(State):
             self.frame, self.phase = outer
             self.stack.pop()
 
-    def place(self, node: ast.AST) -> Place:
-        return self.frame.locate(node)
+    def place(self, node: Located) -> Place:
+        return NodePlace(self.frame.module.source, node)
 
     def thread_at(self, place: Place) -> str:
         """Names a conversation that begins here, on this way through the code."""
@@ -83,24 +89,16 @@ class Machine(State):
             raise OutOfStepsError
 
     def evaluate(self, node: ast.expr) -> Value:
-        self.spend()
+        self.steps += 1  # As `spend`, which is too slow a call for here.
+        if self.steps > self.step_limit:
+            raise OutOfStepsError
         handler = expressions.HANDLERS.get(type(node))
         return handler(self, node) if handler else opaque(self, self.place(node))
 
-    def execute(self, body: Sequence[ast.stmt]) -> None:
-        statements.execute(self, body)
-
-    def assign(self, target: ast.expr, value: Value) -> None:
-        statements.assign(self, target, value)
-
-    def lookup(self, name: str, place: Place) -> Value:
-        return scopes.lookup(self, name, place)
-
-    def attribute(self, owner: Value, name: str, place: Place) -> Value:
-        return attributes.attribute(self, owner, name, place)
-
-    def invoke(self, callee: Value, call: Call) -> Value:
-        return calls.invoke(self, callee, call)
-
-    def call_method(self, receiver: Value, name: str, call: Call) -> Value:
-        return calls.call_method(self, receiver, name, call)
+    # The modules that hold these need each other, and meet here.
+    execute = statements.execute
+    assign = statements.assign
+    lookup = scopes.lookup
+    attribute = attributes.attribute
+    invoke = calls.invoke
+    call_method = calls.call_method

@@ -175,7 +175,6 @@ class Scope(dict[Any, Value]):
 class Frame:
     module: Module
     variables: Scope
-    locate: Callable[[Any], Place]
     function: Function | None = None
     outer: Frame | None = None
     slice: Slice | None = None  # None keeps every statement.

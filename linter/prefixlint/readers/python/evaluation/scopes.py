@@ -86,7 +86,11 @@ def global_of(m: Machine, module: Module, name: str) -> Value | None:
 
 
 def _import_time(outer: Machine, module: Module, name: str) -> Value | None:
-    m = outer.spawn(module, Phase.IMPORT)
+    with outer.spawn(module, Phase.IMPORT) as m:
+        return _bound_by_import(m, module, name)
+
+
+def _bound_by_import(m: Machine, module: Module, name: str) -> Value | None:
     if name not in module.writers:
         stars = (
             imported_module(m, node.module or "", node.level, m.place(node))
