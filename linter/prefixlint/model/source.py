@@ -40,7 +40,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> Sequence[int]:
-        lengths = (len(line) + 1 for line in self.text.split("\n"))
+        lengths = [len(line) + 1 for line in self.text.split("\n")]
         return array("L", accumulate(lengths, initial=0))
 
     def position(self, offset: int) -> Position:
@@ -48,7 +48,8 @@ class Source:
         return Position(line, offset - self.line_starts[line - 1] + 1)
 
     def offset(self, line: int, column: int = 1) -> int:
-        start = self.line_starts[min(max(line, 1), len(self.line_starts)) - 1]
+        starts = self.line_starts
+        start = starts[min(max(line, 1), len(starts)) - 1]
         return min(start + max(column, 1) - 1, len(self.text))
 
     def line(self, number: int) -> str:

@@ -83,6 +83,7 @@ class Sensitive(NamedTuple):
 class Value:
     __slots__ = ()
     place: Place
+    width = 1  # How many alternatives it has.
 
 
 class Traits(NamedTuple):
@@ -173,6 +174,10 @@ class Choice(Value):
     then: Value
     otherwise: Value
     place: Place
+    width: int = 0
+
+    def __post_init__(self) -> None:
+        self.width = self.then.width + self.otherwise.width
 
 
 Part: TypeAlias = Literal | Hole | Choice

@@ -22,15 +22,8 @@ KINDS = {
 _PYTHON_WORDS = (
     *(b"prompt", b"openai", b"anthropic", b"llm", b"langchain", b"pydantic_ai", b"gpt-", b"claude"),
     *(b"cache_control", b"completions", b"responses.", b"instructions", b"messages", b"history"),
-    *(
-        b'"role"',
-        b"'role'",
-        b"you are ",
-        b"your task",
-        b'"function"',
-        b"'function'",
-        b"input_schema",
-    ),
+    *(b'"role"', b"'role'", b"you are ", b"your task"),
+    *(b'"function"', b"'function'", b"input_schema"),
 )
 _SHEBANG = rb"(?:\xef\xbb\xbf)?#!.*\b(?:python|pypy|uv run|pipx run)"
 _SDK_USE = rb"(?i)openai|anthropic|litellm|langchain|prompt_cache_|\brole\W{1,8}(?:system|user)"

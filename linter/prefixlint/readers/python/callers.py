@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
@@ -9,6 +10,9 @@ from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 
 _PARTIAL = re.compile(r"^(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*(\w+)", re.MULTILINE)
+_WORD_PART = re.compile(r"\w")
+_INTRODUCTIONS = ("def ", "class ", "import ")
+_BINDING = re.compile(r"\s*(?:=(?!=)|: \w)")
 _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean one thing.
 
 
@@ -33,15 +37,10 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
 def is_left_over(index: Index, function: Function) -> bool:
     """Whether the project imports a function's module, and yet never names the function."""
     home = function.module.path
-    if (
-        function.name == MODULE_BODY
-        or function.owner
-        or getattr(function.node, "decorator_list", None)
-    ):
+    if function.name == MODULE_BODY or function.owner or function.decorators:
         return False
-    if function.module.source.text.count(function.name) > 1 or index.mentioning(function.name) != [
-        home
-    ]:
+    named_again = function.module.source.text.count(function.name) > 1
+    if named_again or index.mentioning(function.name) != [home]:
         return False
     importing = re.compile(rb"\bfrom (?:[\w.]*\.)?%b import " % re.escape(home.stem.encode()))
     return any(
@@ -76,21 +75,22 @@ def functions_mentioning(module: Module, name: str) -> Iterator[Function]:
         aliases += [
             alias for alias, target in _PARTIAL.findall(module.source.text) if target == name
         ]
-    names = {name, f"self.{name}", *aliases}
+    names = {name, *aliases}
     for function in module.functions:
-        text = function.text
-        if any(each in text for each in names) and (
-            _is_member(text, name) or _uses(function, names)
-        ):
+        if any(map(function.text.__contains__, names)) and _uses(function, name, names):
             yield function
-    if _uses(module.top, names):
+    if any(not names.isdisjoint(step.calls | step.reads) for step in module.top.steps):
         yield module.top
 
 
-def _is_member(text: str, name: str) -> bool:
-    following = (after[:1] for after in text.split(f".{name}")[1:])
-    return any(not (character.isalnum() or character == "_") for character in following)
-
-
-def _uses(function: Function, names: set[str]) -> bool:
-    return any(not names.isdisjoint(step.calls | step.reads) for step in function.steps)
+def _uses(function: Function, name: str, names: set[str]) -> bool:
+    """By the text, since most of those that mention a name are never followed."""
+    if any(not _WORD_PART.match(after) for after in function.text.split(f".{name}")[1:]):
+        return True
+    code = function.code
+    for each in names:
+        for before, after in pairwise(code.split(each)):
+            is_whole = not _WORD_PART.match(before[-1:]) and not _WORD_PART.match(after)
+            if is_whole and not before.endswith(_INTRODUCTIONS) and not _BINDING.match(after):
+                return True
+    return False

@@ -8,8 +8,10 @@ import ast
 import re
 
 from prefixlint.model.source import Source, UnreadableError
-from prefixlint.readers.syntax.positions import Located
+from prefixlint.readers.syntax.positions import Located, node_span
 from prefixlint.readers.syntax.python_tree import MAX_PYTHON_LENGTH, parse_python
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def _any_number(pattern: str) -> str:
@@ -26,7 +28,7 @@ def _quoted(mark: str) -> str:
 def _up_to(stops: str, nested: str = "") -> str:
     """Code as far as one of the characters, outside strings, comments and what is `nested`."""
     plain = rf"""[^{stops}"'#\\]*+"""
-    return plain + _any_number(rf"(?:{STRING}|#[^\n]*+|\\.{nested}){plain}")
+    return plain + _any_number(rf"(?:{_STRING}|#[^\n]*+|\\.{nested}){plain}")
 
 
 def _brackets(depth: int) -> str:
@@ -34,7 +36,7 @@ def _brackets(depth: int) -> str:
     return rf"[(\[]{inside}[)\]]"
 
 
-STRING = _quoted('"') + "|" + _quoted("'")
+_STRING = _quoted('"') + "|" + _quoted("'")
 _LINE = _up_to(r"\n") + r"\n"
 _GAP = _any_number(r"[ \t\f]*+(?:#[^\n]*+)?\n")
 _DEF = r"[ \t]*+(?:async[ \t]++)?def[ \t]"
@@ -43,10 +45,18 @@ _INDENTED = r"(?P=indent)[ \t]"
 _FUNCTION = re.compile(
     _any_number(f"(?!{_DEF}){_LINE}")
     + rf"(?P<indent>[ \t]*+){_DEF}{_SIGNATURE}{_LINE}"
-    + rf"(?:{_GAP}{_INDENTED}[ \t]*+r?(?:{STRING})[ \t]*+\n)?"  # The docstring stays.
+    + rf"(?:{_GAP}{_INDENTED}[ \t]*+r?(?:{_STRING})[ \t]*+\n)?"  # The docstring stays.
     + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{_any_number(_GAP + _INDENTED + _LINE)}))?",
     re.DOTALL,
 )
+_PROSE = re.compile(rf"{_STRING}|#[^\n]*+", re.DOTALL)
+
+
+def without_prose(code: str) -> str:
+    """Without its comments and strings, but for those that may have fields."""
+    return _PROSE.sub(
+        lambda found: found[0] if found[0][0] != "#" and "{" in found[0] else "", code
+    )
 
 
 def parse_outline(source: Source) -> ast.Module | None:
@@ -64,16 +74,19 @@ def parse_body(source: Source, function: Located) -> list[ast.stmt]:
     text = source.text[
         source.offset(function.lineno) : source.offset((function.end_lineno or 0) + 1)
     ]
-    opening = "if 1:\n" if function.col_offset else ""
-    padding = "\n" * (function.lineno - 1 - opening.count("\n"))
+    # Padding keeps the line numbers, and a string is quicker to parse than blank lines.
+    padding = '"""' + "\n" * (function.lineno - 2) + '"""'
+    above = f"if {padding}:\n" if function.col_offset else f"{padding}\n"
     try:
-        tree = parse_python(Source(source.path, f"{padding}{opening}{text}"))
+        tree = parse_python(Source(source.path, above + text if function.lineno > 1 else text))
     except UnreadableError:
         tree = parse_python(source)  # For the error as it stands in the file.
-    definitions = (
-        node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+    for node in ast.walk(tree):
+        if isinstance(node, _FUNCTIONS) and node.lineno == function.lineno:
+            return node.body
+    raise UnreadableError(
+        "a function could not be told from its neighbours", node_span(source, function)
     )
-    return next(node.body for node in definitions if node.lineno == function.lineno)
 
 
 def _outline(text: str) -> str:

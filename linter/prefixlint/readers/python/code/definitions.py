@@ -19,7 +19,7 @@ from prefixlint.readers.python.code.signs import (
 )
 from prefixlint.readers.python.code.slicing import Body, MethodUse
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
-from prefixlint.readers.syntax.outline import is_emptied
+from prefixlint.readers.syntax.outline import is_emptied, without_prose
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.modules import Module
@@ -30,10 +30,14 @@ MODULE_BODY = "<module>"
 _ASSIGNMENT = r"\s*(?::[^=\n]+|[-+|])?=(?!=)"
 _MUTATION = rf"(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\("
 CHANGE = rf"(?:\[[^\n=]*\])*(?:{_ASSIGNMENT}|{_MUTATION})"
-_CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w+){CHANGE}|del (self\.\w+)")
+_CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w++){CHANGE}")
+_DELETED_ATTRIBUTE = re.compile(r"del (self\.\w+)")
 _ATTRIBUTE = re.compile(r"self\.\w+")
+_FILLED_LINE = re.compile(r"\n[ \t]*+\w")
 _LONGEST_STUB = 5  # Lines.
 _SHORT_BUILDER = 60
+_MANY_LINES = 80
+FEW_STATEMENTS = 16
 _STUBS = (ast.Pass, ast.Raise)
 
 
@@ -52,7 +56,7 @@ class Function:
         for cached in ("statements", "steps", "body"):
             vars(self).pop(cached, None)
 
-    @property
+    @cached_property
     def qualified_name(self) -> str:
         return ".".join(
             filter(None, [self.module.name, self.owner.name if self.owner else "", self.name])
@@ -67,9 +71,12 @@ class Function:
             source.offset(self.node.lineno) : source.line_starts[self.node.end_lineno or 0]
         ]
 
+    @property
+    def lines(self) -> range:
+        return range(self.node.lineno, (self.node.end_lineno or 0) + 1)
+
     def holds(self, place: Place) -> bool:
-        lines = range(self.node.lineno, (self.node.end_lineno or 0) + 1)
-        inside = self.name == MODULE_BODY or place.span().first.line in lines
+        inside = self.name == MODULE_BODY or place.span().first.line in self.lines
         return place.source.path == self.module.path and inside
 
     @cached_property
@@ -120,6 +127,12 @@ class Function:
         return bound.union(parameter.arg for parameter in self.parameters) - self.declared_global
 
     @cached_property
+    def changed_outside(self) -> set[str]:
+        """The globals, and the variables of enclosing functions, that it changes."""
+        changed = {name for step in self.steps for name in step.changes | step.writes}
+        return changed - self.locals - self.changed_attributes
+
+    @cached_property
     def decorators(self) -> set[str]:
         return {last_name(node) for node in getattr(self.node, "decorator_list", ())}
 
@@ -132,25 +145,27 @@ class Function:
         )
 
     @cached_property
-    def has_prompt_words(self) -> bool:
-        return any(map(self.text.lower().__contains__, WORDS))
+    def looks_hot(self) -> bool:
+        if not any(map(self.text.lower().__contains__, WORDS)):
+            return False
+        heat = max((step.heat for step in self.steps), default=Heat.NONE)
+        if heat is not Heat.WARM:
+            return heat is Heat.HOT
+        if PROMPT_NAME.search(self.name) and self.line_count <= _SHORT_BUILDER:
+            return True
+        return any(step.sends for step in self.steps) and self.body.makes_requests
+
+    @property
+    def code(self) -> str:
+        """Answers many questions at a tenth of the cost of a parse."""
+        return without_prose(self.text)
 
     @cached_property
-    def looks_hot(self) -> bool:
-        heat = (
-            max((step.heat for step in self.steps), default=Heat.NONE)
-            if self.has_prompt_words
-            else Heat.NONE
+    def has_few_statements(self) -> bool:
+        sprawls = (
+            self.line_count > _MANY_LINES and len(_FILLED_LINE.findall(self.code)) > _MANY_LINES
         )
-        if (
-            heat is Heat.WARM
-            and PROMPT_NAME.search(self.name)
-            and self.line_count <= _SHORT_BUILDER
-        ):
-            return True
-        if heat is Heat.WARM:
-            return any(step.sends for step in self.steps) and self.body.makes_requests
-        return heat is Heat.HOT
+        return not sprawls and len(self.statements) <= FEW_STATEMENTS
 
     @cached_property
     def line_count(self) -> int:
@@ -177,13 +192,12 @@ class Function:
 
     @cached_property
     def mentions_requests(self) -> bool:
-        return bool(REQUEST_WORDS.search(self.text.lower()))
+        return any(map(self.text.lower().__contains__, REQUEST_WORDS))
 
     @cached_property
     def changed_attributes(self) -> frozenset[str]:
-        return frozenset(
-            bound or deleted for bound, deleted in _CHANGED_ATTRIBUTE.findall(self.text)
-        )
+        text = self.text
+        return frozenset(_CHANGED_ATTRIBUTE.findall(text) + _DELETED_ATTRIBUTE.findall(text))
 
 
 def _is_bare_constant(node: ast.AST) -> bool:
@@ -239,6 +253,15 @@ class Class:
             for node in self.node.body
             if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name)
         }
+
+    @cached_property
+    def changers(self) -> dict[str, list[Function]]:
+        """For each attribute, as `self.x`, the methods that assign to it or change it."""
+        found: dict[str, list[Function]] = {}
+        for method in self.methods.values():
+            for attribute in method.changed_attributes:
+                found.setdefault(attribute, []).append(method)
+        return found
 
     def method_use(self, name: str) -> MethodUse | None:
         """Judged by the text, through the class's other methods."""

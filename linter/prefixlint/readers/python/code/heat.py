@@ -34,29 +34,28 @@ def heat_of(
     `in_builder` says that the function's name is that of a prompt.
     """
     heat = Heat.NONE
-    returned_prompt = isinstance(statement, ast.Return) and in_builder
     joins = isinstance(statement, ast.AugAssign)
     texts: list[str] = []
     names: list[str] = []
     for node in nodes:
-        if isinstance(node, ast.Call):
+        if type(node) is ast.Call:
             heat = max(heat, _heat_of_call(node, names))
             joins |= getattr(node.func, "attr", "") in _JOINING_METHODS
-        elif isinstance(node, ast.Constant):
+        elif type(node) is ast.Constant:
             texts.append(str(node.value))
-        elif isinstance(node, ast.Attribute):
+        elif type(node) is ast.Attribute:
             names.append(node.attr)
             if node.attr in signs.SDK_METHODS and _last_name(node.value) in signs.SDK_RESOURCES:
                 return Heat.HOT
-        elif isinstance(node, ast.Dict):
+        elif type(node) is ast.Dict:
             heat = max(heat, _heat_of_dict(node))
         else:
             joins = True
-    if heat is Heat.HOT or not joins:
+    if not joins or heat is Heat.HOT:
         return heat
-    return max(
-        heat, _heat_of_text(texts, [*names, *reads], {"prompt"} if returned_prompt else writes)
-    )
+    returns_a_prompt = in_builder and isinstance(statement, ast.Return)
+    targets = {"prompt"} if returns_a_prompt else writes
+    return max(heat, _heat_of_text(texts, [*names, *reads], targets))
 
 
 def _last_name(node: ast.expr) -> str:
@@ -71,11 +70,8 @@ def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
         return Heat.WARM if signs.PROMPT_NAME.search(" ".join(writes)) else Heat.NONE
     if signs.PROMPT_NAME.search(" ".join([*reads, *writes])):
         is_system = "system" in "".join(writes).lower()
-        return (
-            Heat.HOT
-            if size >= signs.LONG_TEXT or uses_constant or (is_system and size > 0)
-            else Heat.WARM
-        )
+        substantial = size >= signs.LONG_TEXT or uses_constant or (is_system and size > 0)
+        return Heat.HOT if substantial else Heat.WARM
     if size >= signs.LONG_TEXT:
         speaks = signs.SPEAKS_TO_A_MODEL.search(" ".join(texts).lower())
         return Heat.HOT if speaks else Heat.WARM

@@ -45,7 +45,7 @@ class Index:
     def late_errors(self) -> list[UnreadableError]:
         """Those in functions that were parsed after their module."""
         modules = (each for each in self._modules.values() if isinstance(each, Module))
-        return [module.error for module in modules if module.error]
+        return [error for module in modules for error in module.errors]
 
     @cached_property
     def _by_stem(self) -> dict[str, Path]:
@@ -142,7 +142,10 @@ class Index:
     def mentioning(self, word: str) -> list[Path]:
         if word not in self._mentions:
             needle = f" {word} ".encode()
-            self._mentions[word] = [path for path in self.paths if needle in self._vocabulary(path)]
+            if len(self._vocabularies) < len(self.paths):
+                self._vocabularies = {path: self._vocabulary(path) for path in self.paths}
+            found = (path for path, words in self._vocabularies.items() if needle in words)
+            self._mentions[word] = sorted(found, key=str)
         return self._mentions[word]
 
     def mentions(self, path: Path, word: str) -> bool:

@@ -21,6 +21,7 @@ from prefixlint.readers.syntax.outline import parse_body, parse_outline
 from prefixlint.readers.syntax.python_tree import parse_python
 
 _CHANGED_IN_PLACE = re.compile(rf"(?! ?=){CHANGE}")
+_GLOBAL_STATEMENT = re.compile(r"global[ \t]((?:[\w \t,]|\\\n)+)")
 _PART_OF_A_NAME = re.compile(r"[.\w]")
 
 
@@ -31,7 +32,8 @@ class Module:
         self.path = source.path
         self.name = name
         self.tree = (parse_outline(source) if outlined else None) or parse_python(source)
-        self.error: UnreadableError | None = None  # Met in a function that was parsed late.
+        self.errors: list[UnreadableError] = []  # Met in functions that were parsed late.
+        self._changers: dict[tuple[str, bool], list[Function]] = {}
         self._definitions: dict[ast.AST, Function | Class] = {}
 
     def body_of(self, function: Function) -> list[ast.stmt]:
@@ -39,7 +41,7 @@ class Module:
         try:
             return parse_body(self.source, function.node)
         except UnreadableError as error:
-            self.error = error
+            self.errors.append(error)
             unknown = ast.Return(ast.Name("<unread>", ast.Load()))
             return [ast.fix_missing_locations(ast.copy_location(unknown, function.node))]
 
@@ -101,27 +103,33 @@ class Module:
         assert isinstance(found, Class)
         return found
 
-    def functions_changing(self, name: str) -> list[Function]:
+    def functions_changing(self, name: str, in_place: bool) -> list[Function]:
+        """Those that assign to a global and, with `in_place`, those that change its contents."""
+        if (name, in_place) not in self._changers:
+            offsets = [at for at, names in self._declarations if name in names]
+            offsets += self._changes_in_place(name) if in_place else ()
+            lines = {self.source.position(at).line for at in offsets}
+            self._changers[name, in_place] = [
+                function
+                for function in (self.functions if lines else ())
+                if any(line in function.lines for line in lines)
+                and (name in function.declared_global or name not in function.locals)
+            ]
+        return self._changers[name, in_place]
+
+    @cached_property
+    def _declarations(self) -> list[tuple[int, list[str]]]:
+        found = _GLOBAL_STATEMENT.finditer(self.source.text)
+        return [(each.start(), re.findall(r"\w+", each[1])) for each in found]
+
+    def _changes_in_place(self, name: str) -> Iterator[int]:
         text = self.source.text
-        lines = set()
         at = text.find(name)
         while at >= 0:
-            changed = _CHANGED_IN_PLACE.match(text, at + len(name)) and not _PART_OF_A_NAME.match(
-                text, at - 1
-            )
-            if changed or "global " in text[text.rfind("\n", 0, at) + 1 : at][:80]:
-                lines.add(self.source.position(at).line)
-            at = text.find(name, at + len(name))
-        around = (
-            (
-                f
-                for f in self.functions
-                if any(f.node.lineno <= line <= (f.node.end_lineno or 0) for line in lines)
-            )
-            if lines
-            else ()
-        )
-        return [f for f in around if name in f.declared_global or name not in f.locals]
+            end = at + len(name)
+            if _CHANGED_IN_PLACE.match(text, end) and not _PART_OF_A_NAME.match(text, at - 1):
+                yield at
+            at = text.find(name, end)
 
 
 def _outermost(step: Step) -> ast.stmt:

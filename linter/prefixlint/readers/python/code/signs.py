@@ -7,15 +7,8 @@ WORDS = (
     *("prompt", '"role"', "'role'", "role=", "messages=", '"messages"', "'messages'", "system"),
     *("completion", "responses", "response.create", "messages.", "instructions", "cache_control"),
     *("template", ".format(", ".render", "substitute(", "invoke(", "stream(", "history"),
-    *(
-        "agent(",
-        "agent.run",
-        "agent.iter",
-        "runner.run",
-        "run_sync",
-        "humanmessage",
-        "response_model",
-    ),
+    *("agent(", "agent.run", "agent.iter", "runner.run"),
+    *("run_sync", "humanmessage", "response_model"),
     *('f"""', "f'''", "you are", "your task", '"input"', "'input'"),
 )
 SDK_RESOURCES = frozenset(
@@ -68,8 +61,9 @@ SPEAKS_TO_A_MODEL = re.compile(
     r"|(?:respond|reply|answer|return|output) (?:only|with (?:a |valid )?json|in json)"
 )
 # A function with one of these in its text may build part of a request, however long it is.
-REQUEST_WORDS = re.compile(
-    r"""prompt|["']role["']|role=|messages|cache_control|instructions|tools"""
+REQUEST_WORDS = (
+    *("prompt", '"role"', "'role'", "role=", "messages"),
+    *("cache_control", "instructions", "tools"),
 )
 
 MUTATORS = frozenset(

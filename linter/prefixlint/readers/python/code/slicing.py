@@ -50,6 +50,7 @@ class Body:
         self._aliases: defaultdict[str, set[str]] = defaultdict(set)
         self._jumps: defaultdict[Step | None, list[Step]] = defaultdict(list)
         changed = {name for step in steps for name in (*step.changes, *step.touches)}
+        self.yields = YIELDED in changed
         for step in steps:  # A loop that changes its items changes the list that it runs over.
             if isinstance(step.node, ast.For) and step.writes & changed:
                 changed.add(root_of(step.node.iter))
@@ -95,9 +96,9 @@ class Body:
             found.valued.update(step.node for step in returns)
         self._keep(found, [], goal.changed)
         if found.kept:
-            self._keep(
-                found, [step.parent for step in self.steps if self._is_guard(step) and step.parent]
-            )
+            exits = (ast.Return, ast.Raise) if goal.result or goal.requests else (ast.Return,)
+            leaving = (step.parent for step in self.steps if type(step.node) in exits)
+            self._keep(found, [test for test in leaving if test and self._is_guard(test)])
         return found
 
     def _senders(self, goal: Goal) -> list[Step]:
@@ -134,12 +135,9 @@ class Body:
     def makes_requests(self) -> bool:
         return bool(self._senders(Goal(requests=True)))
 
-    def _is_guard(self, step: Step) -> bool:
-        if not isinstance(step.node, ast.Return | ast.Raise) or step.parent is None:
-            return False
-        if not isinstance(step.parent.node, ast.If):
-            return False
-        return len(self.steps) <= _SMALL_BODY or any("model" in name for name in step.parent.reads)
+    def _is_guard(self, test: Step) -> bool:
+        matters = len(self.steps) <= _SMALL_BODY or any("model" in name for name in test.reads)
+        return matters and isinstance(test.node, ast.If)
 
     def _keep(self, found: Slice, steps: list[Step], names: Iterable[str] = ()) -> None:
         waiting, wanted = list(steps), list(names)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from prefixlint.readers.python.code import signs
@@ -13,9 +13,16 @@ from prefixlint.readers.python.code.heat import Heat, heat_of
 
 ANY_ATTRIBUTE = "self.*"
 YIELDED = "<yielded>"
+_NO_NAMES: frozenset[str] = frozenset()
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_REACHING_IN = (ast.Attribute, ast.Subscript, ast.Starred, ast.Await)
 _UNREAD = frozenset({"ctx", "op", "ops", "annotation", "returns", "type_comment", "kind"})
 _NOT_IN_HEAD = _UNREAD | {"body", "orelse", "finalbody", "handlers", "cases"}
+_KINDS = [
+    kind for kind in vars(ast).values() if isinstance(kind, type) and issubclass(kind, ast.AST)
+]
+_READ = {kind: [name for name in kind._fields if name not in _UNREAD] for kind in _KINDS}
+_HEAD = {kind: [name for name in kind._fields if name not in _NOT_IN_HEAD] for kind in _KINDS}
 _BUILT_IN = frozenset(
     {*dir(builtins), *dir(str), *dir(dict), "dumps", "deepcopy", "cast", "dedent"}
 )
@@ -44,7 +51,7 @@ class Step:
         self.writes: set[str] = set()  # Names that it binds.
         self.changes: set[str] = set()  # Names whose contents it changes.
         self.hands: set[str] = set()  # Names that it passes to a call.
-        self.touches: set[str] = set()  # Those of them, if the call is made for its effect.
+        self.touches = _NO_NAMES  # Those of them, if the call is made for its effect.
         self.calls: set[str] = set()
         self.heat = Heat.NONE
 
@@ -75,21 +82,11 @@ def steps_of(
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             step.writes = {(name.asname or name.name).partition(".")[0] for name in node.names}
         else:
-            _scan(step, [getattr(node, name) for name in _head_fields(type(node))], in_builder)
+            _scan(step, [getattr(node, name) for name in _HEAD[type(node)]], in_builder)
             _note_effect(step)
             if hasattr(node, "body") or type(node) is ast.Match:
                 steps += steps_of(_inner_statements(node), nested, in_builder, step)
     return steps
-
-
-@cache
-def _head_fields(kind: type[ast.AST]) -> list[str]:
-    return [name for name in kind._fields if name not in _NOT_IN_HEAD]
-
-
-@cache
-def _read_fields(kind: type) -> list[str]:
-    return [name for name in getattr(kind, "_fields", ()) if name not in _UNREAD]
 
 
 def _inner_statements(node: ast.stmt) -> list[ast.stmt]:
@@ -115,12 +112,12 @@ def _only_observes(node: ast.expr) -> bool:
 
 def root_of(node: ast.AST) -> str:
     """The variable that an expression such as `a[0].b` reaches into."""
-    while not isinstance(node, ast.Name):
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
+    while type(node) is not ast.Name:
+        if type(node) is ast.Attribute and getattr(node.value, "id", "") == "self":
             return f"self.{node.attr}"
-        if isinstance(node, ast.Attribute | ast.Subscript | ast.Starred | ast.Await):
+        if isinstance(node, _REACHING_IN):
             node = node.value
-        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("get", "setdefault"):
+        elif type(node) is ast.Call and getattr(node.func, "attr", "") in ("get", "setdefault"):
             node = getattr(node.func, "value", node.func)
         else:
             return ""
@@ -134,21 +131,22 @@ def callee_name(call: ast.Call) -> str:
 
 def _note_effect(step: Step) -> None:
     node = step.node
-    if isinstance(node, ast.AugAssign):
+    if type(node) is ast.AugAssign:
         step.changes.add(root_of(node.target))
         step.reads.add(root_of(node.target))
-    call = node.value if isinstance(node, ast.Expr) else None
-    call = call.value if isinstance(call, ast.Await) else call
+    if type(node) is not ast.Expr:
+        return
+    call = node.value.value if isinstance(node.value, ast.Await) else node.value
     if not isinstance(call, ast.Call) or callee_name(call) in signs.OBSERVERS:
         return
     if callee_name(call) in signs.MUTATORS and step.changes:
         return
-    step.touches = {root_of(value) for value in (*call.args, *(k.value for k in call.keywords))}
+    touched = {root_of(value) for value in (*call.args, *(k.value for k in call.keywords))}
     if isinstance(call.func, ast.Attribute):
         receiver = call.func.value
         inherited = isinstance(receiver, ast.Call) and callee_name(receiver) == "super"
-        step.touches.add(ANY_ATTRIBUTE if inherited else root_of(receiver))
-    step.touches.discard("")
+        touched.add(ANY_ATTRIBUTE if inherited else root_of(receiver))
+    step.touches = frozenset(touched - {""})
 
 
 def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
@@ -180,7 +178,7 @@ def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
         elif kind is list:
             waiting += node
         else:
-            for name in _read_fields(kind):
+            for name in _READ.get(kind, ()):
                 waiting.append(getattr(node, name, None))
             if kind is ast.Dict or kind is ast.JoinedStr or kind is ast.BinOp:
                 notable.append(node)
@@ -198,8 +196,11 @@ def _note_call(step: Step, call: ast.Call, given: list[ast.expr]) -> None:
     method = call.func if isinstance(call.func, ast.Attribute) else None
     if name not in _KEEPS_ITS_ARGUMENTS:
         for value in given:
-            inner = getattr(value, "elts", None) or getattr(value, "values", None) or [value]
-            step.hands.update(map(root_of, inner))
+            if type(value) is ast.Name:
+                step.hands.add(value.id)
+            else:
+                inner = getattr(value, "elts", None) or getattr(value, "values", None) or [value]
+                step.hands.update(map(root_of, inner))
         if method and _is_sending(name):
             step.hands.add(root_of(method.value))
     elif (

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
-from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.definitions import FEW_STATEMENTS, Function
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, BUILDING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
@@ -16,13 +16,13 @@ from prefixlint.readers.python.evaluation.budget import (
     HEAVY_WRAPPER_STEPS,
     MAX_SAMPLES,
     SENDING_CALL_STEPS,
-    SHORT_FUNCTION,
     SIDE_CALL_STEPS,
     TINY_FUNCTION,
     VALUE_CALL_STEPS,
     OutOfStepsError,
 )
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.evaluation.names import may_hold_material
 from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
@@ -66,6 +66,8 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     if goal.requests:
         affordable = function.name in m.follow or closure.outer or not is_heavy(m, function)
         return SENDING_CALL_STEPS if affordable else 0
+    if m.brief and _is_aside(m, closure, call):
+        return 0
     if BOOKKEEPING_NAME.search(function.name) and any(
         isinstance(m.view(value), Items) for value in call.args
     ):
@@ -116,6 +118,15 @@ def is_heavy(outer: Machine, function: Function) -> bool:
     )
 
 
+def _is_aside(m: Machine, closure: Closure, call: Call) -> bool:
+    """A brief study follows only the nearest helpers, and whatever is given the subject."""
+    function = closure.function
+    small = function.line_count <= TINY_FUNCTION or closure.outer is not None
+    if len(m.stack) == 1 and (small or (call.wants_result and may_hold_material(function.name))):
+        return False
+    return not any(unknown.traits.thread for unknown in unknowns_in(m, call.values))
+
+
 def _is_intricate(m: Machine, value: Value) -> bool:
     options = [
         contents.items for contents in map(m.view, leaves(value)) if isinstance(contents, Items)
@@ -132,10 +143,7 @@ def _loops(function: Function, goal: Goal) -> bool:
 
 
 def _is_short(function: Function, goal: Goal) -> bool:
-    return (
-        len(function.statements) <= SHORT_FUNCTION
-        and len(function.body.slice(goal).kept) <= SHORT_FUNCTION
-    )
+    return function.has_few_statements and len(function.body.slice(goal).kept) <= FEW_STATEMENTS
 
 
 def _is_telling(outer: Machine, function: Function) -> bool:

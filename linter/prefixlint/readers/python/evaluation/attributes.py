@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Const, Fields, Text, Unknown, Value, text_of
+from prefixlint.model.values import Choice, Const, Fields, Text, Unknown, Value, text_of
 from prefixlint.readers.python.code.definitions import Class
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import classes, lasting, scopes
@@ -38,10 +38,8 @@ _PROPERTIES = frozenset({"property", "cached_property", "computed_field"})
 
 
 def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
-    return m.each(owner, lambda each: _attribute(m, each, name, place))
-
-
-def _attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
+    if isinstance(owner, Choice):
+        return m.each(owner, lambda each: attribute(m, each, name, place))
     if isinstance(owner, Instance):
         return instance_attribute(m, owner, name, place) or classes.unseen_attribute(
             m, owner, name, place
@@ -98,10 +96,8 @@ def _bound(m: Machine, member: Value | None, instance: Instance, place: Place) -
     decorators = member.function.decorators
     if "staticmethod" in decorators:
         return member
-    method = replace(
-        member,
-        receiver=Definition(instance.cls, place) if "classmethod" in decorators else instance,
-    )
+    receiver = Definition(instance.cls, place) if "classmethod" in decorators else instance
+    method = Closure(member.function, member.place, member.outer, receiver)
     return m.invoke(method, call_with(place)) if decorators & _PROPERTIES else method
 
 

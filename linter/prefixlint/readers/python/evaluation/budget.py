@@ -5,7 +5,6 @@ INLINING_STEPS = 4_000  # Past it, an entry follows no more calls.
 VALUE_CALL_STEPS = 2_000  # For a call whose result is wanted, with all that it calls.
 SIDE_CALL_STEPS = 250  # For a short function that shows no sign of prompts.
 TINY_FUNCTION = 8  # Lines of code.
-SHORT_FUNCTION = 16  # Statements.
 TEMPLATE_STEPS = 20_000  # For one Jinja template, on top of the rest.
 SENDING_CALL_STEPS = 2_500  # For a call that a prompt is followed into.
 HEAVY_WRAPPER_STEPS = 700  # A function that takes more is not followed again for each caller.

@@ -6,7 +6,17 @@ import ast
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Span
-from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
+from prefixlint.model.values import (
+    Cause,
+    Choice,
+    Const,
+    Fields,
+    Items,
+    Lifetime,
+    Text,
+    Unknown,
+    Value,
+)
 from prefixlint.readers.python.code.signs import IDLE_KEYWORDS
 from prefixlint.readers.python.code.steps import callee_name
 from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions, histories
@@ -65,11 +75,14 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
 def _arguments(m: Machine, node: ast.Call, name: str, wants_result: bool) -> Call:
     place = m.place(node)
     args: list[Value] = []
+    first_place = None
     for arg in node.args:
-        if isinstance(arg, ast.Starred):
-            args += lists.members(m, m.evaluate(arg.value), m.place(arg))
+        written = m.place(arg)
+        first_place = first_place or written
+        if type(arg) is ast.Starred:
+            args += lists.members(m, m.evaluate(arg.value), written)
         else:
-            args.append(used_at(m.evaluate(arg), m.place(arg)))
+            args.append(used_at(m.evaluate(arg), written))
     keywords = Fields({}, {}, place)
     for keyword in node.keywords:
         idle = keyword.arg in IDLE_KEYWORDS and not isinstance(keyword.value, ast.Constant)
@@ -79,24 +92,18 @@ def _arguments(m: Machine, node: ast.Call, name: str, wants_result: bool) -> Cal
         else:
             keywords.entries[keyword.arg] = used_at(value, m.place(keyword.value))
             keywords.keys[keyword.arg] = KeywordPlace(m.place(keyword), keyword.arg)
-    return Call(
-        tuple(args),
-        keywords,
-        place,
-        name,
-        wants_result,
-        None,
-        m.place(node.args[0]) if node.args else None,
-    )
+    return Call(tuple(args), keywords, place, name, wants_result, None, first_place)
 
 
 def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
-    return m.each(receiver, lambda each: _call_method(m, each, name, call._replace(name=name)))
+    if isinstance(receiver, Choice):
+        return m.each(receiver, lambda each: _call_method(m, each, name, call))
+    return _call_method(m, receiver, name, call)
 
 
 def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
     contents = m.view(receiver)
-    call = call._replace(receiver=receiver)
+    call = call.of(name, receiver)
     result: Value | None = None
     if isinstance(receiver, Instance):
         method = attributes.instance_attribute(m, receiver, name, call.place)
@@ -116,7 +123,7 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
     elif isinstance(contents, Const) and contents.value is None:
         result = opaque(m, call.place)
     elif type(contents) is not Unknown:
-        return invoke(m, m.attribute(receiver, name, call.place), call._replace(receiver=None))
+        return invoke(m, m.attribute(receiver, name, call.place), call.of(name))
     if result is None and type(receiver) is Unknown:
         instance = attributes.annotated_instance(m, receiver)
         if isinstance(instance, Instance) and classes.member(m, instance.cls, name):
@@ -126,7 +133,9 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
 
 
 def invoke(m: Machine, callee: Value, call: Call) -> Value:
-    return m.each(callee, lambda each: _invoke(m, each, call) or foreign.call(m, call))
+    if isinstance(callee, Choice):
+        return m.each(callee, lambda each: invoke(m, each, call))
+    return _invoke(m, callee, call) or foreign.call(m, call)
 
 
 def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
@@ -137,15 +146,13 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
             made = messages.named_message(m, callee.cls.name, call) or classes.construct(
                 m, callee, call
             )
-            m.recorder.handed(call._replace(name=callee.cls.name), foreign=False)
+            m.recorder.handed(call.of(callee.cls.name, call.receiver), foreign=False)
             return made
         case External():
             known = wrappers.configured_call(m, callee.path, None, call) or declared(
                 m, callee.path, call.place
             )
             return known or externals.call(m, callee, call)
-        case Unknown() if callee.traits.declared:
-            return callee
         case Method():
             return call_method(m, callee.receiver, callee.name, call)
         case Handle():

@@ -116,17 +116,12 @@ def unseen_instance(
 def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None:
     """What construction gives an attribute. Only the statements that bear on it are followed."""
     line = lineage(m, instance.cls)
-    setters = [
-        method
-        for cls in line
-        for method in cls.methods.values()
-        if f"self.{name}" in method.changed_attributes
-    ]
+    is_set = any(f"self.{name}" in cls.changers for cls in line)
     constructors = [
         found for c in CONSTRUCTORS if isinstance(found := member(m, instance.cls, c), Closure)
     ]
     spent = m.steps - m.free_steps > INLINING_STEPS
-    if instance.wanted is not None or not setters or not constructors or spent:
+    if instance.wanted is not None or not is_set or not constructors or spent:
         return field_value(m, instance, name)
     decisions, mark = m.decisions, m.mark()
     scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))

@@ -6,7 +6,7 @@ on a single condition and still stays tied to the tests that it is made of.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from prefixlint.model.values import Choice, Condition, Unknown, Value
 from prefixlint.readers.python.evaluation.objects import FALSE, TRUE
@@ -27,27 +27,31 @@ class Decisions:
         if condition.equals is not None and condition.subject.key in self._known:
             return False  # It is already taken to equal something else.
         truth = condition.definition
-        while isinstance(truth, Choice):
+        while type(truth) is Choice:
             holds = self.of(truth.condition)
-            truth = None if holds is None else truth.then if holds else truth.otherwise
+            if holds is None:
+                return None
+            truth = truth.then if holds else truth.otherwise
         return None if truth is None else truth is TRUE
 
     def assume(self, condition: Condition, holds: bool) -> None:
+        if self.of(condition) is None:
+            self.assume_open(condition, holds)
+
+    def assume_open(self, condition: Condition, holds: bool) -> None:
         """With a condition goes whatever its definition then leaves no choice about."""
-        if self.of(condition) is not None:
-            return
         self.made.append((condition, holds))
         self._known[condition.key] = holds
         if holds and condition.equals is not None:
             self._known[condition.subject.key] = True
         truth, wanted = condition.definition, TRUE if holds else FALSE
-        while isinstance(truth, Choice):
+        while type(truth) is Choice:
             side = self.of(truth.condition)
             if side is None:
                 side = self._reaches(truth.then, wanted)
                 if side == self._reaches(truth.otherwise, wanted):
                     return
-                self.assume(truth.condition, side)
+                self.assume_open(truth.condition, side)
             truth = truth.then if side else truth.otherwise
 
     def force(self, condition: Condition, holds: bool) -> None:
@@ -60,7 +64,7 @@ class Decisions:
         self.assume(condition, holds)
 
     def _reaches(self, truth: Value, wanted: Value) -> bool:
-        if not isinstance(truth, Choice):
+        if type(truth) is not Choice:
             return truth is wanted
         side = self.of(truth.condition)
         return (side is not False and self._reaches(truth.then, wanted)) or (
@@ -87,39 +91,35 @@ def test_of(condition: Condition) -> Choice:
 
 def as_condition(truth: Choice) -> Assumption:
     """One condition, and the outcome of it that makes the test true."""
-    if not isinstance(truth.then, Choice) and not isinstance(truth.otherwise, Choice):
+    if truth.width == 2:
         return truth.condition, truth.then is TRUE
-    parts = list(_conditions_in(truth))
+    parts = _conditions_in(truth)
     leading = max(parts, key=lambda part: (part.positional, part.subject.lifetime))
     depth = 1 + max(part.depth for part in parts)
     opaque = depth > _MAX_DEPTH
     about_model = opaque and any(part.subject.traits.about_model for part in parts)
     source = leading.subject
+    traits = source.traits
+    if traits.about_model != about_model:
+        traits = traits._replace(about_model=about_model)
     subject = Unknown(
         source.place,
         source.lifetime,
         source.cause,
         source.name,
-        source.traits._replace(about_model=about_model),
+        traits,
         hash(_spelling(truth)),
         source.tick,
     )
     subject.inputs = frozenset().union(*(part.subject.inputs for part in parts))
-    return Condition(
-        subject,
-        leading.place,
-        None,
-        None if opaque else truth,
-        leading.positional,
-        0 if opaque else depth,
-    ), True
+    definition, depth = (None, 0) if opaque else (truth, depth)
+    return Condition(subject, leading.place, None, definition, leading.positional, depth), True
 
 
-def _conditions_in(truth: Value) -> Iterator[Condition]:
-    if isinstance(truth, Choice):
-        yield truth.condition
-        yield from _conditions_in(truth.then)
-        yield from _conditions_in(truth.otherwise)
+def _conditions_in(truth: Value) -> list[Condition]:
+    if type(truth) is not Choice:
+        return []
+    return [truth.condition, *_conditions_in(truth.then), *_conditions_in(truth.otherwise)]
 
 
 def _spelling(truth: Value) -> Hashable:

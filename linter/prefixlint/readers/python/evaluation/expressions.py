@@ -41,6 +41,14 @@ def _constant(m: Machine, node: ast.Constant) -> Value:
     )
 
 
+def _name(m: Machine, node: ast.Name) -> Value:
+    return m.lookup(node.id, m.place(node))
+
+
+def _attribute(m: Machine, node: ast.Attribute) -> Value:
+    return m.attribute(m.evaluate(node.value), node.attr, m.place(node))
+
+
 def _joined(m: Machine, node: ast.JoinedStr) -> Value:
     place = m.place(node)
     # One text stands for the whole string, so that a slice of any literal can be found in it.
@@ -216,8 +224,8 @@ def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
 
 HANDLERS: dict[type, Callable[[Machine, Any], Value]] = {
     ast.Constant: _constant,
-    ast.Name: lambda m, node: m.lookup(node.id, m.place(node)),
-    ast.Attribute: lambda m, node: m.attribute(m.evaluate(node.value), node.attr, m.place(node)),
+    ast.Name: _name,
+    ast.Attribute: _attribute,
     ast.Subscript: subscripts.load,
     ast.Call: calls.evaluate_call,
     ast.JoinedStr: _joined,

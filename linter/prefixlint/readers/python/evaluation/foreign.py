@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _RUNS_ITS_ARGUMENT = re.compile(
     r"retry|submit|to_thread|executor|backoff|run_sync|start_soon|^a?call$|^run$"
 )
+_RUNNABLE = (Closure, Handle, External)
 _DIGESTS = re.compile(r"hash|digest|sha\d|md5|hmac|pseudonym|anonymi|redact|mask", re.IGNORECASE)
 _GETTERS = re.compile(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
 
@@ -47,6 +48,8 @@ def call(m: Machine, call: Call) -> Value:
 def passed_function(m: Machine, call: Call) -> Value | None:
     """A send may be passed as a value, to a retry helper, a thread or a pool."""
     for index, arg in enumerate(call.args[:2]):
+        if not isinstance(arg, _RUNNABLE):
+            continue
         rest = call._replace(args=call.args[index + 1 :], receiver=None)
         if isinstance(arg, Closure) and call.name in ("map", "imap") and len(rest.args) == 1:
             return m.invoke(

@@ -71,7 +71,7 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     if not (on_the_way and goal.requests):
         m.step_limit = min(limit, m.steps + allowance)
     try:
-        result = follow(m, closure, call, goal, _phase(function, call))
+        result = follow(m, closure, call, goal, _phase(function))
     except OutOfStepsError:
         if m.steps > limit:
             raise
@@ -85,7 +85,7 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     return result
 
 
-def _phase(function: Function, call: Call) -> Phase | None:
+def _phase(function: Function) -> Phase | None:
     if "cached_property" in function.decorators:
         return Phase.CONSTRUCTION
     return Phase.IMPORT if function.decorators & _CACHES else None
@@ -119,11 +119,7 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
         elif not call.wants_result:
             changed.add("self")
     if closure.outer or not call.wants_result:
-        changed |= (
-            {name for step in function.steps for name in step.changes | step.writes}
-            - function.locals
-            - function.changed_attributes
-        )
+        changed |= function.changed_outside
     onward = (
         bool(carrying)
         and not m.testing
@@ -155,11 +151,7 @@ def follow(
     if not frame.slice.kept:
         return NONE if goal.result else opaque(m, call.place)
     _bind(m, frame, closure, call)
-    generates = (
-        any(YIELDED in step.changes for step in function.steps if step.node in frame.slice.kept)
-        if goal.result
-        else False
-    )
+    generates = goal.result and function.body.yields
     if generates:
         frame.variables[YIELDED] = m.new_list((), call.place)
     mark = m.mark()

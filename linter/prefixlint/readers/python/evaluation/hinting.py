@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 def configured(table: Mapping[str, T], qualified: str) -> T | None:
     """A configured name may leave out leading packages, or the module that a package re-exports."""
+    if not table:
+        return None
     parts = qualified.replace("()", "").split(".")
     for name, entry in table.items():
         wanted = name.split(".")

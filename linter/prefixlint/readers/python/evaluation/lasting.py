@@ -30,8 +30,8 @@ from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, entries, histories
 from prefixlint.readers.python.evaluation.budget import VALUE_CALL_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.merging import either, flattened, leaves
-from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
-from prefixlint.readers.python.evaluation.objects import ABSENT, Instance, Phase, Window
+from prefixlint.readers.python.evaluation.names import Meaning, may_hold_material, meaning_of
+from prefixlint.readers.python.evaluation.objects import ABSENT, External, Instance, Phase, Window
 from prefixlint.readers.python.evaluation.repetition import samples, with_history
 from prefixlint.readers.python.evaluation.state import PathRaisesError, next_key
 from prefixlint.readers.python.sites.freezing import freeze, remap
@@ -59,8 +59,8 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
     writers = [
         method
         for cls in classes.lineage(m, instance.cls)
-        for method in cls.methods.values()
-        if method.name not in classes.CONSTRUCTORS and attribute in method.changed_attributes
+        for method in cls.changers.get(attribute, ())
+        if method.name not in classes.CONSTRUCTORS
     ]
     if not writers or m.probing:
         return initial
@@ -83,10 +83,13 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
 
 
 def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> Value:
-    writers: list[Function] = m.world.remember(
-        ("writers", module.path, name), lambda: _writers_of(m, module, name), []
+    if m.probing:
+        return initial
+    is_fixed = isinstance(initial, Const | Text) or (
+        isinstance(initial, External) and not initial.options
     )
-    if m.probing or (not writers and not _is_empty(initial)):
+    writers = module.functions_changing(name, in_place=not is_fixed)
+    if not writers and not _is_empty(initial):
         return initial
 
     def study(probe: Machine, writer: Function, stand_in: Unknown) -> Value:
@@ -96,11 +99,6 @@ def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> V
 
     m.recorder.watch(lambda: m.rebound.get((module, name), m.once[module, name]))
     return _over_time(m, module, name, initial, writers, study, (0, module.path))
-
-
-def _writers_of(m: Machine, module: Module, name: str) -> list[Function]:
-    m.world.depend(module.path)
-    return module.functions_changing(name)
 
 
 def _is_empty(value: Value) -> bool:
@@ -124,7 +122,7 @@ def _over_time(
 ) -> Value:
     place, (since, home) = initial.place, origin
     writes = m.world.remember(
-        ("writes", owner, name), lambda: _writes(m, writers, study, place), Writes()
+        ("writes", owner, name), lambda: _writes(m, name, writers, study, place), Writes()
     )
     turns = writes.turns or meaning_of(name) is Meaning.HISTORY
     lifetime, cause = (Lifetime.CALL, Cause.HISTORY) if turns else (Lifetime.UNKNOWN, Cause.OPAQUE)
@@ -203,7 +201,9 @@ def _reassigned(initial: Value, assigned: Sequence[Value], name: str) -> Value:
     return value
 
 
-def _writes(m: Machine, writers: Sequence[Function], study: Study, place: Place) -> Writes:
+def _writes(
+    m: Machine, name: str, writers: Sequence[Function], study: Study, place: Place
+) -> Writes:
     found = Writes()
     for writer in writers[:_MAX_WRITERS]:
         edited_before = found.edited
@@ -212,6 +212,7 @@ def _writes(m: Machine, writers: Sequence[Function], study: Study, place: Place)
         )
         with m.spawn(writer.module, Phase.CALL) as probe:
             probe.probing, probe.step_limit = True, VALUE_CALL_STEPS
+            probe.brief = not may_hold_material(name)
             try:
                 with suppress(PathRaisesError):
                     outcome = freeze(probe, study(probe, writer, stand_in))

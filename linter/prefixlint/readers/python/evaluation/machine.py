@@ -33,6 +33,7 @@ class Machine(State):
         self.only_follows = False  # The entry's own requests are left aside.
         self.entered: set[Function] = set()
         self.probing = False  # One method is being studied apart from the others.
+        self.brief = False  # What is studied shows no sign of being part of a prompt.
         self.testing = False  # The expression only decides a branch.
         self.handling_error = False
         self.loops: list[int] = []  # When each enclosing loop that sends requests began.

@@ -27,13 +27,16 @@ _MAX_SPLICED = 10  # Choices within one choice of a list. Past it, only the long
 
 
 def leaves(value: Value) -> list[Value]:
-    found, waiting = [], [value]
+    if not isinstance(value, Choice):
+        return [value]
+    found: list[Value] = []
+    waiting: list[Value] = [value]
     while waiting:
         each = waiting.pop()
-        if isinstance(each, Choice):
-            waiting += (each.otherwise, each.then)
-        else:
-            found.append(each)
+        while isinstance(each, Choice):
+            waiting.append(each.otherwise)
+            each = each.then
+        found.append(each)
     return found
 
 
@@ -64,7 +67,7 @@ def either(condition: Condition, then: Value, otherwise: Value) -> Value:
                 condition, Text(first, then.place), Text(second, then.place), then.place
             )
             return Text((*before, middle, *after), then.place)
-    if _equal(then, otherwise):
+    if type(then) is not Choice and _equal(then, otherwise):
         return then
     return Choice(condition, then, otherwise, otherwise.place if then is ABSENT else then.place)
 
@@ -105,11 +108,7 @@ def _either_entry(condition: Condition, then: Value, otherwise: Value) -> Value:
     if then is otherwise:
         return then
     joined = either(condition, then, otherwise)
-    return (
-        joined
-        if len(leaves(joined)) <= _MAX_ENTRY_CHOICES
-        else Unknown(joined.place, key=id(joined))
-    )
+    return joined if joined.width <= _MAX_ENTRY_CHOICES else Unknown(joined.place, key=id(joined))
 
 
 def _nested(items: Sequence[Value]) -> Iterator[Splice]:

@@ -151,10 +151,18 @@ class Call(NamedTuple):
     receiver: Value | None = None
     first_place: Place | None = None  # Where the first argument is written.
 
+    def of(self, name: str, receiver: Value | None = None) -> Call:
+        """The same arguments, given to another function or method."""
+        args, keywords, place, _, wants_result, _, first_place = self
+        return Call(args, keywords, place, name, wants_result, receiver, first_place)
+
     def argument(self, position: int | None, *names: str) -> Value | None:
         if position is not None and position < len(self.args):
             return self.args[position]
-        return next((self.keywords.entries[n] for n in names if n in self.keywords.entries), None)
+        for name in names:
+            if name in self.keywords.entries:
+                return self.keywords.entries[name]
+        return None
 
     @property
     def values(self) -> list[Value]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Fields, Unknown, Value, text_of
+from prefixlint.model.values import Choice, Fields, Unknown, Value, text_of
 from prefixlint.readers.python.code.definitions import MODULE_BODY
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import classes, entries, lasting
@@ -35,7 +35,9 @@ def lookup(m: Machine, name: str, place: Place) -> Value:
     frame: Frame | None = m.frame
     while frame:
         if name in frame.variables:
-            return resolved(m, m.narrow(frame.variables[name]))
+            local = frame.variables[name]
+            may_be_import = type(local) is Choice or type(local) is Imported
+            return resolved(m, m.narrow(local)) if may_be_import else local
         function = frame.function
         if frame.owner and (member := classes.own_member(m, frame.owner, name)):
             return member
@@ -48,11 +50,9 @@ def lookup(m: Machine, name: str, place: Place) -> Value:
     if name == "__file__":
         return PathText(text_of(module.path.as_posix(), place).parts, place)
     if name in ("__name__", "__package__"):
-        running = name == "__name__" and m.frame.is_module
         package = module.name if module.path.stem == "__init__" else module.name.rpartition(".")[0]
-        return text_of(
-            "__main__" if running else module.name if name == "__name__" else package, place
-        )
+        own_name = "__main__" if m.frame.is_module else module.name
+        return text_of(own_name if name == "__name__" else package, place)
     if hasattr(builtins, name):
         return external(f"builtins.{name}", place)
     return _unbound(name, place, id(module))
@@ -72,7 +72,7 @@ def external(path: str, place: Place, options: Fields | None = None) -> Value:
 def global_of(m: Machine, module: Module, name: str) -> Value | None:
     """A global as a function sees it: as import left it, and as other functions change it."""
     if (module, name) not in m.once:
-        initial = m.world.remember((module.path, name), lambda: _import_time(m, module, name), None)
+        initial = m.world.remember((module, name), lambda: _import_time(m, module, name), None)
         if initial is None:
             return None
         if isinstance(initial, Closure | Definition | Imported) or name not in module.writers:

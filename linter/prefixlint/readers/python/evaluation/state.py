@@ -7,8 +7,9 @@ shared between evaluations, and a journal of writes lets a branch be undone.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
@@ -44,13 +45,15 @@ class PathRaisesError(Exception):
     """The path that is being followed ends in `raise`."""
 
 
-class Mark(NamedTuple):
+@dataclass(slots=True)
+class Mark:
     writes: int
     assumptions: int
     tick: int
 
 
-class Change(NamedTuple):
+@dataclass(slots=True)
+class Change:
     scope: Scope
     key: Hashable
     old: Value
@@ -101,7 +104,10 @@ class State:
 
     def view(self, value: Value) -> Value:
         """The value as it is now, on this path."""
-        value = self.identity(self.narrow(value))
+        if type(value) is Choice:
+            value = self.narrow(value)
+        if self.adopted:
+            value = self.identity(value)
         return self.heap.get(value, value)
 
     def narrow(self, value: Value) -> Value:
@@ -118,7 +124,7 @@ class State:
 
     def mark(self) -> Mark:
         self.tick += 1
-        return Mark(len(self._journal), len(self.assumptions), self.tick)
+        return Mark(len(self._journal), len(self.decisions.made), self.tick)
 
     def keep_writes(self, mark: Mark) -> None:
         """Makes the writes since `mark` hold on every branch."""
@@ -126,16 +132,17 @@ class State:
 
     def undo(self, mark: Mark) -> Changes:
         """Takes back the writes since `mark` to whatever existed then, and returns them."""
-        self.retract(mark)
+        self.decisions.retract(mark.assumptions)
         changes: Changes = {}
         while len(self._journal) > mark.writes:
             scope, key, old = self._journal.pop()
             on_heap = scope is self.heap
             if (self.born.get(key, 0) if on_heap else scope.tick) >= mark.tick:
                 continue
-            later = changes.get((id(scope), key))
+            slot = id(scope), key
+            later = changes.get(slot)
             before = old or (key if on_heap and isinstance(key, Value) else UNSET)
-            changes[id(scope), key] = Change(scope, key, before, later.new if later else scope[key])
+            changes[slot] = Change(scope, key, before, later.new if later else scope[key])
             if old is None:
                 del scope[key]
             else:
@@ -148,16 +155,16 @@ class State:
         if not isinstance(truth, Choice):
             return then() if truth is TRUE else otherwise()
         condition, holds = as_condition(truth)
-        return self._fork(condition, *((then, otherwise) if holds else (otherwise, then)))
+        if not holds:
+            then, otherwise = otherwise, then
+        return self._fork(condition, then, otherwise)
 
     def _fork(self, condition: Condition, then: Action, otherwise: Action) -> Value:
         known = self.decisions.of(condition)
         if known is not None:
             return then() if known else otherwise()
-        first, second = (
-            self._follow(condition, True, then),
-            self._follow(condition, False, otherwise),
-        )
+        first = self._follow(condition, True, then)
+        second = self._follow(condition, False, otherwise)
         if first and second:
             made, unmade = first[1], second[1]
             self.steps += 2 + len(made) + len(unmade)
@@ -192,7 +199,7 @@ class State:
         self, condition: Condition, holds: bool, action: Action
     ) -> tuple[Value, Changes] | None:
         mark = self.mark()
-        self.decisions.assume(condition, holds)
+        self.decisions.assume_open(condition, holds)
         try:
             result = action()
         except PathRaisesError:
@@ -203,12 +210,11 @@ class State:
 
 def _bounded(value: Value, is_exit: bool = False) -> Value:
     """Too many alternatives become two of them, or the most telling one and an unknown."""
-    if not isinstance(value, Choice):
+    if not isinstance(value, Choice) or value.width <= (
+        _MAX_OUTCOMES if is_exit else MAX_ALTERNATIVES
+    ):
         return value
-    options = leaves(value)
-    distinct = list(dict.fromkeys(options))
-    if len(options) <= (_MAX_OUTCOMES if is_exit else MAX_ALTERNATIVES):
-        return value
+    distinct = list(dict.fromkeys(leaves(value)))
     if len(distinct) == 2 or is_exit:
         chosen = GOING if GOING in distinct else distinct[0]
         truth = map_leaves(value, lambda leaf: TRUE if leaf is chosen else FALSE)

@@ -36,15 +36,15 @@ from prefixlint.readers.python.evaluation.unknowns import christened, opaque
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_EXITS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+_EXITS = frozenset({ast.Return, ast.Raise, ast.Break, ast.Continue})
 
 
 def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
     frame = m.frame
-    if frame.slice:
-        kept = frame.slice.kept
-        body = [node for node in body if node in kept or isinstance(node, _EXITS)]
+    kept = frame.slice.kept if frame.slice else None
     for index, node in enumerate(body):
+        if kept is not None and node not in kept and type(node) not in _EXITS:
+            continue
         left = frame.variables[EXIT]
         if left is not GOING:
             if isinstance(left, Choice):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.personal_fields import personal_field
@@ -39,6 +40,7 @@ _MAX_SCANNED = 200
 _MAX_NAME = 60
 _LONGEST_MODEL_NAME = 48
 _GUESSED = (Cause.INPUT, Cause.PARAMETER, Cause.LOOP_ITEM, Cause.LOOKUP, Cause.IDENTITY)
+_VAGUE = (Cause.OPAQUE, Cause.HISTORY)
 _BY_MEANING = {
     Meaning.HISTORY: (Lifetime.CALL, Cause.HISTORY),
     Meaning.QUESTION: (Lifetime.CALL, Cause.INPUT),
@@ -85,14 +87,14 @@ def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.C
 
 
 def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
-    waiting: list[Value | Hole | Literal] = list(values)
-    for _, value in zip(range(_MAX_SCANNED), waiting, strict=False):
-        if isinstance(value, Value):
-            value = m.view(value)
+    waiting: list[Value | Hole] = list(values)
+    for value in islice(waiting, _MAX_SCANNED):
+        if isinstance(value, Hole):
+            yield value.value
+            continue
+        value = m.view(value)
         if isinstance(value, Unknown):
             yield value
-        elif isinstance(value, Hole):
-            yield value.value
         elif isinstance(value, Text):
             waiting += [part for part in value.parts if not isinstance(part, Literal)]
         elif isinstance(value, Choice):
@@ -123,26 +125,16 @@ def derived(m: Machine, values: Iterable[Value], place: Place, faithful: bool = 
     privacy of its input survive it.
     """
     values = list(values)
-    sources = list(unknowns_in(m, values))
-    floor = Lifetime.CONSTANT if faithful else Lifetime.UNKNOWN
-    result = Unknown(place, floor, key=next_key())
+    result = Unknown(place, Lifetime.CONSTANT if faithful else Lifetime.UNKNOWN, key=next_key())
     about_model = any(map(_names_model, values))
-    rank = (floor, False, False)
-    for source in sources:
-        if (
-            own := (
-                source.lifetime,
-                source.cause not in (Cause.OPAQUE, Cause.HISTORY),
-                source.tick > result.tick,
-            )
-        ) > rank:
-            rank = (*own[:2], False)
-            result.place, result.lifetime, result.cause = (
-                source.place,
-                source.lifetime,
-                source.cause,
-            )
-            result.tick, result.name = source.tick, source.name if faithful else ""
+    rank = (result.lifetime, False, False)
+    for source in unknowns_in(m, values):
+        has_a_cause = source.cause not in _VAGUE
+        if (source.lifetime, has_a_cause, source.tick > result.tick) > rank:
+            rank = (source.lifetime, has_a_cause, False)
+            result.place, result.tick = source.place, source.tick
+            result.lifetime, result.cause = source.lifetime, source.cause
+            result.name = source.name if faithful else ""
         result.inputs |= source.inputs
         about_model |= source.traits.about_model
         if source.traits is not NO_TRAITS:
@@ -153,10 +145,12 @@ def derived(m: Machine, values: Iterable[Value], place: Place, faithful: bool = 
 
 
 def _combined(ours: Traits, theirs: Traits, faithful: bool) -> Traits:
-    ours = ours._replace(edited=ours.edited or theirs.edited, thread=ours.thread or theirs.thread)
+    edited, thread = ours.edited or theirs.edited, ours.thread or theirs.thread
     if not faithful:
-        return ours
-    return ours._replace(
+        return Traits(edited=edited, thread=thread) if edited or thread else NO_TRAITS
+    return Traits(
+        edited=edited,
+        thread=thread,
         unordered=ours.unordered or theirs.unordered,
         personal=ours.personal or theirs.personal,
         secret=ours.secret or theirs.secret,
@@ -219,10 +213,12 @@ def _told_by(name: str) -> tuple[Meaning | None, str | None, str | None, bool]:
 def christened(value: Unknown, name: str, place: Place, per_object: bool = False) -> Unknown:
     """The value under a new name, with what that name says of it."""
     meaning, personal, secret, about_model = _told_by(name)
-    tells = meaning in _BY_MEANING or personal or secret or about_model
+    tells = (meaning and meaning in _BY_MEANING) or personal or secret or about_model
     if isinstance(value, External) and (value.options or not tells):
         return value
     named = altered(value, name=name)
+    if not tells:
+        return named
     if value.lifetime is Lifetime.UNKNOWN and meaning in _BY_MEANING and not value.traits.declared:
         assert meaning is not None
         named.lifetime, named.cause = _BY_MEANING[meaning]
@@ -241,6 +237,8 @@ def christened(value: Unknown, name: str, place: Place, per_object: bool = False
 
 
 def used_at(value: Value, place: Place) -> Value:
-    if type(value) is Unknown:
-        return altered(value, used=place)
-    return value
+    if type(value) is not Unknown:
+        return value
+    copy = altered(value)
+    copy.used = place
+    return copy

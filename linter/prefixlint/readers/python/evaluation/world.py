@@ -21,33 +21,40 @@ class World:
         self.index = Index(files)
         self.errors: dict[Path, UnreadableError] = {}
         self._known: dict[Hashable, tuple[Any, set[Path]]] = {}
-        self._working: dict[Hashable, set[Path]] = {}
+        self._working: dict[Hashable, None] = {}
+        self._read: set[Path] = set()  # By what is being worked out.
         self._circular: set[Hashable] = set()
 
     def remember(self, key: Hashable, compute: Callable[[], T], circular: T) -> T:
         """Everything on a cycle gets `circular`, so that no result depends on who asked first."""
-        if key in self._working or len(self._working) > _MAX_NESTING:
-            keys = list(self._working)
-            self._circular.update(keys[keys.index(key) :] if key in self._working else ())
-            return circular
         if key not in self._known:
-            self._working[key] = set()
-            try:
-                result = compute()
-            finally:
-                read = self._working.pop(key)
-            self._known[key] = (circular if key in self._circular else result), read
-            self._circular.discard(key)
-        known: T = self._known[key][0]
-        self.depend(*self._known[key][1])
+            if key in self._working or len(self._working) > _MAX_NESTING:
+                keys = list(self._working)
+                self._circular.update(keys[keys.index(key) :] if key in self._working else ())
+                return circular
+            self._work_out(key, compute, circular)
+        known: T
+        known, read = self._known[key]
+        self._read |= read
         return known
+
+    def _work_out(self, key: Hashable, compute: Callable[[], object], circular: object) -> None:
+        outer, read = self._read, set[Path]()
+        self._read = read
+        self._working[key] = None
+        try:
+            result = compute()
+        finally:
+            del self._working[key]
+            self._read = outer
+        self._known[key] = (circular if key in self._circular else result), read
+        self._circular.discard(key)
 
     def files_behind(self, key: Hashable) -> set[Path]:
         return self._known[key][1]
 
     def depend(self, *paths: Path) -> None:
-        if self._working:
-            next(reversed(self._working.values())).update(paths)
+        self._read.update(paths)
 
     def forget(self, path: Path) -> None:
         self.index.forget(path)

@@ -30,7 +30,7 @@ _DIGESTS = ("hashlib.", "hmac.", "uuid.uuid3", "uuid.uuid5", "zlib.", "builtins.
 def call(m: Machine, callee: External, call: Call) -> Value | None:
     path, place = callee.path, call.place
     owner, _, name = path.rpartition(".")
-    call = call._replace(name=name)
+    call = call.of(name, call.receiver)
     builtin = builtins.FUNCTIONS.get(name) if owner == "builtins" else None
     if known := builtin or standard.FUNCTIONS.get(path) or adapters.for_path(path):
         return known(m, call) or derived(m, call.values, place)
@@ -61,7 +61,7 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     if path.startswith(_HTTP):
         sent = m.recorder.handed(call, foreign=True)
         return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)
-    return foreign.call(m, call._replace(receiver=None))
+    return foreign.call(m, call.of(name))
 
 
 def _client(path: str, options: Fields, place: Place) -> External:

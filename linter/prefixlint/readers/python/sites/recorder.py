@@ -75,7 +75,7 @@ class Recorder:
 
     def saw_text(self, value: Value, name: str) -> bool:
         """Notes a filled template, in case it is never seen to be sent."""
-        if not self._m.frame.recording or not isinstance(value, Text | Choice):
+        if not self._m.frame.recording or not isinstance(value, (Text, Choice)):
             return False
         if (
             isinstance(value, Text)
