@@ -228,6 +228,8 @@ def string(value: Value | None) -> str | None:
     """The text, when all of it is known."""
     if not isinstance(value, Text):
         return None
+    if len(value.parts) == 1 and type(only := value.parts[0]) is Literal:
+        return only.text
     known = []
     for part in value.parts:
         if isinstance(part, Literal):

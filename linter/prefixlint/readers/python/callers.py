@@ -9,7 +9,9 @@ from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 
-_PARTIAL = re.compile(r"^(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*(\w+)", re.MULTILINE)
+_RENAMING = re.compile(r" as +(\w+)")
+_PARTIAL = re.compile(r"\n(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*\Z")
+_LONGEST_PARTIAL = 160  # Characters, up to the name of the function.
 _WORD_PART = re.compile(r"\w")
 _INTRODUCTIONS = ("def ", "class ", "import ")
 _BINDING = re.compile(r"\s*(?:=(?!=)|: \w)")
@@ -69,15 +71,15 @@ def _shared_depth(one: Path, other: Path) -> int:
 
 
 def functions_mentioning(module: Module, name: str) -> Iterator[Function]:
-    renamings = module.source.text.split(f"{name} as ")[1:]
-    aliases = [words[0].rstrip(",):") for after in renamings if (words := after[:80].split())]
-    if "partial(" in module.source.text:
-        aliases += [
-            alias for alias, target in _PARTIAL.findall(module.source.text) if target == name
-        ]
-    names = {name, *aliases}
-    for function in module.functions:
-        if any(map(function.text.__contains__, names)) and _uses(function, name, names):
+    text = module.source.text
+    names = {name}
+    for at in module.occurrences(name):
+        if renamed := _RENAMING.match(text, at + len(name)):
+            names.add(renamed[1])
+        if wrapped := _PARTIAL.search(text, max(0, at - _LONGEST_PARTIAL), at):
+            names.add(wrapped[1])
+    for function in module.functions_at(at for each in names for at in module.occurrences(each)):
+        if _uses(function, name, names):
             yield function
     if any(not names.isdisjoint(step.calls | step.reads) for step in module.top.steps):
         yield module.top

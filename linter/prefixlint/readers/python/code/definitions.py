@@ -67,9 +67,8 @@ class Function:
         source = self.module.source
         if self.name == MODULE_BODY:
             return source.text
-        return source.text[
-            source.offset(self.node.lineno) : source.line_starts[self.node.end_lineno or 0]
-        ]
+        starts = source.line_starts
+        return source.text[starts[self.node.lineno - 1] : starts[self.node.end_lineno or 0]]
 
     @property
     def lines(self) -> range:
@@ -146,7 +145,7 @@ class Function:
 
     @cached_property
     def looks_hot(self) -> bool:
-        if not any(map(self.text.lower().__contains__, WORDS)):
+        if self.name != MODULE_BODY and not any(map(self.text.lower().__contains__, WORDS)):
             return False
         heat = max((step.heat for step in self.steps), default=Heat.NONE)
         if heat is not Heat.WARM:

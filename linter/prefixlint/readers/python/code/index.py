@@ -73,6 +73,7 @@ class Index:
 
     def forget(self, path: Path) -> None:
         self._modules.pop(path, None)
+        vars(self).pop("_all_vocabularies", None)
         if self._vocabularies.pop(path, None) is not None:
             words = self._vocabulary(path)
             for word, paths in self._mentions.items():
@@ -142,11 +143,17 @@ class Index:
     def mentioning(self, word: str) -> list[Path]:
         if word not in self._mentions:
             needle = f" {word} ".encode()
-            if len(self._vocabularies) < len(self.paths):
-                self._vocabularies = {path: self._vocabulary(path) for path in self.paths}
-            found = (path for path, words in self._vocabularies.items() if needle in words)
-            self._mentions[word] = sorted(found, key=str)
+            opening = needle[:-1]  # A search is quicker when its last byte is a rare one.
+            self._mentions[word] = [
+                path
+                for path, words in zip(self.paths, self._all_vocabularies, strict=True)
+                if opening in words and needle in words
+            ]
         return self._mentions[word]
+
+    @cached_property
+    def _all_vocabularies(self) -> list[bytes]:
+        return list(map(self._vocabulary, self.paths))
 
     def mentions(self, path: Path, word: str) -> bool:
         return f" {word} ".encode() in self._vocabulary(path)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from prefixlint.model.source import Source, UnreadableError
@@ -108,12 +109,10 @@ class Module:
         if (name, in_place) not in self._changers:
             offsets = [at for at, names in self._declarations if name in names]
             offsets += self._changes_in_place(name) if in_place else ()
-            lines = {self.source.position(at).line for at in offsets}
             self._changers[name, in_place] = [
                 function
-                for function in (self.functions if lines else ())
-                if any(line in function.lines for line in lines)
-                and (name in function.declared_global or name not in function.locals)
+                for function in self.functions_at(offsets)
+                if name in function.declared_global or name not in function.locals
             ]
         return self._changers[name, in_place]
 
@@ -124,12 +123,25 @@ class Module:
 
     def _changes_in_place(self, name: str) -> Iterator[int]:
         text = self.source.text
-        at = text.find(name)
-        while at >= 0:
-            end = at + len(name)
-            if _CHANGED_IN_PLACE.match(text, end) and not _PART_OF_A_NAME.match(text, at - 1):
+        for at in self.occurrences(name):
+            if _CHANGED_IN_PLACE.match(text, at + len(name)) and not _PART_OF_A_NAME.match(
+                text, at - 1
+            ):
                 yield at
-            at = text.find(name, end)
+
+    def occurrences(self, word: str) -> Iterator[int]:
+        at = -1
+        while (at := self.source.text.find(word, at + 1)) >= 0:
+            yield at
+
+    def functions_at(self, offsets: Iterable[int]) -> list[Function]:
+        """Those that hold any of the offsets, in source order."""
+        found = set()
+        for line in (self.source.position(at).line for at in offsets):
+            index = bisect_right(self.functions, line, key=lambda each: each.node.lineno) - 1
+            if index >= 0 and line in self.functions[index].lines:
+                found.add(index)
+        return [self.functions[index] for index in sorted(found)]
 
 
 def _outermost(step: Step) -> ast.stmt:

@@ -25,7 +25,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.evaluation.decisions import test_of
-from prefixlint.readers.python.evaluation.merging import flattened, map_leaves
+from prefixlint.readers.python.evaluation.merging import either, flattened, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
     FALSE,
@@ -36,6 +36,7 @@ from prefixlint.readers.python.evaluation.objects import (
 )
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
+    combination_of,
     derived,
     opaque,
     part_of,
@@ -53,6 +54,8 @@ _ORDERINGS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
+_NEGATIONS = (ast.NotEq, ast.IsNot, ast.NotIn)
+_NEVER_EMPTY = (Cause.CLOCK, Cause.UUID)
 _MAX_TESTED_MEMBERS = 6
 
 
@@ -61,7 +64,9 @@ def verdict(holds: bool) -> Value:
 
 
 def negated(truth: Value) -> Value:
-    return map_leaves(truth, lambda leaf: verdict(leaf is not TRUE))
+    if isinstance(truth, Choice):
+        return either(truth.condition, negated(truth.then), negated(truth.otherwise))
+    return FALSE if truth is TRUE else TRUE
 
 
 def test(m: Machine, node: ast.expr) -> Value:
@@ -75,8 +80,9 @@ def test(m: Machine, node: ast.expr) -> Value:
 def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -> Value:
     """The same test of the same operands is the same condition, wherever it is written."""
     operands = list(operands)
-    subject = derived(m, operands, place)
-    subject.tick = max((each.tick for each in unknowns_in(m, operands)), default=0)
+    sources = list(unknowns_in(m, operands))
+    subject = combination_of(operands, sources, place)
+    subject.tick = max((each.tick for each in sources), default=0)
     subject.key = hash((label, *(_identity(m, operand) for operand in operands)))
     return test_of(Condition(subject, place))
 
@@ -87,14 +93,17 @@ def _identity(m: Machine, value: Value) -> object:
 
 
 def truth(m: Machine, value: Value, place: Place) -> Value:
+    if value is TRUE or value is FALSE:
+        return value
     value = m.view(value)
     match value:
-        case Const():
-            return verdict(bool(value.value))
         case Choice():
-            return m.each(value, lambda side: truth(m, side, place))
+            then, otherwise = truth(m, value.then, place), truth(m, value.otherwise, place)
+            return m.joined(value.condition, then, otherwise)
         case Unknown():
             return _is_set(value, place)
+        case Const():
+            return verdict(bool(value.value))
         case Text():
             open_parts = [part for part in value.parts if not isinstance(part, Literal)]
             if any(isinstance(part, Literal) and part.text for part in value.parts):
@@ -120,7 +129,7 @@ def truth(m: Machine, value: Value, place: Place) -> Value:
 
 
 def _is_set(value: Unknown, place: Place) -> Value:
-    return TRUE if value.cause in (Cause.CLOCK, Cause.UUID) else test_of(Condition(value, place))
+    return TRUE if value.cause in _NEVER_EMPTY else test_of(Condition(value, place))
 
 
 def _has_members(m: Machine, item: Value, place: Place) -> Value:
@@ -141,15 +150,21 @@ def any_of(m: Machine, tests: Iterable[Callable[[], Value]]) -> Value:
 
 
 def compare(m: Machine, op: ast.cmpop, left: Value, right: Value, place: Place) -> Value:
+    kind = type(op)
+
     def decide(one: Value, other: Value) -> Value:
-        if isinstance(op, ast.In | ast.NotIn):
+        if kind is ast.In or kind is ast.NotIn:
             return _contains(m, other, one, place)
-        if type(op) in _ORDERINGS:
+        if kind in _ORDERINGS:
             return _order(m, op, one, other, place)
         return equal(m, one, other, place)
 
-    result = m.each(spread(left), lambda one: m.each(spread(right), partial(decide, one)))
-    return negated(result) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else result
+    left, right = spread(left), spread(right)
+    if left.width == right.width == 1:
+        result = decide(left, right)
+    else:
+        result = m.each(left, lambda one: m.each(right, partial(decide, one)))
+    return negated(result) if kind in _NEGATIONS else result
 
 
 def equal(m: Machine, one: Value, other: Value, place: Place) -> Value:

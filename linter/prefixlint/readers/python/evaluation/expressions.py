@@ -9,7 +9,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.source import Quoted
-from prefixlint.model.values import Const, Fields, Items, Literal, Part, Value, string, text_of
+from prefixlint.model.values import (
+    Choice,
+    Const,
+    Fields,
+    Items,
+    Literal,
+    Part,
+    Value,
+    string,
+    text_of,
+)
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.evaluation import calls, conditions, loops, operators, subscripts
 from prefixlint.readers.python.evaluation.objects import (
@@ -17,6 +27,7 @@ from prefixlint.readers.python.evaluation.objects import (
     NONE,
     TRUE,
     Closure,
+    Imported,
     SetItems,
     TupleItems,
 )
@@ -27,6 +38,7 @@ from prefixlint.readers.syntax.positions import FieldPlace
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
+_INDIRECT = (Choice, Imported)  # What a variable may hold that has yet to be resolved.
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 
 
@@ -34,15 +46,16 @@ def _constant(m: Machine, node: ast.Constant) -> Value:
     place, value = m.place(node), node.value
     if isinstance(value, str):
         return text_of(value, Quoted(place, value))
-    return (
-        Const(value, place)
-        if value is None or isinstance(value, int | float)
-        else derived(m, [], place, faithful=True)
-    )
+    if value is None or isinstance(value, (int, float)):
+        return Const(value, place)
+    return derived(m, [], place, faithful=True)
 
 
 def _name(m: Machine, node: ast.Name) -> Value:
-    return m.lookup(node.id, m.place(node))
+    local = m.frame.variables.get(node.id)
+    if local is None or type(local) in _INDIRECT:
+        return m.lookup(node.id, m.place(node))
+    return local
 
 
 def _attribute(m: Machine, node: ast.Attribute) -> Value:
@@ -190,7 +203,8 @@ def _compare(m: Machine, node: ast.Compare) -> Value:
     for op, operand in zip(node.ops, node.comparators, strict=True):
         right = m.evaluate(operand)
         link = partial(conditions.compare, m, op, left, right, m.place(node))
-        result, left = m.branch(result, link, lambda: FALSE), right
+        result = link() if result is TRUE else m.branch(result, link, lambda: FALSE)
+        left = right
     return result
 
 

@@ -43,12 +43,11 @@ if TYPE_CHECKING:
 
 def after_rounds(m: Machine, change: Change, run: Run) -> Value:
     """For a loop that sends nothing: what it adds is as steady as what it runs over."""
-    source = altered(
-        run.source, key=next_key() if run.source.cause is not Cause.HISTORY else run.source.key
-    )
-    return _generalised(
-        m, change.old, change.new, replace(run, source=source), change.scope is m.heap
-    )
+    if change.old is UNSET:
+        return change.new
+    source = altered(run.source, key=run.source.key if histories.is_history(run) else next_key())
+    rounds = Run(source, run.items, run.place, run.exact)
+    return _generalised(m, change.old, change.new, rounds, change.scope is m.heap)
 
 
 def _generalised(m: Machine, old: Value, new: Value, run: Run, in_place: bool) -> Value:

@@ -13,7 +13,7 @@ from prefixlint.readers.python.code.definitions import MODULE_BODY
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import classes, entries, lasting
 from prefixlint.readers.python.evaluation.hinting import declared
-from prefixlint.readers.python.evaluation.merging import map_leaves
+from prefixlint.readers.python.evaluation.merging import leaves, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     UNSET,
     Closure,
@@ -35,9 +35,7 @@ def lookup(m: Machine, name: str, place: Place) -> Value:
     frame: Frame | None = m.frame
     while frame:
         if name in frame.variables:
-            local = frame.variables[name]
-            may_be_import = type(local) is Choice or type(local) is Imported
-            return resolved(m, m.narrow(local)) if may_be_import else local
+            return resolved(m, m.narrow(frame.variables[name]))
         function = frame.function
         if frame.owner and (member := classes.own_member(m, frame.owner, name)):
             return member
@@ -114,14 +112,11 @@ def _bound_by_import(m: Machine, module: Module, name: str) -> Value | None:
 
 def resolved(m: Machine, value: Value) -> Value:
     """Imports are followed when a name is used, so that most modules are never parsed."""
-    return map_leaves(
-        value,
-        lambda leaf: (
-            member_of_module(m, leaf.path, leaf.name, leaf.place)
-            if isinstance(leaf, Imported) and leaf.name
-            else leaf
-        ),
-    )
+    if isinstance(value, Imported) and value.name:
+        return member_of_module(m, value.path, value.name, value.place)
+    if isinstance(value, Choice) and Imported in map(type, leaves(value)):
+        return map_leaves(value, lambda leaf: resolved(m, leaf))
+    return value
 
 
 def member_of_module(m: Machine, path: Path, name: str, place: Place) -> Value:

@@ -195,6 +195,11 @@ class State:
             lambda: self.each(value.otherwise, action),
         )
 
+    def joined(self, condition: Condition, then: Value, otherwise: Value) -> Value:
+        """The outcome of a branch whose sides change nothing, and so need no journal."""
+        self.steps += 2
+        return _bounded(either(condition, then, otherwise))
+
     def _follow(
         self, condition: Condition, holds: bool, action: Action
     ) -> tuple[Value, Changes] | None:

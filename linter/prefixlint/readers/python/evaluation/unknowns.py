@@ -14,6 +14,7 @@ from prefixlint.model.values import (
     NO_TRAITS,
     Cause,
     Choice,
+    Const,
     Disorder,
     Fields,
     Hole,
@@ -89,14 +90,19 @@ def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.C
 def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
     waiting: list[Value | Hole] = list(values)
     for value in islice(waiting, _MAX_SCANNED):
+        if type(value) is Const:
+            continue
         if isinstance(value, Hole):
             yield value.value
             continue
-        value = m.view(value)
-        if isinstance(value, Unknown):
+        if type(value) is not Text:
+            value = m.view(value)
+        if isinstance(value, Text):
+            for part in value.parts:
+                if not isinstance(part, Literal):
+                    waiting.append(part)
+        elif isinstance(value, Unknown):
             yield value
-        elif isinstance(value, Text):
-            waiting += [part for part in value.parts if not isinstance(part, Literal)]
         elif isinstance(value, Choice):
             waiting += (value.then, value.otherwise)
         elif isinstance(value, Run):
@@ -125,19 +131,27 @@ def derived(m: Machine, values: Iterable[Value], place: Place, faithful: bool = 
     privacy of its input survive it.
     """
     values = list(values)
+    return combination_of(values, unknowns_in(m, values), place, faithful)
+
+
+def combination_of(
+    values: list[Value], sources: Iterable[Unknown], place: Place, faithful: bool = False
+) -> Unknown:
+    """`sources` are the unknowns in the values."""
     result = Unknown(place, Lifetime.CONSTANT if faithful else Lifetime.UNKNOWN, key=next_key())
     about_model = any(map(_names_model, values))
     rank = (result.lifetime, False, False)
-    for source in unknowns_in(m, values):
+    for source in sources:
         has_a_cause = source.cause not in _VAGUE
         if (source.lifetime, has_a_cause, source.tick > result.tick) > rank:
             rank = (source.lifetime, has_a_cause, False)
             result.place, result.tick = source.place, source.tick
             result.lifetime, result.cause = source.lifetime, source.cause
             result.name = source.name if faithful else ""
-        result.inputs |= source.inputs
-        about_model |= source.traits.about_model
+        if source.inputs:
+            result.inputs |= source.inputs
         if source.traits is not NO_TRAITS:
+            about_model |= source.traits.about_model
             result.traits = _combined(result.traits, source.traits, faithful)
     if about_model:
         result.traits = result.traits._replace(about_model=True)

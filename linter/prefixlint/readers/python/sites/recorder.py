@@ -80,7 +80,7 @@ class Recorder:
         if (
             isinstance(value, Text)
             and len(value.parts) < 2
-            and not isinstance(next(iter(value.parts), None), Choice)
+            and Choice not in map(type, value.parts)
         ):
             return False
         if isinstance(value, Dumped) or not any(isinstance(leaf, Text) for leaf in leaves(value)):
