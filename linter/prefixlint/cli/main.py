@@ -60,8 +60,8 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A run builds millions of objects and frees few, so only young ones are worth a look.
-    gc.set_threshold(200_000, 1_000, 1_000)
+    # A run builds millions of objects, and few of them die on a cycle.
+    gc.set_threshold(5_000_000, 1_000, 1_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")

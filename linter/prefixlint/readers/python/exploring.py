@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import itertools
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from prefixlint.model.request import Request, Site
 from prefixlint.model.source import UnreadableError
-from prefixlint.readers.python.callers import functions_mentioning, is_left_over, users_of
+from prefixlint.readers.python.callers import is_left_over, users_of
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
-from prefixlint.readers.python.code.modules import Module
-from prefixlint.readers.python.code.signs import WORDS
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import Entry, called_as, files_read, key_of, outcome_of
+from prefixlint.readers.python.seeds import seeds_in
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.requests import Sending
-from prefixlint.readers.screening import Kind, is_relevant
 
 # For each step up from a site: how many callers are tried, and how many lines one may have.
 # A caller with a prompt of its own is hot, and finds the site from above whatever its length.
@@ -25,7 +23,6 @@ _MAX_MAKERS = 4
 _LONG_TEMPLATE = 1_000  # Characters.
 _MAX_REPEATED_STEPS = 1_200  # An entry that took more is not followed again from its callers.
 Rank = tuple[object, ...]
-_WORDS = tuple(word.encode() for word in WORDS)
 
 
 class Explored:
@@ -52,61 +49,41 @@ class Explored:
         return [request for sendings in in_order for each in sendings for request in each.requests]
 
 
-def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
-    """The functions of a file that look as if they build or send a prompt."""
-    wrappers = [name.rpartition(".")[2] for name in world.hints.calls]
-    try:
-        data = world.files.data(path)
-    except UnreadableError as error:
-        return error
-    lowered = data.replace(b"\0", b"").lower()
-    if not any(word in lowered for word in _WORDS) and not any(
-        name.encode() in data for name in wrappers
-    ):
-        return []
-    relevant = is_relevant(Kind.PYTHON, data) or any(name.encode() in data for name in wrappers)
-    module = (
-        world.index.module(path) if relevant or b".format(" in data or b".render(" in data else None
-    )
-    if not isinstance(module, Module):
-        return module if module and relevant else []
-    hot = [function for function in (*module.functions, module.top) if function.looks_hot]
-    for function in module.functions:
-        if not function.looks_hot:
-            function.release()
-    return list(
-        dict.fromkeys(
-            [*hot, *(each for name in wrappers for each in functions_mentioning(module, name))]
-        )
-    )
-
-
-def explore(world: World, seeds: Iterable[Function]) -> Explored:
-    found = Explored()
-    waiting = [Entry(function) for function in seeds]
-    seen = {entry.key for entry in waiting}
-    for entry in waiting:
-        outcome = outcome_of(world, entry)
-        found.add_errors([outcome.error, *map(world.errors.get, files_read(world, entry))])
-        sendings = outcome.sendings
-        if _only_fills_text(sendings) and is_left_over(world.index, entry.function):
+def explore(world: World, paths: Iterable[Path], other_seeds: Iterable[Function] = ()) -> Explored:
+    """The result does not depend on the order of the files."""
+    found, seen = Explored(), set[Hashable]()
+    for seeds in itertools.chain((seeds_in(world, path) for path in paths), [other_seeds]):
+        if isinstance(seeds, UnreadableError):
+            found.add_errors([seeds])
             continue
-        if entry.chain and entry.function.looks_hot:
-            own = {sending.name for sending in outcome_of(world, Entry(entry.function)).sendings}
-            sendings = [sending for sending in sendings if sending.name not in own]
-        inputs = frozenset().union(*(sending.inputs for sending in sendings))
-        repeatable = (
-            inputs and outcome.steps <= _MAX_REPEATED_STEPS and any(map(_may_lose_much, sendings))
-        )
-        callers = list(_callers(world, entry, inputs)) if repeatable else []
-        waiting += [caller for caller in callers if caller.key not in seen]
-        seen.update(caller.key for caller in callers)
-        final = [sending for sending in sendings if not (callers and sending.inputs)]
-        for name in {sending.name for sending in final}:
-            same = [sending for sending in final if sending.name == name]
-            found.add(name, (len(entry.chain), entry.key), same)
+        waiting = [Entry(function) for function in seeds]
+        for entry in waiting:
+            if entry.key not in seen:
+                seen.add(entry.key)
+                waiting += _follow(world, entry, found)
     found.add_errors(world.index.late_errors)
     return found
+
+
+def _follow(world: World, entry: Entry, found: Explored) -> list[Entry]:
+    """Returns the callers that can tell more."""
+    outcome = outcome_of(world, entry)
+    found.add_errors([outcome.error, *map(world.errors.get, files_read(world, entry))])
+    sendings = outcome.sendings
+    if _only_fills_text(sendings) and is_left_over(world.index, entry.function):
+        return []
+    if entry.chain and entry.function.looks_hot:
+        own = {sending.name for sending in outcome_of(world, Entry(entry.function)).sendings}
+        sendings = [sending for sending in sendings if sending.name not in own]
+    inputs = frozenset().union(*(sending.inputs for sending in sendings))
+    is_quick = outcome.steps <= _MAX_REPEATED_STEPS
+    repeatable = inputs and is_quick and any(map(_may_lose_much, sendings))
+    callers = list(_callers(world, entry, inputs)) if repeatable else []
+    final = [sending for sending in sendings if not (callers and sending.inputs)]
+    for name in {sending.name for sending in final}:
+        same = [sending for sending in final if sending.name == name]
+        found.add(name, (len(entry.chain), entry.key), same)
+    return callers
 
 
 def _only_fills_text(sendings: Sequence[Sending]) -> bool:
@@ -134,26 +111,17 @@ def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Ent
     candidates = users_of(world.index, name, function.module.path, "" if name == owner else owner)
     open_system = not entry.chain and any("system" in each for each in inputs)
     most, longest = _REACH[len(entry.chain)]
-    for candidate in islice((each for each in candidates if each not in chain), most):
+    for candidate in itertools.islice((each for each in candidates if each not in chain), most):
         options = [Entry(candidate)] if candidate.looks_hot else []
-        options += (
-            [Entry(candidate, chain)]
-            if candidate.line_count <= longest
-            or (open_system and candidate.owner is function.owner)
-            else []
-        )
+        if candidate.line_count <= longest or (open_system and candidate.owner is function.owner):
+            options.append(Entry(candidate, chain))
         if caller := _reaching(world, entry, options):
             reached = True
             yield caller
     if owner and "self" in inputs and not reached and name != owner:
-        makers = (
-            each
-            for each in users_of(world.index, owner, function.module.path)
-            if f"{owner}(" in each.text
-        )
-        for maker in islice(
-            (maker for maker in makers if maker.line_count <= longest), _MAX_MAKERS
-        ):
+        users = users_of(world.index, owner, function.module.path)
+        makers = (each for each in users if f"{owner}(" in each.text and each.line_count <= longest)
+        for maker in itertools.islice(makers, _MAX_MAKERS):
             if caller := _reaching(world, entry, [Entry(maker, chain, then=True)]):
                 yield caller
 

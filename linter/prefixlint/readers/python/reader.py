@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,12 +11,13 @@ from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.files import Files
 from prefixlint.readers.hints import Hints
 from prefixlint.readers.python.evaluation.world import World
-from prefixlint.readers.python.exploring import explore, seeds_in
+from prefixlint.readers.python.exploring import Explored, explore
 from prefixlint.readers.python.neighbourhood import seeds_around
 from prefixlint.readers.screening import Kind, holds_templates, kind_of
 
 _MANY_FILES = 60
-_FEW_SEEDS = 200  # Up to here, a second process is not worth its import.
+_WORTH_SHARING = 5_000_000  # Bytes of Python. Below it, a second process saves under a second.
+_MAX_PROCESSES = 4
 
 
 class PythonReader:
@@ -35,25 +37,24 @@ class PythonReader:
         world = self._world
         if not whole and all(map(self._is_plain_json, named)):
             return []
-        everything = whole or world.index.is_small or len(named) > _MANY_FILES
-        own = (
-            world.index.paths
-            if everything
-            else sorted(path for path in named if kind_of(path) is Kind.PYTHON)
-        )
-        read = [seeds_in(world, path) for path in own]
-        seeds = [seed for each in read if isinstance(each, list) for seed in each]
-        seeds = list(
-            dict.fromkeys(seeds if everything else [*seeds, *seeds_around(world, sorted(named))])
-        )
-        if jobs == 1 or (not jobs and len(seeds) < _FEW_SEEDS):
-            found = explore(world, seeds)
+        if whole or world.index.is_small or len(named) > _MANY_FILES:
+            found = self._explore_all(jobs)
         else:
-            from prefixlint.readers.python.parallel import explore_in_parallel
-
-            found = explore_in_parallel(world, seeds, jobs)
-        found.add_errors(each for each in read if isinstance(each, UnreadableError))
+            own = sorted(path for path in named if kind_of(path) is Kind.PYTHON)
+            found = explore(world, own, seeds_around(world, sorted(named)))
         return [*found.requests, *found.errors.values()]
+
+    def _explore_all(self, jobs: int) -> Explored:
+        index = self._world.index
+        if not jobs and index.exceeds(_WORTH_SHARING):
+            # Each process repeats some work, so the default leaves half of the machine alone.
+            jobs = min((os.cpu_count() or 1) // 2, _MAX_PROCESSES)
+        processes = min(jobs, len(index.paths))
+        if processes < 2 or not hasattr(os, "fork"):
+            return explore(self._world, index.paths)
+        from prefixlint.readers.python.parallel import explore_in_parallel
+
+        return explore_in_parallel(self._world, processes)
 
     def _is_plain_json(self, path: Path) -> bool:
         try:

@@ -12,7 +12,7 @@ from prefixlint.readers.files import Files
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.screening import Kind, kind_of
 
-SMALL_PROJECT = 200_000  # Bytes of Python.
+_SMALL_PROJECT = 200_000  # Bytes of Python.
 _LIBRARIES = sys.stdlib_module_names | {"openai", "anthropic", "litellm", "instructor", "langchain"}
 _TEST_PATH = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
 _WORD_BYTES = bytes(c if chr(c).isalnum() or c == ord("_") or c > 127 else 32 for c in range(256))
@@ -33,13 +33,16 @@ class Index:
     @cached_property
     def is_small(self) -> bool:
         """Then reading all of it is quicker than working out which part matters."""
-        size = 0
+        return not self.exceeds(_SMALL_PROJECT)
+
+    def exceeds(self, size: int) -> bool:
+        """In bytes of Python."""
         for path in self.paths:
             with suppress(OSError):
-                size += path.stat().st_size
-            if size > SMALL_PROJECT:
-                return False
-        return True
+                size -= path.stat().st_size
+            if size < 0:
+                return True
+        return False
 
     @property
     def late_errors(self) -> list[UnreadableError]:
