@@ -22,6 +22,22 @@ def test_tools_dropped_on_the_last_step(example):
     )
 
 
+def test_functions_dropped_on_the_last_step(example):
+    example(
+        """
+        def run(task):
+            turns = [{"role": "system", "content": RULES}, {"role": "user", "content": task}]
+            for step in range(10):
+                offered = [FARES] if step == 9 else [FARES, BOOK]  # warning[tools-vary]
+                reply = client.chat.completions.create(
+                    model="gpt-5.4", functions=offered, messages=turns
+                )
+                turns.append(reply.choices[0].message)
+        """,
+        clean=[{"[FARES] if step == 9 else": ""}],
+    )
+
+
 def test_a_final_answer_without_the_tools(example):
     example(
         """

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from faults import RETENTION, RETENTION_CODE
+
 _SENDER = """
 from openai import OpenAI
 
@@ -66,3 +68,29 @@ def test_each_service_is_followed_into_its_own_copy_of_a_helper(project):
         )
     sent_from = {found["path"]: found["related"][-1]["path"] for found in project.findings()}
     assert sent_from == {f"desk{desk}/prompts.py": f"desk{desk}/llm.py" for desk in range(14)}
+
+
+def test_a_broken_function_that_bears_on_a_request_is_reported(large):
+    broken = "def system_prompt():\n    x = = 1  # error[unreadable-file]\n    return 'A prompt.'\n"
+    large.write({"desk2/prompts.py": broken})
+    assert large.brief() == large.expected()
+    assert "desk2/prompts.py:2 error[unreadable-file]" in large.brief("desk2/prompts.py")
+
+
+def test_a_broken_function_that_a_request_calls_is_reported(large):
+    large.write(
+        {
+            "desk2/prompts.py": "from desk2.days import day\ndef system_prompt(): return day()",
+            "desk2/days.py": "def day():\n    return = 1  # error[unreadable-file]\n",
+        }
+    )
+    assert large.brief() == large.expected()
+
+
+def test_a_broken_function_elsewhere_in_a_file_hides_no_finding_and_bars_fixes(large):
+    broken = "def area():\n    return = 1\n"
+    large.write({"old.py": f"{RETENTION_CODE.rstrip()}  # {RETENTION}\n{broken}"})
+    before = (large.root / "old.py").read_bytes()
+    assert large.brief() == large.expected()
+    assert large.run("check", "--fix", "--unsafe-fixes", "old.py").exit_code == 1
+    assert (large.root / "old.py").read_bytes() == before

@@ -22,7 +22,13 @@ def test_a_method_with_the_wrong_arguments(project, statement):
 
 @pytest.mark.parametrize(
     "expression",
-    ['f"{9999999:c}"', 'f"a{q}".startswith(("b", None))', "round(5, -400_000_000)"],
+    [
+        'f"{9999999:c}"',
+        'f"a{q}".startswith(("b", None))',
+        "round(5, -400_000_000)",
+        "0x" + "f" * 5_000,
+    ],
+    ids=lambda expression: expression[:20],
 )
 def test_an_expression_that_cannot_be_worked_out(project, expression):
     code = f"def ask(q):\n    q = str({expression})\n    return {CALL}"

@@ -7,8 +7,8 @@ from importlib import import_module
 
 import click
 
-from prefixlint.project.config import ConfigError
 from prefixlint.reports.display import printable
+from prefixlint.reports.failures import describe_failure
 
 COMMANDS = ("check", "rule", "map", "replay", "server")
 _INTERRUPTED = 130
@@ -42,15 +42,8 @@ class _LazyGroup(click.Group):
         except Exception as error:
             if os.environ.get("PREFIXLINT_DEBUG"):
                 raise
-            click.echo(f"prefixlint: {printable(_describe(error))}", err=True)
+            click.echo(f"prefixlint: {printable(describe_failure(error))}", err=True)
             ctx.exit(2)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, ConfigError | OSError):
-        return str(error)
-    # The exception's own text is left out, because it may quote a private value.
-    return f"internal error ({type(error).__name__}); PREFIXLINT_DEBUG=1 shows where"
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import re
 import sys
@@ -62,6 +63,7 @@ def command(
     from prefixlint.replay.simulation import Simulation
     from prefixlint.replay.summary import Summary
 
+    gc.set_threshold(200_000)  # A log may be endless, so garbage must not wait long.
     files = [file for path in logs for file in _files(path)]
     config = _configuration(logs[0])
     simulation = Simulation(

@@ -14,6 +14,7 @@ from prefixlint.project.config import Config, ConfigError
 from prefixlint.project.discovery import THIRD_PARTY
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Project, Rulebook, Workspace
+from prefixlint.reports.failures import describe_failure, is_internal
 from prefixlint.server.disk import Stamps, configurations_above, project_stamps, stamps_of
 
 # The report on a file's project, or why the file could not be checked.
@@ -109,9 +110,6 @@ class Checker:
 
 
 def describe(error: Exception) -> str:
-    if isinstance(error, ConfigError | OSError):
-        return str(error)
-    if os.environ.get("PREFIXLINT_DEBUG"):
+    if is_internal(error) and os.environ.get("PREFIXLINT_DEBUG"):
         traceback.print_exception(error)
-    # The exception's own text is left out, because it may quote a private value.
-    return f"internal error ({type(error).__name__}); PREFIXLINT_DEBUG=1 logs where"
+    return describe_failure(error)

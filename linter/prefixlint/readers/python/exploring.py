@@ -19,6 +19,7 @@ from prefixlint.readers.python.sites.requests import Sending
 # For each step up from a site: how many callers are tried, and how many lines one may have.
 # A caller with a prompt of its own is hot, and finds the site from above whatever its length.
 _REACH = ((10, 200), (5, 60), (3, 40), (2, 25))
+_NEVER_CALLED = (MODULE_BODY, "_")  # The second is how registered handlers are left unnamed.
 _MAX_MAKERS = 4
 _LONG_TEMPLATE = 1_000  # Characters.
 _MAX_REPEATED_STEPS = 1_200  # An entry that took more is not followed again from its callers.
@@ -102,7 +103,7 @@ def _may_lose_much(sending: Sending) -> bool:
 def _callers(world: World, entry: Entry, inputs: frozenset[str]) -> Iterator[Entry]:
     """The entries that reach the same site, and so know what this one's arguments are."""
     function = entry.function
-    if function.name == MODULE_BODY or entry.then or len(entry.chain) >= len(_REACH):
+    if function.name in _NEVER_CALLED or entry.then or len(entry.chain) >= len(_REACH):
         return
     chain = (*entry.chain, function)
     owner = function.owner.name if function.owner else ""

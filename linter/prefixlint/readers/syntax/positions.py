@@ -21,7 +21,7 @@ class Located(Protocol):
     def end_col_offset(self) -> int | None: ...
 
 
-def offset_of(source: Source, line: int, byte_column: int) -> int:
+def _offset_of(source: Source, line: int, byte_column: int) -> int:
     start = source.offset(line)
     ahead = source.text[start : start + byte_column]
     if ahead.isascii():
@@ -42,10 +42,10 @@ class NodePlace(Place):
         self.end_column = node.end_col_offset
 
     def span(self) -> Span:
-        start = offset_of(self.source, self.line, self.column)
+        start = _offset_of(self.source, self.line, self.column)
         if self.end_line is None or self.end_column is None:
             return Span(self.source, start, start)
-        return Span(self.source, start, offset_of(self.source, self.end_line, self.end_column))
+        return Span(self.source, start, _offset_of(self.source, self.end_line, self.end_column))
 
 
 def node_span(source: Source, node: Located) -> Span:
@@ -72,7 +72,7 @@ class FieldPlace(NodePlace):
         whole = super().span()
         if self.source.text.startswith("{", whole.start):
             return whole
-        value_start = offset_of(self.source, self.value_line, self.value_column)
+        value_start = _offset_of(self.source, self.value_line, self.value_column)
         outermost = []
         for depth, field in _fields(whole):
             if depth == 0:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from prefixlint.model.source import Place
-from prefixlint.readers.python.code.heat import Heat
+from prefixlint.readers.python.code.heat import Heat, own_name
 from prefixlint.readers.python.code.pruning import pruning_test
 from prefixlint.readers.python.code.signs import (
     MUTATORS,
@@ -210,7 +210,7 @@ def last_name(node: ast.expr) -> str:
             return callee_name(node)
         case ast.Subscript():
             return last_name(node.value)
-    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+    return own_name(node)
 
 
 class Class:

@@ -7,12 +7,15 @@ import re
 from collections.abc import Sequence, Set
 from enum import IntEnum
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.readers.python.code import signs
 
 _NOT_TEXT = re.compile(
     r"(?:^|_)(?:MAX|MIN|LIMIT|CHARS|LEN|LENGTH|TOKENS|TIMEOUT|SECONDS|SIZE|DIR|PATH|RE|KEY)(?:_|$)"
 )
 _TURNS = frozenset({"messages", "history", "chat_history"})
+_AGENT_METHODS = ("run", "stream", "iter")
+_LITERALS = (ast.Constant, ast.JoinedStr)
 _JOINING_METHODS = signs.FILLING_METHODS | {"join", "replace"}
 
 
@@ -20,6 +23,11 @@ class Heat(IntEnum):
     NONE = 0
     WARM = 1  # It may be part of a request, if the function makes a call that looks like a send.
     HOT = 2
+
+
+def own_name(node: ast.expr) -> str:
+    """Of a variable or an attribute. Any other expression has none."""
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
 def heat_of(
@@ -45,7 +53,7 @@ def heat_of(
             texts.append(str(node.value))
         elif type(node) is ast.Attribute:
             names.append(node.attr)
-            if node.attr in signs.SDK_METHODS and _last_name(node.value) in signs.SDK_RESOURCES:
+            if node.attr in signs.SDK_METHODS and own_name(node.value) in signs.SDK_RESOURCES:
                 return Heat.HOT
         elif type(node) is ast.Dict:
             heat = max(heat, _heat_of_dict(node))
@@ -56,10 +64,6 @@ def heat_of(
     returns_a_prompt = in_builder and isinstance(statement, ast.Return)
     targets = {"prompt"} if returns_a_prompt else writes
     return max(heat, _heat_of_text(texts, [*names, *reads], targets))
-
-
-def _last_name(node: ast.expr) -> str:
-    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
 def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
@@ -79,29 +83,13 @@ def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
 
 
 def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
-    name = _last_name(call.func)
+    name = own_name(call.func)
     if name in signs.FRAMEWORK_CALLS:
         return Heat.HOT
     receiver = call.func.value if isinstance(call.func, ast.Attribute) else None
-    if (
-        name in signs.FILLING_METHODS
-        and receiver
-        and not isinstance(receiver, ast.Constant | ast.JoinedStr)
-    ):
-        template = (
-            ast.unparse(receiver)
-            if isinstance(receiver, ast.Call | ast.Subscript | ast.IfExp)
-            else _last_name(receiver)
-        )
-        named = (
-            template.isupper() or "templ" in template.lower() or signs.PROMPT_NAME.search(template)
-        )
-        return Heat.HOT if named or name != "format" else Heat.WARM
-    if (
-        name in ("run", "stream", "iter")
-        and receiver
-        and signs.AGENT_NAME.search(_last_name(receiver))
-    ):
+    if receiver and name in signs.FILLING_METHODS and not isinstance(receiver, _LITERALS):
+        return Heat.HOT if name != "format" or _names_a_template(receiver) else Heat.WARM
+    if receiver and name in _AGENT_METHODS and signs.AGENT_NAME.search(own_name(receiver)):
         return Heat.HOT
     if not call.keywords:
         return Heat.WARM if name.endswith("Message") else Heat.NONE
@@ -109,14 +97,8 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
     names += keywords
     if not signs.CACHE_KEYS.isdisjoint(keywords) or _is_system(keywords.get("role")):
         return Heat.HOT
-    named_by_text = any(
-        isinstance(arg, ast.Constant)
-        for arg in (*call.args[:1], keywords.get("template"), keywords.get("name"))
-    )
-    if (
-        signs.LOADER_NAME.search(name)
-        and (named_by_text or "template" in keywords or "template" in name or "load" in name)
-    ) or ("system_prompt" in keywords and _TURNS & keywords.keys()):
+    starts_a_chat = "system_prompt" in keywords and not _TURNS.isdisjoint(keywords)
+    if starts_a_chat or _loads_a_template(call, name, keywords):
         return Heat.HOT
     shaped = (
         "role" in keywords
@@ -124,6 +106,20 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
         or not signs.REQUEST_KEYWORDS.isdisjoint(keywords)
     )
     return Heat.WARM if shaped else Heat.NONE
+
+
+def _names_a_template(node: ast.expr) -> bool:
+    compound = isinstance(node, ast.Call | ast.Subscript | ast.IfExp)
+    name = ast.unparse(node) if compound else own_name(node)
+    return name.isupper() or "templ" in name.lower() or bool(signs.PROMPT_NAME.search(name))
+
+
+def _loads_a_template(call: ast.Call, name: str, keywords: dict[str, ast.expr]) -> bool:
+    if not signs.LOADER_NAME.search(name):
+        return False
+    naming = (*call.args[:1], keywords.get("template"), keywords.get("name"))
+    named_by_text = any(isinstance(arg, ast.Constant) for arg in naming)
+    return named_by_text or "template" in keywords or "template" in name or "load" in name
 
 
 def _heat_of_dict(node: ast.Dict) -> Heat:
@@ -142,5 +138,5 @@ def _heat_of_dict(node: ast.Dict) -> Heat:
 
 def _is_system(role: ast.expr | None) -> bool:
     if isinstance(role, ast.Constant):
-        return role.value in signs.SYSTEM_ROLES
-    return role is not None and _last_name(role).lower() in signs.SYSTEM_ROLES
+        return role.value in SYSTEM_ROLES
+    return role is not None and own_name(role).lower() in SYSTEM_ROLES

@@ -25,7 +25,6 @@ CACHE_KEYS = frozenset({"prompt_cache_key", "prompt_cache_options", "prompt_cach
 REQUEST_KEYWORDS = frozenset(
     {"messages", "system_prompt", "system", "system_message", "instructions", "response_model"}
 )
-SYSTEM_ROLES = ("system", "developer")
 FILLING_METHODS = frozenset({"format", "format_map", "render", "substitute", "safe_substitute"})
 LONG_TEXT = 300  # Characters.
 SOME_TEXT = 40

@@ -22,6 +22,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.evaluation import calls, conditions, loops, operators, subscripts
+from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER
 from prefixlint.readers.python.evaluation.objects import (
     FALSE,
     NONE,
@@ -46,7 +47,7 @@ def _constant(m: Machine, node: ast.Constant) -> Value:
     place, value = m.place(node), node.value
     if isinstance(value, str):
         return text_of(value, Quoted(place, value))
-    if value is None or isinstance(value, (int, float)):
+    if value is None or (isinstance(value, (int, float)) and abs(value) < LARGEST_NUMBER):
         return Const(value, place)
     return derived(m, [], place, faithful=True)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Const, Fields, Items, Text, Unknown, Value
-from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
+from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER, MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.histories import SMALLEST_WINDOW
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
@@ -40,7 +40,6 @@ _SET_METHODS = {
     ast.Sub: "difference",
     ast.BitXor: "union",
 }
-_LARGEST_NUMBER = 2**64
 
 
 def apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: Place) -> Value:
@@ -70,7 +69,7 @@ def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: P
     one, other = m.view(left[0]), m.view(right[0])
     if isinstance(one, Const) and isinstance(other, Const) and type(op) in _ARITHMETIC:
         with suppress(ArithmeticError, TypeError):
-            if abs(result := _ARITHMETIC[type(op)](one.value, other.value)) < _LARGEST_NUMBER:
+            if abs(result := _ARITHMETIC[type(op)](one.value, other.value)) < LARGEST_NUMBER:
                 return Const(result, place)
     if isinstance(op, ast.Div) and (isinstance(one, PathText) or isinstance(other, Text)):
         return paths.joined(m, [one, other], place)
@@ -98,7 +97,7 @@ def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: P
     if isinstance(op, ast.Mod) and isinstance(other, Const):
         result = chance.bucketed(result, other.value)
         if result.cause is Cause.COUNTER and (other.value or 0) >= SMALLEST_WINDOW:
-            m.bounds[result.key] = Const(_LARGEST_NUMBER, place)  # Every so many turns is rarely.
+            m.bounds[result.key] = Const(LARGEST_NUMBER, place)  # Every so many turns is rarely.
     # An index that is rounded down moves in steps, which is how a history is trimmed in blocks.
     moving = isinstance(op, ast.Add | ast.Sub) and not _is_remainder(other)
     if moving and any(isinstance(side, Unknown) and side.traits.position for side in (one, other)):

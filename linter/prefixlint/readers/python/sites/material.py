@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.values import GENERATED, Choice, Fields, Hole, Items, Run, Text, Value, string
 from prefixlint.readers.python.code.signs import SPEAKS_TO_A_MODEL
 from prefixlint.readers.python.evaluation import histories
@@ -82,8 +83,7 @@ def has_system_message(m: Machine, value: Value) -> bool:
         if histories.is_message(m, leaf)
     )
     return any(
-        string(m.attribute(message, "role", value.place)) in ("system", "developer")
-        for message in messages
+        string(m.attribute(message, "role", value.place)) in SYSTEM_ROLES for message in messages
     )
 
 

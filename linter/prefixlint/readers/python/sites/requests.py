@@ -22,6 +22,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.settings import SETTINGS
+from prefixlint.providers.tool_lists import listed_tools, tools_key
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.sites.capture import Capture, Sighting
@@ -192,8 +193,9 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
     """The fields whose value is picked anew for each call."""
     found = {}
     routing = {path for setting in SETTINGS if setting.routing for path in setting.paths}
-    open_tools = (tools := body.get("tools")) is None or bool(Contents(tools).unknowns)
-    for path in (("tools",), *(path for setting in SETTINGS for path in setting.paths)):
+    tools_path = (tools_key(body),)
+    open_tools = (tools := listed_tools(body)) is None or bool(Contents(tools).unknowns)
+    for path in (tools_path, *(path for setting in SETTINGS for path in setting.paths)):
         given = body.get(path[0])
         if path in routing and len({string(leaf) for leaf in leaves(given or body)} - {None}) < 2:
             continue  # Tidying a name or a key is no switch between two.
@@ -202,10 +204,10 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
             asked = settler.follows_question(condition.subject) and not condition.subject.name
             # A model, a key or a set of tools that is reassigned mostly starts a new conversation.
             # Spelled-out lists of tools that a flag chooses between are modes of one.
-            restarts = reassigned and (path in routing or (path == ("tools",) and open_tools))
+            restarts = reassigned and (path in routing or (path == tools_path and open_tools))
             changes = asked or _changes_per_call(condition)
             if changes and not restarts and not settler.is_steady(condition.subject):
-                found[".".join(path)] = condition
+                found["tools" if path == tools_path else ".".join(path)] = condition
                 break
     return found
 
