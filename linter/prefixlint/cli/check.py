@@ -36,7 +36,7 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 @click.option("--stdin-filename", type=PATH, metavar="NAME", help="The file that `-` stands for.")
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to files that are named too.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
-@click.option("--jobs", type=click.IntRange(1), help="Processes to use. By default, as size pays.")
+@click.option("--jobs", type=click.IntRange(1), help="Processes to use for a large project.")
 @click.option("-v", "--verbose", is_flag=True, help="List the requests that were not understood.")
 def command(**given: Any) -> None:
     """Check files and folders; by default, the working folder. `-` is standard input."""

@@ -49,7 +49,7 @@ _FUNCTION = re.compile(
     + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{_any_number(_GAP + _INDENTED + _LINE)}))?",
     re.DOTALL,
 )
-_PROSE = re.compile(rf"{_STRING}|#[^\n]*+", re.DOTALL)
+_PROSE = re.compile(rf"""{_STRING}|[#"'][^\n]*+""", re.DOTALL)
 
 
 def without_prose(code: str) -> str:
