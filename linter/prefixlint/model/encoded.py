@@ -8,6 +8,8 @@ from prefixlint.model.found import Found, apart
 Finder = Callable[[str], Iterable[Found]]
 _ESCAPE = r"(?>(?:%[0-9A-Fa-f]{2})+)|\\{1,4}+(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2}|[nrt/\"'])"
 _BASE64_STARTS = 6  # How many labels, as in `desk-user-`, may stand ahead of base64 in one word.
+_SHORTEST_BASE64 = 11  # Digits, which hold eight bytes.
+_BASE64_WORD = rf"[A-Za-z0-9+/_-]{{{_SHORTEST_BASE64},}}+={{0,2}}"
 
 
 def find_in_any_encoding(text: str, find: Finder) -> Iterator[Found]:
@@ -36,22 +38,29 @@ def _unescaped(text: str) -> tuple[str, Sequence[int]]:
             for char in bytes.fromhex(code.replace("%", "")).decode(errors="surrogateescape"):
                 pieces.append(char)
                 origins.append(at)
-                at += 3 * len(char.encode(errors="surrogateescape"))
+                at += len("%00") * len(char.encode(errors="surrogateescape"))
         else:
-            pieces.append(chr(int(code[1:], 16)) if code[1:] else "\n" if code in "nrt" else code)
+            pieces.append(_escaped_character(code))
             origins.append(at)
         at = escape.end()
     rest = range(at, len(text) + 1)
     return "".join(pieces) + text[at:], [*origins, *rest] if origins else rest
 
 
+def _escaped_character(code: str) -> str:
+    """`code` follows the backslash. Any white space parts words as a line end does."""
+    if digits := code[1:]:
+        return chr(int(digits, 16))
+    return "\n" if code in "nrt" else code
+
+
 def _find_in_base64(text: str, find: Finder) -> Iterator[Found]:
-    for word in re.finditer(r"[A-Za-z0-9+/_-]{11,}+={0,2}", text):
+    for word in re.finditer(_BASE64_WORD, text):
         # The separators of a key are also digits of base64.
         pieces = [piece.span() for piece in re.finditer(r"[^/_-]+", word[0])]
         tails = [(start, len(word[0])) for start, _ in pieces[:_BASE64_STARTS]]
         for start, end in sorted({*tails, *pieces}):
-            if end - start >= 11 and (decoded := _decoded_base64(word[0][start:end])):
+            if end - start >= _SHORTEST_BASE64 and (decoded := _decoded_base64(word[0][start:end])):
                 for found in apart(find(decoded))[:1]:
                     yield Found(found.kind, word.start() + start, word.start() + end)
 

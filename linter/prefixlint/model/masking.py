@@ -20,6 +20,7 @@ _DOUBTFUL_SHAPES = (
     r"\b(?:Bearer|Basic) (?=[\w.~+/=-]{0,64}\d)([\w.~+/=-]{12,})",
 )
 _LONG_WORD = r"[A-Za-z0-9+/]{40,}+={0,2}"
+_SHARE_IN_WORDS = 0.7  # Of the characters of a long word. With less, it is random.
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]++)"
 _QUOTED = (
     r"""(?P<prefix>[bfruBFRU]{0,2})(?P<quote>"{3}|'{3}|["'])"""
@@ -33,6 +34,8 @@ _ASSIGNMENTS = (
 # Without quotes, as in a prompt, a URL or YAML. The lookahead lets a value hold the next name.
 _BARE_ASSIGNMENT = _NAME + r"[:=] ?(?=(?P<value>[^\s\"'`,;&()\[\]{}]{4,256}+)(?![\"'(\[]))"
 _VAGUE_SECRETS = vocabulary("authorization credential credentials pass pwd secret token")
+_SHORTEST_VAGUE_SECRET = 6
+_LONGEST_NAME = 200  # What is longer is no name, and the caches would keep it.
 
 
 def mask(text: str, private: Iterable[str] = ()) -> str:
@@ -70,7 +73,7 @@ def _doubtful(text: str) -> Iterator[tuple[int, int]]:
     for word in re.finditer(_LONG_WORD, text):
         # One line of a private key. A digest has one case, and paths and names are made of words.
         in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}", word[0])))
-        if re.search(r"[a-z][A-Z]", word[0]) and in_words < 0.7 * len(word[0]):
+        if re.search(r"[a-z][A-Z]", word[0]) and in_words < _SHARE_IN_WORDS * len(word[0]):
             yield word.span()
 
 
@@ -90,9 +93,9 @@ def _assigned(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _holds_private(name: str, value: str) -> bool:
-    if len(name) > 200:  # No name is this long, and the caches would keep it.
+    if len(name) > _LONGEST_NAME:
         return False
     if personal_field(name) or secret_field(name):
         return True
-    is_plain = len(value) >= 6 and "{" not in value
+    is_plain = len(value) >= _SHORTEST_VAGUE_SECRET and "{" not in value
     return is_plain and not _VAGUE_SECRETS.isdisjoint(name_words(name)[-1:])

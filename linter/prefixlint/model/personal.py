@@ -32,18 +32,19 @@ def _is_card(found: re.Match[str]) -> bool:
     digits = _digits(found["value"])
     doubled = [sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2]]
     passes_luhn = (sum(doubled) + sum(map(int, digits[::-2]))) % 10 == 0
-    return passes_luhn and bool(
-        re.fullmatch(r"3[47]\d{13}|(?:4\d|5[0-5]|2[2-7]|6\d)\d{14}", digits)
-    )
+    has_issuer = re.fullmatch(r"3[47]\d{13}|(?:4\d|5[0-5]|2[2-7]|6\d)\d{14}", digits)
+    return passes_luhn and bool(has_issuer)
 
 
 def _is_cpf(found: re.Match[str]) -> bool:
     digits = [int(digit) for digit in _digits(found["value"])]
-    return len(set(digits)) > 1 and all(
-        sum(d * (count + 1 - i) for i, d in enumerate(digits[:count])) * 10 % 11 % 10
-        == digits[count]
-        for count in (9, 10)
-    )
+    checked = all(_cpf_check_digit(digits[:index]) == digits[index] for index in (9, 10))
+    return checked and len(set(digits)) > 1
+
+
+def _cpf_check_digit(digits: list[int]) -> int:
+    weighted = sum(digit * weight for weight, digit in enumerate(reversed(digits), 2))
+    return weighted * 10 % 11 % 10
 
 
 def _is_ipv4(found: re.Match[str]) -> bool:

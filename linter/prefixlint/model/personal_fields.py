@@ -13,6 +13,7 @@ CARD = "a card number"
 SSN = "a social security number"
 CPF = "a CPF"
 NATIONAL_ID = "a national id"
+_LONGEST_ENDING = 3  # Words.
 
 
 _PESSOAS = vocabulary(
@@ -66,12 +67,11 @@ def personal_field(dotted_name: str) -> str | None:
         words = [own[-1], *own[:-1]]
     if words[-3:] in (["request", "client", "host"], ["req", "client", "host"]):
         return IP
-    for length in range(min(len(words), 3), 0, -1):
+    for length in range(min(len(words), _LONGEST_ENDING), 0, -1):
         ending = "".join(words[-length:])
         owner = words[-length - 1] if len(words) > length else ""
         kind = _FIELDS.get(ending) or (_FIELDS_OF_PEOPLE.get(ending) if owner in _PEOPLE else None)
         if kind:
-            return (
-                kind if owner not in _THINGS and NOT_THE_VALUE.isdisjoint(own[:-length]) else None
-            )
+            is_personal = owner not in _THINGS and NOT_THE_VALUE.isdisjoint(own[:-length])
+            return kind if is_personal else None
     return None

@@ -64,6 +64,11 @@ _KEY_FORMATS = (
     (TOKEN, "xox", r"[abprs]-(?:\d{1,15}-){0,3}", r"[\w-]", 24),
 )
 _SHORTEST_SAMPLE = 8
+_SHORTEST_PASSWORD = 8
+_SHORTEST_PRIVATE_KEY = 60
+_JUDGED_OF_PRIVATE_KEY = 128  # Characters. A long key holds a sample word by chance.
+_LEAST_DISTINCT = 10  # Characters of a random key.
+_LONGEST_MEAN_STRETCH = 3
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
     r"(?>(?:\s|\\[nr]|[A-Z][\w-]{1,20}: [\w,-]++)*)"
@@ -106,7 +111,8 @@ def _find(text: str, with_samples: bool) -> Iterator[Found]:
                 yield Found(kind, *key.span())
     for block in re.finditer(_PRIVATE_KEY, text):
         body = block["random"]
-        if with_samples or (len(body) >= 60 and _is_random(body[:128])):
+        is_long = len(body) >= _SHORTEST_PRIVATE_KEY
+        if with_samples or (is_long and _is_random(body[:_JUDGED_OF_PRIVATE_KEY])):
             yield Found(PRIVATE_KEY, *block.span())
     for url in re.finditer(_URL_PASSWORD, text):
         is_placeholder = re.match(r"[{<\[]|\$[{(A-Z]|%[s(]", url["random"])
@@ -115,11 +121,11 @@ def _find(text: str, with_samples: bool) -> Iterator[Found]:
 
 
 def _is_random(body: str) -> bool:
-    if re.search(_SAMPLE_WORDS, body) or len(set(body)) < 10:
+    if re.search(_SAMPLE_WORDS, body) or len(set(body)) < _LEAST_DISTINCT:
         return False
     # Words keep to one class of character for several letters; a random key keeps changing class.
     stretches = len(re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", body))
-    return stretches * 3 >= len(body)
+    return stretches * _LONGEST_MEAN_STRETCH >= len(body)
 
 
 def _is_real_login(password: str, host: str) -> bool:
@@ -127,4 +133,4 @@ def _is_real_login(password: str, host: str) -> bool:
         return False
     is_sample_host = re.search(r"localhost|^127\.|example|exemplo|^host(?:name)?$|^$", host)
     is_mixed = re.search(r"\d", password) and re.search(r"[A-Za-z]", password)
-    return len(password) >= 8 and bool(is_mixed) and not is_sample_host
+    return len(password) >= _SHORTEST_PASSWORD and bool(is_mixed) and not is_sample_host

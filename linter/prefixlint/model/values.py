@@ -96,7 +96,7 @@ class Traits(NamedTuple):
     thread: str | None = None  # Names a list that outlives the call and grows.
     about_model: bool = False
     digest: bool = False
-    declared: bool = False  # Its lifetime comes from the configuration.
+    declared: bool = False  # Its lifetime is configured, or was settled when it was stored.
     position: bool = False  # An index into a history, its length, or all but its end.
     kept: bool = False  # Stored in the history, so that later requests repeat it.
     set_once: bool = False  # Tells whether state that starts out missing has been set.
@@ -123,6 +123,11 @@ class Unknown(Value):
 
     def as_hole(self) -> Hole:
         return Hole(self, self.used or self.place, self.name)
+
+    @property
+    def last_name(self) -> str:
+        """Without the names of its owners: `id` for `user.id`."""
+        return self.name.rpartition(".")[2]
 
 
 @dataclass(slots=True, eq=False)
@@ -198,6 +203,9 @@ class Run(Value):
     place: Place
     exact: bool = False  # `items` are all the members, and only their order is open.
 
+    def as_hole(self) -> Hole:
+        return Hole(self.source, self.place, self.source.name)
+
 
 @dataclass(slots=True, eq=False)
 class Items(Value):
@@ -247,6 +255,11 @@ def field(value: Value | None, *path: str) -> Value | None:
     return value
 
 
+def samples_of(member: Value) -> tuple[Value, ...]:
+    """The members that a run shows. Any other member of a list stands for itself."""
+    return member.items if isinstance(member, Run) else (member,)
+
+
 def holes(value: Value | None) -> Iterator[Hole]:
     """Every unknown in a value without choices, in order."""
     match value:
@@ -256,7 +269,7 @@ def holes(value: Value | None) -> Iterator[Hole]:
             yield from (part for part in value.parts if isinstance(part, Hole))
         case Run() | Items():
             if isinstance(value, Run):
-                yield Hole(value.source, value.place, value.source.name)
+                yield value.as_hole()
             for item in value.items:
                 yield from holes(item)
         case Fields():

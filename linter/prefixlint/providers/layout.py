@@ -8,13 +8,13 @@ from prefixlint.model.request import Api, Request
 from prefixlint.model.values import (
     Cause,
     Fields,
-    Hole,
     Items,
     Lifetime,
     Run,
     Unknown,
     Value,
     field,
+    samples_of,
     string,
 )
 from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS, judge
@@ -41,7 +41,7 @@ def members_of(value: Value | None) -> tuple[Value, ...]:
 
 
 def _open_segment(block: Block, run: Run) -> Segment:
-    return Segment(block, "", run.place, Hole(run.source, run.place, run.source.name))
+    return Segment(block, "", run.place, run.as_hole())
 
 
 class _Builder:
@@ -75,7 +75,7 @@ class _Builder:
             self.layout.tools.append(Tool(tool_name(tool), tool))
             if not is_deferred(tool):
                 self.segments += data_segments(Block(Zone.TOOLS, tool, (key, index)), tool)
-            for shown in tool.items if isinstance(tool, Run) else (tool,):
+            for shown in samples_of(tool):
                 self._mark(shown, Holder.TOOL)
                 self._mark(field(shown, "function"), Holder.TOOL)
 
@@ -138,11 +138,10 @@ class _Builder:
     def _content(self, head: Block, content: Value, holder: Holder) -> None:
         for index, value in enumerate(members_of(content)):
             path = (*head.path, index) if isinstance(content, Items) else head.path
-            shown = value.items if isinstance(value, Run) else (value,)
             if isinstance(value, Run):
                 block = Block(head.zone, value, path, head.role, "", head.turn, head.cacheable)
                 self.segments.append(_open_segment(block, value))
-            for member in shown:
+            for member in samples_of(value):
                 kind = string(field(member, "type")) or ""
                 role = "tool" if kind == "tool_result" else head.role
                 block = Block(head.zone, member, path, role, kind, head.turn, head.cacheable)

@@ -98,7 +98,7 @@ def _pieces(value: Value, top: bool = False) -> Iterator[str | Hole]:
                 yield from _pieces(item)
             yield "]"
         case Run():
-            yield Hole(value.source, value.place, value.source.name)
+            yield value.as_hole()
             for item in value.items:
                 yield from _pieces(item, top)
         case Unknown():

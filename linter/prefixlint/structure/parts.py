@@ -7,7 +7,7 @@ from typing import NamedTuple
 from prefixlint.model.layout import Layout, Segment, Zone
 from prefixlint.model.profile import Caching
 from prefixlint.model.source import Span
-from prefixlint.model.values import Cause, Lifetime, Run, Value
+from prefixlint.model.values import Cause, Lifetime, Value, samples_of
 from prefixlint.providers.boundaries import effective_markers, writes
 from prefixlint.providers.rendering import tool_name
 from prefixlint.reports.display import Mask, counted
@@ -96,7 +96,7 @@ def _name(segments: tuple[Segment, ...]) -> str:
 
 def _tools(segments: tuple[Segment, ...]) -> list[Value]:
     listed = (block.value for block in dict.fromkeys(segment.block for segment in segments))
-    return [tool for one in listed for tool in (one.items if isinstance(one, Run) else (one,))]
+    return [tool for one in listed for tool in samples_of(one)]
 
 
 def _state(segment: Segment, ahead_of_end: bool, reuse: Reuse) -> State:
