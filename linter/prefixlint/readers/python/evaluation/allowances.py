@@ -14,6 +14,7 @@ from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.budget import (
     HEAVY_WRAPPER_STEPS,
+    HELPER_CALL_STEPS,
     MAX_SAMPLES,
     SENDING_CALL_STEPS,
     SIDE_CALL_STEPS,
@@ -53,15 +54,13 @@ _MAY_TELL = re.compile(
     re.IGNORECASE,
 )
 _SOME_WORDS = 24  # Characters.
+_MAX_LIST_DEPTH = 2
 
 
 def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
+    """The steps that a call may take. With none, it is not followed."""
     function = closure.function
-    if (
-        function.line_count > _LONG_CONVERTER
-        and any(_is_intricate(m, value) for value in call.values)
-        and _loops(function, goal)
-    ):
+    if _converts_messages(m, function, call, goal):
         return 0  # The messages are checked as they are here, and not in each vendor's shape.
     if goal.requests:
         affordable = function.name in m.follow or closure.outer or not is_heavy(m, function)
@@ -72,31 +71,37 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
         isinstance(m.view(value), Items) for value in call.args
     ):
         return 0
+    return _allowance_for_value(m, closure, call, goal)
+
+
+def _allowance_for_value(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
+    function = closure.function
     given = [leaf for value in call.values for leaf in leaves(value)]
     unknowns = [leaf for leaf in given if isinstance(leaf, Unknown)]
-    names_a_model = any(map(string, given)) and all(
-        unknown.traits.about_model for unknown in unknowns
-    )
-    if m.testing and unknowns and not names_a_model:
+    if m.testing and unknowns and not _names_a_model(given, unknowns):
         return 0
-    if any(carries_prompt(m, value) for value in call.values):
-        return VALUE_CALL_STEPS if function.mentions_requests else 2 * SIDE_CALL_STEPS
-    if function.line_count <= TINY_FUNCTION or closure.outer:
-        return VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS * 2
+    given_a_prompt = any(carries_prompt(m, value) for value in call.values)
+    if given_a_prompt or function.line_count <= TINY_FUNCTION or closure.outer:
+        return VALUE_CALL_STEPS if function.mentions_requests else HELPER_CALL_STEPS
     if any(unknown.cause is Cause.REPLY for unknown in unknowns) and '"role"' not in function.text:
         return 0
     if not function.mentions_requests and not _is_short(function, goal):
         return 0
     steps = VALUE_CALL_STEPS if function.mentions_requests and not m.testing else SIDE_CALL_STEPS
-    told = bool(given) and any(
-        string(leaf) or (isinstance(leaf, Items | Fields) and not isinstance(leaf, Instance))
-        for leaf in given
-    )
     if not goal.result:
         return steps
     if m.world.remember(("telling", function), lambda: _is_telling(m, function), False):
         return steps
-    return SIDE_CALL_STEPS if told else 0
+    return SIDE_CALL_STEPS if any(map(_is_spelled_out, given)) else 0
+
+
+def _names_a_model(given: list[Value], unknowns: list[Unknown]) -> bool:
+    return any(map(string, given)) and all(unknown.traits.about_model for unknown in unknowns)
+
+
+def _is_spelled_out(value: Value) -> bool:
+    is_container = isinstance(value, Items | Fields) and not isinstance(value, Instance)
+    return is_container or bool(string(value))
 
 
 def is_heavy(outer: Machine, function: Function) -> bool:
@@ -113,9 +118,9 @@ def is_heavy(outer: Machine, function: Function) -> bool:
                 return True
         return False
 
-    return function.line_count > TINY_FUNCTION and outer.world.remember(
-        ("heavy", function), weigh, True
-    )
+    if function.line_count <= TINY_FUNCTION:
+        return False
+    return outer.world.remember(("heavy", function), weigh, True)
 
 
 def _is_aside(m: Machine, closure: Closure, call: Call) -> bool:
@@ -127,19 +132,21 @@ def _is_aside(m: Machine, closure: Closure, call: Call) -> bool:
     return not any(unknown.traits.thread for unknown in unknowns_in(m, call.values))
 
 
+def _converts_messages(m: Machine, function: Function, call: Call, goal: Goal) -> bool:
+    return (
+        function.line_count > _LONG_CONVERTER
+        and any(_is_intricate(m, value) for value in call.values)
+        and any(isinstance(node, ast.For) for node in function.body.slice(goal).kept)
+    )
+
+
 def _is_intricate(m: Machine, value: Value) -> bool:
     options = [
         contents.items for contents in map(m.view, leaves(value)) if isinstance(contents, Items)
     ]
     members = sum(len(list(flattened(items))) for items in options)
-    branching = len(options) > 1 or any(
-        isinstance(item, Splice) for items in options for item in items
-    )
-    return branching and members > MAX_SAMPLES and is_message_list(m, value)
-
-
-def _loops(function: Function, goal: Goal) -> bool:
-    return any(isinstance(node, ast.For) for node in function.body.slice(goal).kept)
+    spliced = any(isinstance(item, Splice) for items in options for item in items)
+    return (len(options) > 1 or spliced) and members > MAX_SAMPLES and is_message_list(m, value)
 
 
 def _is_short(function: Function, goal: Goal) -> bool:
@@ -159,31 +166,30 @@ def _is_telling(outer: Machine, function: Function) -> bool:
 
 
 def _tells(m: Machine, result: Value, depth: int) -> bool:
-    for leaf in leaves(result):
-        contents = m.view(leaf)
-        if isinstance(contents, Instance | Handle | Closure | SetItems) or (
-            isinstance(contents, External) and contents.options
-        ):
-            return True
-        if isinstance(contents, Text) and (
-            Contents(contents).characters >= _SOME_WORDS or string(contents)
-        ):
-            return True
-        if isinstance(contents, Fields) and any(map(_REQUEST_KEY.search, contents.entries)):
-            return True
-        if isinstance(contents, Items) and (
-            is_message_list(m, contents)
-            or (
-                depth < 2
-                and any(
-                    _tells(m, each, depth + 1)
-                    for item in flattened(contents.items)
-                    for each in getattr(item, "items", None) or [item]
-                )
-            )
-        ):
-            return True
+    if any(_is_material(m, m.view(leaf), depth) for leaf in leaves(result)):
+        return True
     return any(_is_notable(unknown) for unknown in unknowns_in(m, [result]))
+
+
+def _is_material(m: Machine, contents: Value, depth: int) -> bool:
+    match contents:
+        case Instance() | Handle() | Closure() | SetItems():
+            return True
+        case External():
+            return contents.options is not None
+        case Text():
+            return Contents(contents).characters >= _SOME_WORDS or bool(string(contents))
+        case Fields():
+            return any(map(_REQUEST_KEY.search, contents.entries))
+        case Items() if is_message_list(m, contents):
+            return True
+        case Items() if depth < _MAX_LIST_DEPTH:
+            return any(
+                _tells(m, each, depth + 1)
+                for item in flattened(contents.items)
+                for each in getattr(item, "items", None) or [item]
+            )
+    return False
 
 
 def _is_notable(unknown: Unknown) -> bool:

@@ -41,9 +41,8 @@ def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
     if isinstance(owner, Choice):
         return m.each(owner, lambda each: attribute(m, each, name, place))
     if isinstance(owner, Instance):
-        return instance_attribute(m, owner, name, place) or classes.unseen_attribute(
-            m, owner, name, place
-        )
+        found = instance_attribute(m, owner, name, place)
+        return found or classes.unseen_attribute(owner, name, place)
     contents = m.view(owner)
     match contents:
         case Unknown() if send := sdk_method(contents, name, place):
@@ -63,7 +62,9 @@ def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
             return mappings.get(m, owner, text_of(name, place), None, place)
         case Handle() if name in contents.data:
             return contents.data[name]
-        case Handle() | Fields() if isinstance(contents, Handle) or hasattr(dict, name):
+        case Handle():
+            return Method(owner, name, place)
+        case Fields() if hasattr(dict, name):
             return Method(owner, name, place)
         case PathText() if found := paths.attribute(m, contents, name, place):
             return found
@@ -79,15 +80,14 @@ def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
 def _class_attribute(m: Machine, definition: Definition, name: str, place: Place) -> Value:
     receiver = definition.after
     if isinstance(receiver, Instance):
-        return _bound(
-            m, classes.member(m, receiver.cls, name, definition.cls), receiver, place
-        ) or opaque(m, place, name)
+        inherited = classes.member(m, receiver.cls, name, definition.cls)
+        return _bound(m, inherited, receiver, place) or opaque(m, place, name)
     found = classes.member(m, definition.cls, name)
     if isinstance(found, Closure) and "classmethod" in found.function.decorators:
         return replace(found, receiver=definition)
-    return found or (
-        text_of(definition.cls.name, place) if name == "__name__" else opaque(m, place, name)
-    )
+    if found:
+        return found
+    return text_of(definition.cls.name, place) if name == "__name__" else opaque(m, place, name)
 
 
 def _bound(m: Machine, member: Value | None, instance: Instance, place: Place) -> Value | None:
@@ -115,7 +115,7 @@ def instance_attribute(m: Machine, instance: Instance, name: str, place: Place) 
     if ABSENT not in leaves(value):
         return value
     found_before = _as_found(m, instance, name, place)
-    return or_else(value, found_before or classes.unseen_attribute(m, instance, name, place))
+    return or_else(value, found_before or classes.unseen_attribute(instance, name, place))
 
 
 def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
@@ -137,9 +137,8 @@ def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value 
         instance.phase is not Phase.CALL and m.phase is not Phase.IMPORT and instance.wanted is None
     )
     if outlives_call:
-        value = lasting.attribute_over_time(
-            m, instance, name, value or classes.unseen_attribute(m, instance, name, place)
-        )
+        initial = value or classes.unseen_attribute(instance, name, place)
+        value = lasting.attribute_over_time(m, instance, name, initial)
     if value is None:
         del m.once[instance, name]
     else:
@@ -164,9 +163,7 @@ def annotated_instance(m: Machine, unknown: Unknown) -> Value | None:
     """An unknown value whose annotation names one of the project's classes."""
     if unknown.key in m.annotations and unknown.key not in m.once:
         cls = _annotated_class(m, *m.annotations[unknown.key])
-        m.once[unknown.key] = (
-            classes.unseen_instance(m, cls, unknown.place, unknown) if cls else NONE
-        )
+        m.once[unknown.key] = classes.unseen_instance(cls, unknown.place, unknown) if cls else NONE
     found = m.once.get(unknown.key)
     return found if isinstance(found, Instance) else None
 
@@ -176,9 +173,8 @@ def _annotated_class(m: Machine, node: ast.expr, module: Module) -> Class | None
         case ast.BinOp():
             return _annotated_class(m, node.left, module)
         case ast.Subscript(value=ast.Name(id="Optional" | "Annotated"), slice=inner):
-            return _annotated_class(
-                m, inner.elts[0] if isinstance(inner, ast.Tuple) else inner, module
-            )
+            first = inner.elts[0] if isinstance(inner, ast.Tuple) else inner
+            return _annotated_class(m, first, module)
         case ast.Constant(value=str(name)) | ast.Name(id=name):
             found = scopes.global_of(m, module, name.partition(" ")[0])
             return found.cls if isinstance(found, Definition) else None

@@ -115,9 +115,8 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
     elif isinstance(contents, Items):
         result = list_methods.call(m, receiver, name, call)
     elif isinstance(contents, Fields):
-        result = mappings.call(m, receiver, name, call) or mappings.object_method(
-            m, receiver, name, call
-        )
+        result = mappings.call(m, receiver, name, call)
+        result = result or mappings.object_method(m, receiver, name, call)
     elif isinstance(contents, Handle):
         result = contents.act(m, contents, name, call)
     elif isinstance(contents, Const) and contents.value is None:
@@ -143,16 +142,16 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
         case Closure():
             return _call_function(m, callee, call)
         case Definition():
-            made = messages.named_message(m, callee.cls.name, call) or classes.construct(
-                m, callee, call
-            )
+            message = messages.named_message(m, callee.cls.name, call)
+            made = message or classes.construct(m, callee, call)
             m.recorder.handed(call.of(callee.cls.name, call.receiver), foreign=False)
             return made
         case External():
-            known = wrappers.configured_call(m, callee.path, None, call) or declared(
-                m, callee.path, call.place
+            return (
+                wrappers.configured_call(m, callee.path, None, call)
+                or declared(m, callee.path, call.place)
+                or externals.call(m, callee, call)
             )
-            return known or externals.call(m, callee, call)
         case Method():
             return call_method(m, callee.receiver, callee.name, call)
         case Handle():
@@ -183,10 +182,7 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
     if call.wants_result and isinstance(result, Unknown):
         if loaded := templates.loaded_by_name(m, call):
             return loaded
-        if (
-            is_lookup(function.name)
-            and result.lifetime is Lifetime.UNKNOWN
-            and result.cause is Cause.OPAQUE
-        ):
+        says_nothing = result.lifetime is Lifetime.UNKNOWN and result.cause is Cause.OPAQUE
+        if says_nothing and is_lookup(function.name):
             return foreign.looked_up(m, call)
     return result

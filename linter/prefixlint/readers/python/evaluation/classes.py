@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init", "__attrs_post_init__")
 _FIELD_MAKERS = ("field", "Field", "PrivateAttr", "ib")
+_MADE_AFRESH = (Cause.UUID, Cause.CLOCK, Cause.DATE)
 _PLAIN_BASES = frozenset({"ABC", "BaseModel", "Generic", "Protocol", "NamedTuple", "object", "str"})
 
 
@@ -107,9 +108,7 @@ def with_changes(m: Machine, instance: Instance, changes: Fields) -> Instance:
     return m.own(replace(instance, entries={}, keys={}, arguments=arguments))
 
 
-def unseen_instance(
-    m: Machine, cls: Class, place: Place, origin: Unknown | None = None
-) -> Instance:
+def unseen_instance(cls: Class, place: Place, origin: Unknown | None = None) -> Instance:
     return Instance({}, {}, place, cls=cls, origin=origin)
 
 
@@ -155,56 +154,49 @@ def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
         position = list(fields).index(name) if name in fields else None
         given = arguments.argument(position, name)
         if given:
-            return entries.given_or(m, given, name, lambda: _default(m, instance, name))
+            return entries.given_or(given, name, lambda: _default(m, instance, name))
     if name not in fields:
         return None
     default = _default(m, instance, name)
     from_outside = "BaseSettings" in base_names(m, instance.cls)
-    if not generated or (
-        arguments and not arguments.keywords.rest and not from_outside and default
-    ):
+    left_out = arguments and not arguments.keywords.rest and not from_outside
+    if not generated or (left_out and default):
         return default
-    unknown = unseen_attribute(m, instance, name, instance.place)
+    unknown = unseen_attribute(instance, name, instance.place)
     m.annotations.setdefault(unknown.key, (fields[name].fields[name], fields[name].module))
     if from_outside:
         unknown.lifetime, unknown.cause = Lifetime.PROCESS, Cause.SETTING
-    made_here = isinstance(default, Unknown) and default.cause in (
-        Cause.UUID,
-        Cause.CLOCK,
-        Cause.DATE,
-    )
-    return (
-        default
-        if made_here or isinstance(default, Window)
-        else entries.unknown_or_default(unknown, default)
-    )
+    made_here = isinstance(default, Unknown) and default.cause in _MADE_AFRESH
+    if made_here or isinstance(default, Window):
+        return default
+    return entries.unknown_or_default(unknown, default)
 
 
 def _default(m: Machine, instance: Instance, name: str) -> Value | None:
     cls = next((each for each in lineage(m, instance.cls) if each.attributes.get(name)), None)
-    node = cls.attributes[name] if cls else None
-    if cls is None or not isinstance(node, ast.Call) or last_name(node) not in _FIELD_MAKERS:
-        return own_member(m, cls, name) if cls else None
+    if cls is None:
+        return None
+    node = cls.attributes[name]
+    if not isinstance(node, ast.Call) or last_name(node) not in _FIELD_MAKERS:
+        return own_member(m, cls, name)
     options = {keyword.arg: keyword.value for keyword in node.keywords}
     factory = options.get("default_factory") or options.get("factory")
     default = options.get("default") or next(iter(node.args), None)
     with m.inside(m.new_frame(cls.module), instance.phase):
         if factory:
             made = m.invoke(m.evaluate(factory), call_with(m.place(factory)))
-            return (
-                remap(made, lambda each: altered(each, tick=instance.tick))
-                if isinstance(made, Unknown | Text)
-                else made
-            )
-        missing = default is None or getattr(default, "value", None) is ...
-        return None if missing or default is None else m.evaluate(default)
+            if isinstance(made, Unknown | Text):
+                return remap(made, lambda each: altered(each, tick=instance.tick))
+            return made
+        if default is None or getattr(default, "value", None) is ...:
+            return None
+        return m.evaluate(default)
 
 
-def unseen_attribute(m: Machine, instance: Instance, name: str, place: Place) -> Unknown:
+def unseen_attribute(instance: Instance, name: str, place: Place) -> Unknown:
     arguments = instance.arguments
-    origin = instance.origin or (
-        arguments.keywords.rest.source if arguments and arguments.keywords.rest else None
-    )
+    unpacked = arguments.keywords.rest if arguments else None
+    origin = instance.origin or (unpacked.source if unpacked else None)
     if origin:
         return part_of(origin, name, place)
     inputs = frozenset() if arguments else frozenset({"self"})

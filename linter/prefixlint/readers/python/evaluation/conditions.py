@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.source import Place
@@ -25,7 +26,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.evaluation.decisions import test_of
-from prefixlint.readers.python.evaluation.merging import either, flattened, map_leaves
+from prefixlint.readers.python.evaluation.merging import either, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
     FALSE,
@@ -57,6 +58,7 @@ _ORDERINGS: dict[type, Callable[[Any, Any], Any]] = {
 _NEGATIONS = (ast.NotEq, ast.IsNot, ast.NotIn)
 _NEVER_EMPTY = (Cause.CLOCK, Cause.UUID)
 _MAX_TESTED_MEMBERS = 6
+_MAX_TESTED_PARTS = 3  # Of a text or a container, to tell whether it is empty.
 
 
 def verdict(holds: bool) -> Value:
@@ -89,7 +91,9 @@ def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -
 
 def _identity(m: Machine, value: Value) -> object:
     data = as_data(m, value)
-    return value.key if isinstance(value, Unknown) else id(value) if data is UNKNOWN else repr(data)
+    if isinstance(value, Unknown):
+        return value.key
+    return id(value) if data is UNKNOWN else repr(data)
 
 
 def truth(m: Machine, value: Value, place: Place) -> Value:
@@ -105,26 +109,26 @@ def truth(m: Machine, value: Value, place: Place) -> Value:
         case Const():
             return verdict(bool(value.value))
         case Text():
-            open_parts = [part for part in value.parts if not isinstance(part, Literal)]
             if any(isinstance(part, Literal) and part.text for part in value.parts):
                 return TRUE
-            return any_of(
-                m,
-                [
-                    partial(truth, m, p.value if isinstance(p, Hole) else p, place)
-                    for p in open_parts[:3]
-                ],
-            )
+            open_parts = [
+                part.value if isinstance(part, Hole) else part
+                for part in value.parts
+                if not isinstance(part, Literal)
+            ]
+            tested = open_parts[:_MAX_TESTED_PARTS]
+            return any_of(m, [partial(truth, m, part, place) for part in tested])
         case Items():
             if any(not isinstance(item, Run | Splice) for item in value.items):
                 return TRUE
-            return any_of(m, [partial(_has_members, m, item, place) for item in value.items[:3]])
+            items = value.items[:_MAX_TESTED_PARTS]
+            return any_of(m, [partial(_has_members, m, item, place) for item in items])
         case Fields() if not isinstance(value, Instance):
-            present = [partial(_is_present, entry) for entry in value.entries.values()][:3]
-            return any_of(
-                m,
-                [*present, *([partial(_is_set, value.rest.source, place)] if value.rest else [])],
-            )
+            entries = islice(value.entries.values(), _MAX_TESTED_PARTS)
+            tests = [partial(_is_present, entry) for entry in entries]
+            if value.rest:
+                tests.append(partial(_is_set, value.rest.source, place))
+            return any_of(m, tests)
     return TRUE
 
 
@@ -179,9 +183,9 @@ def equal(m: Machine, one: Value, other: Value, place: Place) -> Value:
             # A value that is missing and one that is empty are told apart too rarely to matter.
             return negated(truth(m, value, place))
         return test_of(Condition(value, place, None if constant is True else repr(constant)))
-    if constant is None or (
-        isinstance(value, Text) and isinstance(constant, str) and not _may_spell(value, constant)
-    ):
+    if constant is None:
+        return FALSE
+    if isinstance(value, Text) and isinstance(constant, str) and not _may_spell(value, constant):
         return FALSE
     sentinels = [side for side in (one, other) if isinstance(side, External)]
     if len(sentinels) == 2 and sentinels[0].key == sentinels[1].key:
@@ -214,14 +218,14 @@ def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) ->
     result = undecided(m, type(op).__name__, (one, other), place)
     assert isinstance(result, Choice)
     for size, bound in ((one, other), (other, one)):
-        if isinstance(size, Unknown) and (
-            size.traits.position
-            or size.traits.thread
-            or size.cause is Cause.HISTORY
-            or size.name.endswith("_tokens")
-        ):
+        if isinstance(size, Unknown) and _measures_history(size):
             m.bounds.setdefault(result.condition.subject.key, bound)
     return _positional(result, one, other)
+
+
+def _measures_history(size: Unknown) -> bool:
+    from_history = size.traits.position or size.traits.thread or size.cause is Cause.HISTORY
+    return bool(from_history) or size.name.endswith("_tokens")
 
 
 def _contains(m: Machine, container: Value, member: Value, place: Place) -> Value:
@@ -240,15 +244,12 @@ def _contains(m: Machine, container: Value, member: Value, place: Place) -> Valu
     if isinstance(container, Unknown) and word is not None and not container.traits.about_model:
         return test_of(Condition(altered(part_of(container, word, place), name=""), place))
     if isinstance(container, Items):
-        options = list(flattened(container.items))
-        closed = len(options) == len(container.items) and not any(
-            isinstance(o, Run | Splice) for o in container.items
-        )
+        options = container.items
+        closed = not any(isinstance(option, Run | Splice) for option in options)
         known = as_data(m, member) is not UNKNOWN
         if closed and (known or len(options) <= _MAX_TESTED_MEMBERS):
-            return any_of(
-                m, [partial(compare, m, ast.Eq(), member, option, place) for option in options]
-            )
+            tests = [partial(compare, m, ast.Eq(), member, option, place) for option in options]
+            return any_of(m, tests)
     return undecided(m, "in", (member, container), place)
 
 

@@ -12,7 +12,7 @@ from prefixlint.model.values import Choice, Condition, Unknown, Value
 from prefixlint.readers.python.evaluation.objects import FALSE, TRUE
 
 Assumption = tuple[Condition, bool]
-_MAX_DEPTH = 3
+_MAX_DEPTH = 3  # Of definitions within definitions. A deeper test loses its definition.
 
 
 class Decisions:
@@ -67,9 +67,9 @@ class Decisions:
         if type(truth) is not Choice:
             return truth is wanted
         side = self.of(truth.condition)
-        return (side is not False and self._reaches(truth.then, wanted)) or (
-            side is not True and self._reaches(truth.otherwise, wanted)
-        )
+        if side is not False and self._reaches(truth.then, wanted):
+            return True
+        return side is not True and self._reaches(truth.otherwise, wanted)
 
     def retract(self, count: int) -> None:
         """Keeps only the first `count` assumptions."""

@@ -18,10 +18,11 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
+from prefixlint.model.words import vocabulary
 from prefixlint.readers.python.code.definitions import Class, Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, functions
-from prefixlint.readers.python.evaluation.budget import OutOfStepsError
+from prefixlint.readers.python.evaluation.budget import IMPORT_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.merging import either, leaves, or_else
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -42,18 +43,8 @@ from prefixlint.readers.syntax.positions import NodePlace
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_HANDLER_DECORATORS = frozenset(
-    {
-        "route",
-        "get",
-        "post",
-        "put",
-        "patch",
-        "websocket",
-        "api_view",
-        "on_message",
-        "message_handler",
-    }
+_HANDLER_DECORATORS = vocabulary(
+    "route get post put patch websocket api_view on_message message_handler"
 )
 
 
@@ -70,12 +61,10 @@ def enter(
 ) -> Value:
     place = place_of(function)
     if function.owner and receiver is None and "staticmethod" not in function.decorators:
-        by_class = "classmethod" in function.decorators
-        receiver = (
-            Definition(function.owner, place)
-            if by_class
-            else classes.unseen_instance(m, function.owner, place)
-        )
+        if "classmethod" in function.decorators:
+            receiver = Definition(function.owner, place)
+        else:
+            receiver = classes.unseen_instance(function.owner, place)
     constructing = function.name in classes.CONSTRUCTORS
     call = unseen_call(m, function, receiver is not None, constructing)
     phase = Phase.CONSTRUCTION if constructing else None
@@ -89,15 +78,13 @@ def unseen_call(m: Machine, function: Function, bound: bool, constructing: bool 
         unknown = _unseen_argument(m, function, parameter, constructing)
         default = functions.default_of(m, function, parameter.arg)
         keywords.entries[parameter.arg] = unknown_or_default(unknown, default)
-    if function.node.args.kwarg:
-        keywords.rest = Run(
-            _unseen_argument(m, function, function.node.args.kwarg, constructing), (), place
-        )
-    starred = function.node.args.vararg
-    args = (
-        (Run(_unseen_argument(m, function, starred, constructing), (), place),) if starred else ()
-    )
-    return Call(args, keywords, place)
+    signature = function.node.args
+    if signature.kwarg:
+        keywords.rest = Run(_unseen_argument(m, function, signature.kwarg, constructing), (), place)
+    if signature.vararg:
+        starred = Run(_unseen_argument(m, function, signature.vararg, constructing), (), place)
+        return Call((starred,), keywords, place)
+    return Call((), keywords, place)
 
 
 def _unseen_argument(
@@ -107,18 +94,11 @@ def _unseen_argument(
     inputs = frozenset({"self" if constructing else name})
     cause = Cause.OPAQUE if constructing or meaning_of(name) is Meaning.SETTING else Cause.PARAMETER
     tick = 0 if constructing else m.tick
-    unknown = christened(
-        Unknown(place, cause=cause, key=next_key(), tick=tick, inputs=inputs),
-        name,
-        place,
-        per_object=constructing,
-    )
+    unnamed = Unknown(place, cause=cause, key=next_key(), tick=tick, inputs=inputs)
+    unknown = christened(unnamed, name, place, per_object=constructing)
     injected = isinstance(function.defaults.get(name), ast.Call)
-    if (
-        unknown.cause is Cause.PARAMETER
-        and function.decorators & _HANDLER_DECORATORS
-        and not injected
-    ):
+    from_client = function.decorators & _HANDLER_DECORATORS and not injected
+    if from_client and unknown.cause is Cause.PARAMETER:
         unknown.lifetime, unknown.cause = Lifetime.CALL, Cause.INPUT
     if parameter.annotation:
         m.annotations[unknown.key] = (parameter.annotation, function.module)
@@ -127,43 +107,37 @@ def _unseen_argument(
 
 def unknown_or_default(unknown: Unknown, default: Value | None) -> Value:
     """A default that says something is one of the things that the value may be."""
-    empty = (
-        isinstance(default, Items | Fields)
-        and not isinstance(default, Instance)
-        and not (default.items if isinstance(default, Items) else default.entries)
-    )
     if isinstance(default, External) and default.path in CLOCKS:
         return default  # Only tests pass another clock.
-    missing = isinstance(default, Const) and default.value is None
-    if (
-        default is None
-        or empty
-        or missing
-        or isinstance(default, Unknown)
-        or unknown.lifetime > Lifetime.UNKNOWN
-    ):
+    if default is None or _says_nothing(default) or unknown.lifetime > Lifetime.UNKNOWN:
         return unknown
     given = altered(unknown, key=next_key(), lifetime=Lifetime.PROCESS, cause=Cause.SETTING)
     return either(Condition(given, unknown.place), altered(unknown, cause=Cause.SETTING), default)
 
 
-def given_or(m: Machine, given: Value, name: str, default: Callable[[], Value | None]) -> Value:
+def _says_nothing(default: Value) -> bool:
+    if isinstance(default, Const):
+        return default.value is None
+    if isinstance(default, Items):
+        return not default.items
+    if isinstance(default, Fields):
+        return not default.entries and not isinstance(default, Instance)
+    return isinstance(default, Unknown)
+
+
+def given_or(given: Value, name: str, default: Callable[[], Value | None]) -> Value:
     """An argument, where a mapping that was unpacked has it on some paths only."""
     if ABSENT in leaves(given):
         fallback = default() or Unknown(given.place, key=next_key())
         given = or_else(given, fallback)
-    return (
-        christened(given, name, given.used or given.place) if isinstance(given, Unknown) else given
-    )
+    if isinstance(given, Unknown):
+        return christened(given, name, given.used or given.place)
+    return given
 
 
 def run_constructor(m: Machine, function: Function, scratch: Instance) -> None:
-    takes_arguments = function.name == "__init__"
-    call = (
-        scratch.arguments
-        if takes_arguments and scratch.arguments
-        else unseen_call(m, function, bound=True, constructing=True)
-    )
+    given = scratch.arguments if function.name == "__init__" else None
+    call = given or unseen_call(m, function, bound=True, constructing=True)
     assert scratch.wanted is not None
     goal = Goal(changed=scratch.wanted)
     scratch.wanted |= {name for name in function.body.slice(goal).names if name.startswith("self.")}
@@ -172,7 +146,7 @@ def run_constructor(m: Machine, function: Function, scratch: Instance) -> None:
 
 def at_import(m: Machine, compute: Callable[[], Value], place: Place) -> Value:
     """Works out a value that later evaluations share, with the containers in it as they end up."""
-    m.step_limit //= 4
+    m.step_limit = IMPORT_STEPS
     try:
         value = compute()
     except (OutOfStepsError, PathRaisesError):
@@ -186,9 +160,7 @@ def at_import(m: Machine, compute: Callable[[], Value], place: Place) -> Value:
         if container in m.born and isinstance(contents, Items):
             container.items = contents.items
         elif container in m.born and isinstance(contents, Fields):
-            container.entries, container.keys, container.rest = (
-                contents.entries,
-                contents.keys,
-                contents.rest,
-            )
+            container.entries = contents.entries
+            container.keys = contents.keys
+            container.rest = contents.rest
     return value

@@ -75,13 +75,8 @@ def _joined(m: Machine, node: ast.JoinedStr) -> Value:
         if isinstance(part, ast.FormattedValue):
             spec = string(m.evaluate(part.format_spec)) if part.format_spec else ""
             hole = FieldPlace(m.frame.module.source, node, index)
-            value = texts.formatted(
-                m,
-                m.evaluate(part.value),
-                spec,
-                part.conversion > 0 and chr(part.conversion) != "s",
-                hole,
-            )
+            as_repr = part.conversion > 0 and chr(part.conversion) != "s"
+            value = texts.formatted(m, m.evaluate(part.value), spec, as_repr, hole)
             parts += texts.parts_of(m, value, hole, texts.name_of(part.value))
             offset += 1
         elif isinstance(part, ast.Constant):
@@ -102,12 +97,10 @@ def _members(m: Machine, nodes: Sequence[ast.expr]) -> tuple[Value, ...]:
 
 
 def _display(kind: type[Items], m: Machine, node: ast.List | ast.Tuple | ast.Set) -> Value:
-    items = _members(m, node.elts)
-    return (
-        lists.new_set(m, items, m.place(node))
-        if kind is SetItems
-        else lists.bounded(m, kind(items, m.place(node)))
-    )
+    items, place = _members(m, node.elts), m.place(node)
+    if kind is SetItems:
+        return lists.new_set(m, items, place)
+    return lists.bounded(m, kind(items, place))
 
 
 def _dict(m: Machine, node: ast.Dict) -> Value:
@@ -116,9 +109,8 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
         if key is None:
             mappings.absorb(m, made, m.evaluate(entry))
         else:
-            mappings.put(
-                m, made, m.evaluate(key), used_at(m.evaluate(entry), m.place(entry)), m.place(key)
-            )
+            name, value = m.evaluate(key), used_at(m.evaluate(entry), m.place(entry))
+            mappings.put(m, made, name, value, m.place(key))
     m.recorder.saw_mapping(made)
     return made
 
@@ -146,27 +138,20 @@ def _comprehension(m: Machine, node: Comprehension) -> Value:
             if index == len(clause.ifs):
                 generate(level + 1)
                 return NONE
-            return m.branch(
-                conditions.test(m, clause.ifs[index]), partial(passing, index + 1), lambda: NONE
-            )
+            truth = conditions.test(m, clause.ifs[index])
+            return m.branch(truth, partial(passing, index + 1), lambda: NONE)
 
         return loops.iterate(m, m.evaluate(clause.iter), m.place(clause.iter), take)
 
+    variables = m.new_frame(m.frame.module).variables
     inner = replace(
-        m.frame,
-        variables=m.new_frame(m.frame.module).variables,
-        outer=m.frame,
-        function=None,
-        owner=None,
-        called_at=None,
+        m.frame, variables=variables, outer=m.frame, function=None, owner=None, called_at=None
     )
     with m.inside(inner):
         generate(0)
-    return (
-        lists.new_set(m, lists.members(m, made, place), place)
-        if isinstance(node, ast.SetComp)
-        else made
-    )
+    if isinstance(node, ast.SetComp):
+        return lists.new_set(m, lists.members(m, made, place), place)
+    return made
 
 
 def _either_of(m: Machine, node: ast.BoolOp, index: int = 0) -> Value:
@@ -229,11 +214,8 @@ def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     place = m.place(node)
     value = m.evaluate(node.value) if node.value else NONE
     if yielded := m.frame.variables.get(YIELDED):
-        lists.append(
-            m,
-            yielded,
-            lists.members(m, value, place) if isinstance(node, ast.YieldFrom) else (value,),
-        )
+        added = lists.members(m, value, place) if isinstance(node, ast.YieldFrom) else (value,)
+        lists.append(m, yielded, added)
     return opaque(m, place)
 
 

@@ -26,6 +26,7 @@ _RUNS_ITS_ARGUMENT = re.compile(
     r"retry|submit|to_thread|executor|backoff|run_sync|start_soon|^a?call$|^run$"
 )
 _RUNNABLE = (Closure, Handle, External)
+_RUNNABLE_POSITIONS = 2  # As in `run_in_executor(pool, send)`.
 _DIGESTS = re.compile(r"hash|digest|sha\d|md5|hmac|pseudonym|anonymi|redact|mask", re.IGNORECASE)
 _GETTERS = re.compile(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
 
@@ -47,14 +48,13 @@ def call(m: Machine, call: Call) -> Value:
 
 def passed_function(m: Machine, call: Call) -> Value | None:
     """A send may be passed as a value, to a retry helper, a thread or a pool."""
-    for index, arg in enumerate(call.args[:2]):
+    for index, arg in enumerate(call.args[:_RUNNABLE_POSITIONS]):
         if not isinstance(arg, _RUNNABLE):
             continue
         rest = call._replace(args=call.args[index + 1 :], receiver=None)
         if isinstance(arg, Closure) and call.name in ("map", "imap") and len(rest.args) == 1:
-            return m.invoke(
-                scopes.external("builtins.map", call.place), call_with(call.place, arg, *rest.args)
-            )
+            builtin = scopes.external("builtins.map", call.place)
+            return m.invoke(builtin, call_with(call.place, arg, *rest.args))
         if _is_run_by(m, arg, call.name):
             return m.invoke(arg, rest)
     return None
@@ -71,12 +71,8 @@ def _is_run_by(m: Machine, arg: Value, function: str) -> bool:
 
 def looked_up(m: Machine, call: Call) -> Unknown:
     asked = derived(m, call.values, call.place)
-    found = born(
-        m,
-        call.place,
-        Cause.LOOKUP,
-        Lifetime.SESSION if asked.lifetime is Lifetime.SESSION else Lifetime.CALL,
-    )
+    lifetime = Lifetime.SESSION if asked.lifetime is Lifetime.SESSION else Lifetime.CALL
+    found = born(m, call.place, Cause.LOOKUP, lifetime)
     found.inputs = asked.inputs
     if asked.lifetime is Lifetime.CALL:
         found.tick = max(found.tick, asked.tick)
@@ -89,21 +85,22 @@ def _of_arguments(m: Machine, call: Call) -> Unknown:
     result = derived(m, given, call.place)
     if result.cause in GENERATED and len(call.values) > 1:
         # One id or timestamp among many arguments is more often for tracing than for the result.
-        result = derived(
-            m, [v for v in given if derived(m, [v], call.place).cause not in GENERATED], call.place
-        )
+        others = [each for each in given if derived(m, [each], call.place).cause not in GENERATED]
+        result = derived(m, others, call.place)
     result = clocks.by_function_name(result, call.name)
     if result.lifetime <= Lifetime.UNKNOWN:
         result.place = call.place
     if _DIGESTS.search(call.name):
         return with_traits(result, digest=True)
     getter = _GETTERS.fullmatch(call.name)
-    if (
-        getter and meaning_of(getter[1]) is Meaning.SETTING and result.cause is not Cause.IDENTITY
-    ) or ("prompt" in call.name.lower() and result.cause not in GENERATED and getter):
+    return _as_gotten(result, getter[1], call) if getter else result
+
+
+def _as_gotten(result: Unknown, what: str, call: Call) -> Unknown:
+    """A getter's name may say more of its result than its arguments do."""
+    meaning = meaning_of(what)
+    is_setting = meaning is Meaning.SETTING and result.cause is not Cause.IDENTITY
+    is_prompt = "prompt" in call.name.lower() and result.cause not in GENERATED
+    if is_setting or is_prompt:
         return altered(result, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
-    return (
-        christened(result, getter[1], call.place)
-        if getter and meaning_of(getter[1]) is Meaning.HISTORY
-        else result
-    )
+    return christened(result, what, call.place) if meaning is Meaning.HISTORY else result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -50,19 +51,13 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     on_the_way = function.name in m.follow or closure.outer is not None
     depth = sum(frame.called_at is not None for frame in m.stack)
     spent = m.steps - m.free_steps > INLINING_STEPS and not on_the_way
-    if (
-        spent
-        or depth >= MAX_CALL_DEPTH
-        or function.is_stub
-        or any(frame.function is function for frame in m.stack)
-    ):
+    if spent or depth >= MAX_CALL_DEPTH or function.is_stub:
         return None
-    if (
-        function.name in m.follow
-        and isinstance(closure.receiver, Instance)
-        and closure.receiver in m.born
-    ):
-        closure.receiver.phase = Phase.CONSTRUCTION  # It is taken to serve more calls than this.
+    if any(frame.function is function for frame in m.stack):
+        return None
+    receiver = closure.receiver
+    if function.name in m.follow and isinstance(receiver, Instance) and receiver in m.born:
+        receiver.phase = Phase.CONSTRUCTION  # It is taken to serve more calls than this.
     goal = _goal(m, closure, call, on_the_way)
     allowance = allowances.allowance(m, closure, call, goal)
     if not allowance:
@@ -107,17 +102,7 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
         name for name, value in given if m.frame.recording and carries_prompt(m, value)
     )
     if isinstance(receiver, Instance):
-        needed = (
-            m.frame.slice.names
-            if m.frame.slice and m.frame.variables.get("self") is receiver
-            else None
-        )
-        if receiver.wanted is not None:
-            changed |= receiver.wanted
-        elif needed is not None and "self" not in needed:
-            changed |= {name for name in needed if name.startswith("self.")}
-        elif not call.wants_result:
-            changed.add("self")
+        changed.update(_wanted_attributes(m, receiver, call))
     if closure.outer or not call.wants_result:
         changed |= function.changed_outside
     onward = (
@@ -134,6 +119,16 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
         carrying,
         m.follow if requests else frozenset(),
     )
+
+
+def _wanted_attributes(m: Machine, receiver: Instance, call: Call) -> Iterable[str]:
+    """Those whose changes by a method matter to its caller. `self` stands for all of them."""
+    if receiver.wanted is not None:
+        return receiver.wanted
+    caller = m.frame.slice
+    if caller and m.frame.variables.get("self") is receiver and "self" not in caller.names:
+        return {name for name in caller.names if name.startswith("self.")}
+    return () if call.wants_result else ("self",)
 
 
 def _is_mutable(m: Machine, value: Value) -> bool:
@@ -165,11 +160,9 @@ def follow(
                 m.retract(mark)
     if generates:
         yielded = frame.variables[YIELDED]
-        return (
-            subscripts.item_at(m, yielded, 0, call.place)
-            if any("contextmanager" in name for name in function.decorators)
-            else yielded
-        )
+        if any("contextmanager" in name for name in function.decorators):
+            return subscripts.item_at(m, yielded, 0, call.place)
+        return yielded
     return frame.variables.get(RESULT, NONE) if goal.result else opaque(m, call.place)
 
 
@@ -184,34 +177,30 @@ def _bind(m: Machine, frame: Frame, closure: Closure, call: Call) -> None:
         name = parameter.arg
         given = args[index] if index < min(spread, positional) else keywords.pop(name, None)
         if given:
-            value = entries.given_or(m, given, name, partial(default_of, m, function, name))
+            value = entries.given_or(given, name, partial(default_of, m, function, name))
         else:
             value = _not_given(m, function, name, call, args[spread:] if index < positional else [])
         if type(value) is Unknown and parameter.annotation:
             m.annotations.setdefault(value.key, (parameter.annotation, function.module))
         variables[name] = value
     if signature.vararg:
-        variables[signature.vararg.arg] = m.own(
-            TupleItems(tuple(args[min(spread, positional) :]), call.place)
-        )
+        extra = tuple(args[min(spread, positional) :])
+        variables[signature.vararg.arg] = m.own(TupleItems(extra, call.place))
     if signature.kwarg:
         places = {key: place for key, place in call.keywords.keys.items() if key in keywords}
-        variables[signature.kwarg.arg] = m.own(
-            Fields(keywords, places, call.place, call.keywords.rest)
-        )
+        unclaimed = Fields(keywords, places, call.place, call.keywords.rest)
+        variables[signature.kwarg.arg] = m.own(unclaimed)
 
 
 def _not_given(m: Machine, function: Function, name: str, call: Call, spread: list[Value]) -> Value:
     default = default_of(m, function, name)
     if call.keywords.rest:
-        return entries.unknown_or_default(
-            part_of(call.keywords.rest.source, name, call.place), default
-        )
-    if spread:
-        return entries.unknown_or_default(
-            christened(member_of(derived(m, spread, call.place), name), name, call.place), default
-        )
-    return default or christened(opaque(m, call.place), name, call.place)
+        unpacked = part_of(call.keywords.rest.source, name, call.place)
+    elif spread:
+        unpacked = christened(member_of(derived(m, spread, call.place), name), name, call.place)
+    else:
+        return default or christened(opaque(m, call.place), name, call.place)
+    return entries.unknown_or_default(unpacked, default)
 
 
 def default_of(m: Machine, function: Function, name: str) -> Value | None:

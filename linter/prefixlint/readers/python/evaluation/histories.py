@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,11 +24,12 @@ from prefixlint.model.values import (
     Unknown,
     Value,
     holes,
+    samples_of,
     string,
 )
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
-from prefixlint.readers.python.evaluation.objects import Splice
+from prefixlint.readers.python.evaluation.objects import Instance, Splice
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
 from prefixlint.readers.syntax.positions import NodePlace
 
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 SMALLEST_WINDOW = 4  # Fewer messages than this are the context of a one-off question.
 _SHORT_WINDOW = 5
 _ONE_EXCHANGE = 4
+_TRIMMING_HELPER = 4  # Lines.
 _CONTENT_KEYS = ("content", "text", "output")
 _MAX_DEPTH = 8
 _CUT = "<cut>"  # In a wording, an unknown text that is shortened.
@@ -49,32 +51,32 @@ def is_history(value: Value) -> bool:
 
 
 def is_message(m: Machine, value: Value) -> bool:
-    return any(
-        isinstance(contents, Fields)
-        and (
-            "role" in contents.entries or "call_id" in contents.entries or _declares_role(contents)
-        )
-        for contents in map(m.view, leaves(value))
-    )
+    for leaf in leaves(value):
+        contents = m.view(leaf)
+        if not isinstance(contents, Fields):
+            continue
+        if "role" in contents.entries or "call_id" in contents.entries or _declares_role(contents):
+            return True
+    return False
 
 
 def _declares_role(contents: Fields) -> bool:
-    cls = getattr(contents, "cls", None)
-    return cls is not None and (
-        "role" in cls.fields or "role" in cls.attributes or cls.name.endswith("Message")
-    )
+    if not isinstance(contents, Instance):
+        return False
+    cls = contents.cls
+    return "role" in cls.fields or "role" in cls.attributes or cls.name.endswith("Message")
 
 
-def are_turns(m: Machine, items: Iterable[Value]) -> bool:
-    items = list(flattened(list(items)))
-    shown = [
-        sample
-        for item in items
-        for sample in (flattened(item.items) if isinstance(item, Run) else [item])
-    ]
-    return any(is_message(m, item) for item in shown) or any(
-        u.cause is Cause.REPLY for u in unknowns_in(m, items)
-    )
+def shows_message(m: Machine, member: Value) -> bool:
+    """Whether a member of a list is a message, or a run of them."""
+    return any(is_message(m, sample) for sample in flattened(samples_of(member)))
+
+
+def are_turns(m: Machine, items: Sequence[Value]) -> bool:
+    members = list(flattened(items))
+    if any(shows_message(m, member) for member in members):
+        return True
+    return any(unknown.cause is Cause.REPLY for unknown in unknowns_in(m, members))
 
 
 def bounds_in_force(m: Machine) -> list[Value]:
@@ -126,20 +128,20 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     """Dropping the oldest few slides when it happens as soon as one bound is passed."""
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
-    # Under a caller's test, a longer function is a compaction, of which this is only one step.
-    function = m.frame.function
-    tested = (
-        function is None
-        or function.line_count <= _ONE_EXCHANGE
-        or any(
-            _bound_of(m, condition) and function.holds(condition.place)
-            for condition, _ in m.assumptions
-        )
-    )
-    slides = (
-        tested and len(bounds) == 1 and count * m.rounds <= _ONE_EXCHANGE and not m.handling_error
-    )
+    few = count * m.rounds <= _ONE_EXCHANGE
+    slides = few and len(bounds) == 1 and not m.handling_error and _is_tested_here(m)
     return Edited(Edit.SLIDES, place) if slides else None
+
+
+def _is_tested_here(m: Machine) -> bool:
+    """Under a caller's test, a longer function is a compaction, of which a drop is one step."""
+    function = m.frame.function
+    if function is None or function.line_count <= _TRIMMING_HELPER:
+        return True
+    return any(
+        _bound_of(m, condition) and function.holds(condition.place)
+        for condition, _ in m.assumptions
+    )
 
 
 def changed(m: Machine, value: Value, change: Callable[[Unknown], Unknown]) -> Value:
@@ -150,11 +152,8 @@ def changed(m: Machine, value: Value, change: Callable[[Unknown], Unknown]) -> V
     if isinstance(contents, Run):
         return replace(contents, source=change(contents.source)) if is_history(contents) else value
     if isinstance(value, Splice):
-        return replace(
-            value,
-            then=changed(m, value.then, change),
-            otherwise=changed(m, value.otherwise, change),
-        )
+        then, otherwise = changed(m, value.then, change), changed(m, value.otherwise, change)
+        return replace(value, then=then, otherwise=otherwise)
     if isinstance(contents, Items):
         items = (
             changed(m, item, change) if isinstance(item, Run | Splice) else item
@@ -191,14 +190,18 @@ def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:
         for item in contents.items:
             yield from wording(m, item, depth + 1)
     elif isinstance(contents, Fields):
-        held = [contents.entries[key] for key in _CONTENT_KEYS if key in contents.entries]
+        held = _contents_of(contents)
         yield from wording(m, held[0], depth + 1) if held else [None]
     elif isinstance(contents, Unknown | Run):
         yield _CUT if isinstance(contents, Unknown) and contents.traits.cut else None
 
 
+def _contents_of(turn: Fields) -> list[Value]:
+    return [turn.entries[key] for key in _CONTENT_KEYS if key in turn.entries]
+
+
 def content_of(turn: Fields) -> Value:
-    return next((turn.entries[key] for key in _CONTENT_KEYS if key in turn.entries), turn)
+    return next(iter(_contents_of(turn)), turn)
 
 
 def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
@@ -217,7 +220,7 @@ def positional_edit(m: Machine, value: Value, depth: int = 0) -> Edited | None:
     elif isinstance(contents, Items):
         inner = contents.items
     elif isinstance(contents, Fields):
-        inner = [contents.entries[key] for key in _CONTENT_KEYS if key in contents.entries]
+        inner = _contents_of(contents)
     elif isinstance(contents, Text):
         inner = [part for part in contents.parts if isinstance(part, Choice)]
     found = (positional_edit(m, each, depth + 1) for each in inner if depth < _MAX_DEPTH)

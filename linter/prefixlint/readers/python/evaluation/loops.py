@@ -44,7 +44,7 @@ from prefixlint.readers.python.evaluation.objects import (
     TupleItems,
 )
 from prefixlint.readers.python.evaluation.repetition import after_rounds, before_a_later_round
-from prefixlint.readers.python.evaluation.state import Changes, PathRaisesError
+from prefixlint.readers.python.evaluation.state import Change, Changes, PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import altered, born, member_of, opaque
 from prefixlint.readers.python.library import lists
 
@@ -69,11 +69,8 @@ def unless_left(m: Machine, action: Callable[[], object]) -> None:
 def _resume_after(m: Machine, jump: Value) -> None:
     variables = m.frame.variables
     if variables[EXIT] is not GOING:
-        m.write(
-            variables,
-            EXIT,
-            map_leaves(variables[EXIT], lambda left: GOING if left is jump else left),
-        )
+        resumed = map_leaves(variables[EXIT], lambda left: GOING if left is jump else left)
+        m.write(variables, EXIT, resumed)
 
 
 def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
@@ -84,10 +81,11 @@ def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
     iterable, place = m.evaluate(node.iter), m.place(node.iter)
     if fills_a_budget(node) and not histories.is_rare(m):
         iterable = histories.edited(m, iterable, Edited(Edit.SLIDES, place))
-    if isinstance(iterable, Numbers) and m.frame.slice and node in m.frame.slice.sending:
+    sending = m.frame.slice is not None and node in m.frame.slice.sending
+    if sending and isinstance(iterable, Numbers):
         iterable = born(m, place, Cause.COUNTER)
     outer = m.rounds
-    if not (m.frame.slice and node in m.frame.slice.sending):
+    if not sending:
         m.rounds *= _least_rounds(iterable)
     try:
         iterate(m, iterable, place, body, node.orelse)
@@ -101,11 +99,8 @@ def _least_rounds(iterable: Value) -> int:
         case Numbers():
             return len(iterable.items)
         case Items(items=[Run(source=source)]) if source.cause is Cause.COUNTER:
-            return (
-                1
-                if source.traits.position or source.lifetime >= Lifetime.DAY
-                else MAX_UNROLLED_SENDS
-            )
+            varies = source.traits.position or source.lifetime >= Lifetime.DAY
+            return 1 if varies else MAX_UNROLLED_SENDS
     return 1
 
 
@@ -190,23 +185,13 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     """A loop that sends is followed again, so that its requests see what earlier rounds left."""
     checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
     began, spent, free = m.mark().tick, m.steps, m.free_steps
-    item = altered(
-        member_of(run.source),
-        tick=began if run.source.lifetime is Lifetime.CALL else run.source.tick,
-    )
+    tick = began if run.source.lifetime is Lifetime.CALL else run.source.tick
+    item = altered(member_of(run.source), tick=tick)
     shown = run.items or (item,)
     changes = _one_round(m, shown, body, began)
     sending = m.recorder.sends > sent
-    carried = [
-        c
-        for c in changes.values()
-        if sending and c.old is not UNSET and c.key not in (EXIT, RESULT)
-    ]
-    steady = (
-        run.source.lifetime in (Lifetime.CONSTANT, Lifetime.CALL)
-        and run.source.cause is not Cause.COUNTER
-    )
-    promotes = sending and not run.items and not steady and item.lifetime is not Lifetime.CALL
+    carried = _carried(changes) if sending else []
+    promotes = sending and _becomes_per_call(run)
     pairs = _later_pairs(run) if sending else ()
     if (carried or promotes or pairs) and (m.steps < INLINING_STEPS or not m.loops):
         m.recorder.rewind(checkpoint)
@@ -214,10 +199,10 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
         began = m.mark().tick
         for change in carried:
             m.write(change.scope, change.key, before_a_later_round(m, change, began, run.place))
-        cause = Cause.LOOP_ITEM if promotes and item.cause is not Cause.COUNTER else item.cause
-        item = altered(
-            item, lifetime=Lifetime.CALL if promotes else item.lifetime, cause=cause, tick=m.tick
-        )
+        item = altered(item, tick=m.tick)
+        if promotes:
+            item.lifetime = Lifetime.CALL
+            item.cause = Cause.COUNTER if item.cause is Cause.COUNTER else Cause.LOOP_ITEM
         pairs = tuple(
             TupleItems(tuple(_of_a_round(m, part) for part in pair.items), pair.place)
             for pair in pairs
@@ -230,6 +215,22 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     for change in changes.values():
         kept = sending or change.key in (EXIT, RESULT)
         m.write(change.scope, change.key, change.new if kept else after_rounds(m, change, run))
+
+
+def _carried(changes: Changes) -> list[Change]:
+    """What one round hands to the next."""
+    return [
+        change
+        for change in changes.values()
+        if change.old is not UNSET and change.key not in (EXIT, RESULT)
+    ]
+
+
+def _becomes_per_call(run: Run) -> bool:
+    """Whether its item differs between calls only because each round sends."""
+    source = run.source
+    fixed = source.lifetime is Lifetime.CONSTANT and source.cause is not Cause.COUNTER
+    return not run.items and not fixed and source.lifetime is not Lifetime.CALL
 
 
 def _later_pairs(run: Run) -> tuple[Items, ...]:
@@ -268,10 +269,8 @@ def _note_edits(m: Machine, run: Run, shown: Sequence[Value], changes: Changes) 
     for change in changes.values():
         if change.key in turns and isinstance(change.new, Fields):
             edit = histories.positional_edit(m, change.new)
-            reworded = list(histories.wording(m, change.old)) != list(
-                histories.wording(m, change.new)
-            )
-            if not edit and reworded and run.source.traits.position:
+            before, after = (list(histories.wording(m, turn)) for turn in (change.old, change.new))
+            if not edit and before != after and run.source.traits.position:
                 edit = Edited(Edit.REWRITTEN, histories.content_of(change.new).place)
             if edit and not histories.is_rare(m):
                 m.recorder.edits[run.source.traits.thread] = edit

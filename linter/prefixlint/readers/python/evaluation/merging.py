@@ -63,10 +63,9 @@ def either(condition: Condition, then: Value, otherwise: Value) -> Value:
         if before or after:
             if not first and not second:
                 return then
-            middle = Choice(
-                condition, Text(first, then.place), Text(second, then.place), then.place
-            )
-            return Text((*before, middle, *after), then.place)
+            place = then.place
+            middle = Choice(condition, Text(first, place), Text(second, place), place)
+            return Text((*before, middle, *after), place)
     if type(then) is not Choice and _equal(then, otherwise):
         return then
     return Choice(condition, then, otherwise, otherwise.place if then is ABSENT else then.place)

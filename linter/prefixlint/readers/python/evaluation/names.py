@@ -4,6 +4,8 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from prefixlint.model.words import vocabulary
+
 
 class Meaning(Enum):
     HISTORY = "the turns of a conversation"
@@ -13,33 +15,31 @@ class Meaning(Enum):
     SETTING = "one of few values, or a fixed text"
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # These say how a value is held, not what it is.
-_FORMS = _words(
+_FORMS = vocabulary(
     "str string text txt list json formatted raw block section part parts info data value dict "
     "md markdown xml yaml obj for prompt llm the a get build format render safe clean"
 )
-_HISTORY = _words("history messages msgs turns conversation dialog dialogue historico mensagens")
-_QUESTION = _words("question query utterance pergunta consulta memories passages snippets")
-_PEOPLE = _words(
+_HISTORY = vocabulary(
+    "history messages msgs turns conversation dialog dialogue historico mensagens"
+)
+_QUESTION = vocabulary("question query utterance pergunta consulta memories passages snippets")
+_PEOPLE = vocabulary(
     "user customer tenant session conversation thread account member patient student employee "
     "org organization chat sender usuario cliente"
 )
-_IDENTIFYING = _words("id uuid name key email profile location")
-_SAID = _words("input message msg text request content")
-_MOMENTARY = _words("state url page screen screenshot observation step time timestamp status")
-_PAYLOAD = _words(
+_IDENTIFYING = vocabulary("id uuid name key email profile location")
+_SAID = vocabulary("input message msg text request content")
+_MOMENTARY = vocabulary("state url page screen screenshot observation step time timestamp status")
+_PAYLOAD = vocabulary(
     "context document documents doc docs text content contents data code diff patch goal task url "
     "result results output input message msg request response answer article essay review email "
     "ticket transcript chunk chunks summary html page elements error traceback log logs body "
     "comment note notes record item issue post sentence paragraph passage evidence claim topic "
     "title description prompt findings sources feedback observation report draft snippet q"
 )
-_SETTING = _words(
+_SETTING = vocabulary(
     "language lang locale tone style mode format type kind status level config configuration "
     "settings setting options max min limit budget schema schemas instructions instruction rules "
     "guidelines policy examples example tools tool persona role system template model provider "
@@ -49,16 +49,16 @@ _SETTING = _words(
     "width height size"
 )
 # With one of these anywhere in it, a name is that of a setting.
-_QUALIFIES_AS_SETTING = _words(
+_QUALIFIES_AS_SETTING = vocabulary(
     "system max min num default example is has use enable enabled include persona personality "
     "config style schema tools language static"
 )
-_NO_CONVERSATION = _words("error log git commit initial shot base")
-_CALLS = _words("request trace correlation message")
-_FETCHED = _words("retrieved relevant search")
+_NO_CONVERSATION = vocabulary("error log git commit initial shot base")
+_CALLS = vocabulary("request trace correlation message")
+_FETCHED = vocabulary("retrieved relevant search")
 _WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current_user", "user_info"})
-_JOBS = _words("task goal objective ticket diff patch transcript essay article document issue")
-_JOB_FORMS = _FORMS | _words("description input content body")
+_JOBS = vocabulary("task goal objective ticket diff patch transcript essay article document issue")
+_JOB_FORMS = _FORMS | vocabulary("description input content body")
 _MODEL = re.compile(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
 _MATERIAL = re.compile(
     r"prompt|sys|instruct|tool|function|schema|template|example|skill|persona|rule|polic|prefix"
@@ -124,7 +124,5 @@ _LOOKUP = re.compile(
 @lru_cache(maxsize=16384)
 def is_lookup(function: str) -> bool:
     """Retrieval, a database or a tool, unless what it fetches is a setting."""
-    settled = (
-        meaning_of(function) is Meaning.SETTING and function != "count"
-    ) or "prompt" in function
-    return bool(_LOOKUP.match(function)) and not settled
+    names_a_setting = meaning_of(function) is Meaning.SETTING and function != "count"
+    return bool(_LOOKUP.match(function)) and not names_a_setting and "prompt" not in function

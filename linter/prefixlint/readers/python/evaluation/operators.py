@@ -47,22 +47,21 @@ def apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: Pl
     if isinstance(op, ast.Add):
         # Joining keeps choices inside the result, so that they do not multiply.
         kinds = [m.view(leaf) for side in (one, other) for leaf in leaves(m.narrow(side))]
-        if any(isinstance(kind, Text) for kind in kinds) and not any(
-            isinstance(kind, Items) for kind in kinds
-        ):
+        has_list = any(isinstance(kind, Items) for kind in kinds)
+        if not has_list and any(isinstance(kind, Text) for kind in kinds):
             parts = (*texts.parts_of(m, one, at_one), *texts.parts_of(m, other, at_other))
             return texts.text_from(m, parts, place)
-        if any(
-            isinstance(kind, Items) or (isinstance(kind, Unknown) and kind.cause is Cause.HISTORY)
-            for kind in kinds
-        ):
+        if has_list or any(map(_is_unseen_history, kinds)):
             items = (*lists.members(m, one, at_one), *lists.members(m, other, at_other))
-            return lists.bounded(
-                m, (TupleItems if isinstance(kinds[0], TupleItems) else Items)(items, place)
-            )
+            joined = TupleItems if isinstance(kinds[0], TupleItems) else Items
+            return lists.bounded(m, joined(items, place))
     return m.each(
         one, lambda a: m.each(other, lambda b: _apply(m, op, (a, at_one), (b, at_other), place))
     )
+
+
+def _is_unseen_history(value: Value) -> bool:
+    return isinstance(value, Unknown) and value.cause is Cause.HISTORY
 
 
 def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: Place) -> Value:
@@ -75,10 +74,10 @@ def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: P
         return paths.joined(m, [one, other], place)
     if isinstance(op, ast.Mod) and isinstance(one, Text):
         return filling.percent(m, one, right[0], place)
-    if isinstance(op, ast.Mult) and (
-        repeated := _repeated(m, one, other, place) or _repeated(m, other, one, place)
-    ):
-        return repeated
+    if isinstance(op, ast.Mult):
+        repeated = _repeated(m, one, other, place) or _repeated(m, other, one, place)
+        if repeated:
+            return repeated
     if isinstance(op, ast.BitOr) and (isinstance(one, Handle) or isinstance(other, Handle)):
         chain = one if isinstance(one, Handle) else other
         return m.call_method(chain, "__or__", call_with(place, one, other))

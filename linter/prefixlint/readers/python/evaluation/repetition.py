@@ -15,7 +15,6 @@ from prefixlint.model.values import (
     Edit,
     Edited,
     Fields,
-    Hole,
     Items,
     Run,
     Text,
@@ -53,39 +52,39 @@ def after_rounds(m: Machine, change: Change, run: Run) -> Value:
 def _generalised(m: Machine, old: Value, new: Value, run: Run, in_place: bool) -> Value:
     if old is new or old is UNSET:
         return new
-    condition = Condition(
-        altered(run.source, key=next_key(), traits=Traits(), cause=Cause.OPAQUE), run.place
-    )
     before, after = (old, new) if in_place else (m.view(old), m.view(new))
     if isinstance(before, Items) and isinstance(after, Items):
-        if grown := added_to(before.items, after.items):
-            head, added, tail = grown
-            edit = (
-                histories.edit_in_copy(m, run, Items(added, run.place))
-                if histories.is_history(run)
-                else None
-            )
-            source = with_traits(run.source, edited=edit) if edit else run.source
-            crowded = not run.exact and len(list(flattened(added))) > MAX_SAMPLES
-            added = samples(added) if crowded else added
-            made = type(after)(
-                (*head, *([replace(run, source=source, items=added)] if added else []), *tail),
-                after.place,
-            )
-            return made if in_place else m.own(made)
-        return new
+        grown = _generalised_items(m, before, after, run)
+        if grown is None:
+            return new
+        return grown if in_place else m.own(grown)
     if isinstance(before, Fields) and isinstance(after, Fields) and in_place:
-        return _generalised_fields(m, before, after, run, condition)
+        return _generalised_fields(m, before, after, run)
     if isinstance(after, Text | Choice) and (text := _grown_text(before, after, run)):
         return text
-    if isinstance(before, Const) and type(before.value) in (int, float):
+    if is_number(before):
         return derived(m, [run.source, new], run.place, faithful=True)
-    return either(condition, new, old)
+    any_rounds = altered(run.source, key=next_key(), traits=Traits(), cause=Cause.OPAQUE)
+    return either(Condition(any_rounds, run.place), new, old)
 
 
-def _generalised_fields(
-    m: Machine, old: Fields, new: Fields, run: Run, condition: Condition
-) -> Value:
+def _generalised_items(m: Machine, old: Items, new: Items, run: Run) -> Items | None:
+    """The list with a run in the place of what one round added, if the round only added."""
+    grown = added_to(old.items, new.items)
+    if grown is None:
+        return None
+    head, added, tail = grown
+    source = run.source
+    if histories.is_history(run):
+        edit = histories.edit_in_copy(m, run, Items(added, run.place))
+        source = with_traits(source, edited=edit) if edit else source
+    if not run.exact and len(list(flattened(added))) > MAX_SAMPLES:
+        added = samples(added)
+    rounds = [replace(run, source=source, items=added)] if added else []
+    return type(new)((*head, *rounds, *tail), new.place)
+
+
+def _generalised_fields(m: Machine, old: Fields, new: Fields, run: Run) -> Value:
     entries = {
         key: _generalised(m, old.entries.get(key, UNSET), entry, run, False)
         for key, entry in new.entries.items()
@@ -105,7 +104,7 @@ def _grown_text(old: Value, new: Value, run: Run) -> Value | None:
         head, added, tail = (), new.parts if isinstance(new, Text) else (), ()
     else:
         return None
-    return Text((*head, Hole(run.source, run.place, run.source.name), *added, *tail), old.place)
+    return Text((*head, run.as_hole(), *added, *tail), old.place)
 
 
 def before_a_later_round(m: Machine, change: Change, began: int, place: Place) -> Value:
@@ -134,21 +133,20 @@ def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_pl
     growing = Run(with_traits(born(m, place, Cause.REPLY), kept=True), (), place)
     if isinstance(after, Text) and isinstance(before, Text) and added_to(before.parts, after.parts):
         return _grown_text(before, after, growing) or new
-    if (
-        isinstance(before, Const)
-        and type(before.value) in (int, float)
-        and len(list(leaves(new))) < 3
-        and _counts(new)
-    ):
+    if is_number(before) and _counts(new):
         return born(m, place, Cause.COUNTER)
     return either(later, new, old)
 
 
+def is_number(value: Value) -> bool:
+    return isinstance(value, Const) and type(value.value) in (int, float)
+
+
 def _counts(value: Value) -> bool:
-    return all(
-        isinstance(leaf, Unknown) or type(getattr(leaf, "value", None)) in (int, float)
-        for leaf in leaves(value)
-    )
+    """Whether it is a number, or a choice of two."""
+    options = leaves(value)
+    numeric = all(isinstance(option, Unknown) or is_number(option) for option in options)
+    return numeric and len(options) <= 2
 
 
 def _grown_list(
@@ -168,9 +166,8 @@ def _grown_list(
     edits = [item.source.traits.edited for item in fresh if isinstance(item, Run)]
     window = Edited(Edit.SLIDES, old.place) if isinstance(old, Window) else None
     source.traits = Traits(edited=next(filter(None, edits), window), thread=m.thread_at(old.place))
-    return with_history(
-        old if isinstance(old, Items) else Items(had, place), Run(source, samples(added), place)
-    )
+    contents = old if isinstance(old, Items) else Items(had, place)
+    return with_history(contents, Run(source, samples(added), place))
 
 
 def samples(items: Sequence[Value]) -> tuple[Value, ...]:
@@ -185,14 +182,10 @@ def samples(items: Sequence[Value]) -> tuple[Value, ...]:
 def with_history(contents: Items, run: Run) -> Items:
     """A list that already ends in a history goes on with that one."""
     items = contents.items
-    if any(map(histories.is_history, flattened(items))) and histories.is_history(run):
-        last = next((i for i, item in enumerate(items) if histories.is_history(item)), None)
-        if last == len(items) - 1 and isinstance(earlier := items[last], Run):
-            source = with_traits(
-                earlier.source, edited=earlier.source.traits.edited or run.source.traits.edited
-            )
-            return type(contents)(
-                (*items[:last], replace(earlier, source=source, items=earlier.items or run.items)),
-                contents.place,
-            )
+    first = next((index for index, item in enumerate(items) if histories.is_history(item)), None)
+    ends_in_history = first == len(items) - 1
+    if ends_in_history and histories.is_history(run) and isinstance(earlier := items[-1], Run):
+        edit = earlier.source.traits.edited or run.source.traits.edited
+        source = with_traits(earlier.source, edited=edit)
+        items, run = items[:-1], replace(earlier, source=source, items=earlier.items or run.items)
     return type(contents)((*items, run), contents.place)

@@ -61,10 +61,9 @@ def _unbound(name: str, place: Place, scope: int) -> Unknown:
 
 
 def external(path: str, place: Place, options: Fields | None = None) -> Value:
-    known = external_constant(path, place)
-    return known or External(
-        place, name=path.rpartition(".")[2], key=hash(path), path=path, options=options
-    )
+    if known := external_constant(path, place):
+        return known
+    return External(place, name=path.rpartition(".")[2], key=hash(path), path=path, options=options)
 
 
 def global_of(m: Machine, module: Module, name: str) -> Value | None:

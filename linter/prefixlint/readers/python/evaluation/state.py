@@ -32,8 +32,8 @@ from prefixlint.readers.python.evaluation.merging import (
 )
 from prefixlint.readers.python.evaluation.objects import EXIT, FALSE, GOING, TRUE, UNSET, Scope
 
-MAX_ALTERNATIVES = 12
-_MAX_OUTCOMES = 4
+_MAX_ALTERNATIVES = 12
+_MAX_EXITS = 4  # Alternatives for how a body was left.
 Container = TypeVar("Container", bound=Items | Fields)
 
 Action = Callable[[], Value]
@@ -215,9 +215,8 @@ class State:
 
 def _bounded(value: Value, is_exit: bool = False) -> Value:
     """Too many alternatives become two of them, or the most telling one and an unknown."""
-    if not isinstance(value, Choice) or value.width <= (
-        _MAX_OUTCOMES if is_exit else MAX_ALTERNATIVES
-    ):
+    limit = _MAX_EXITS if is_exit else _MAX_ALTERNATIVES
+    if not isinstance(value, Choice) or value.width <= limit:
         return value
     distinct = list(dict.fromkeys(leaves(value)))
     if len(distinct) == 2 or is_exit:
@@ -228,13 +227,9 @@ def _bounded(value: Value, is_exit: bool = False) -> Value:
         other = next(option for option in distinct if option is not chosen)
         return either(condition, *((chosen, other) if holds else (other, chosen)))
     place = value.condition.place
-    telling = max(
-        distinct,
-        key=lambda option: (
-            isinstance(option, Text | Items | Fields),
-            not isinstance(option, Const),
-        ),
-    )
-    return either(
-        Condition(Unknown(place, key=next_key()), place), telling, Unknown(place, key=next_key())
-    )
+    condition = Condition(Unknown(place, key=next_key()), place)
+    return either(condition, max(distinct, key=_how_telling), Unknown(place, key=next_key()))
+
+
+def _how_telling(option: Value) -> tuple[bool, bool]:
+    return (isinstance(option, Text | Items | Fields), not isinstance(option, Const))

@@ -114,18 +114,12 @@ def _assign(m: Machine, node: ast.Assign | ast.AnnAssign) -> None:
 def _augment(m: Machine, node: ast.AugAssign) -> None:
     current, added = m.evaluate(node.target), m.evaluate(node.value)
     place = m.place(node.value)
-    if isinstance(node.op, ast.Add) and (
-        isinstance(m.view(current), Items) or isinstance(m.view(added), Items)
-    ):
+    has_list = isinstance(m.view(current), Items) or isinstance(m.view(added), Items)
+    if has_list and isinstance(node.op, ast.Add):
         m.call_method(current, "extend", call_with(place, added))
     else:
-        assign(
-            m,
-            node.target,
-            operators.apply(
-                m, node.op, (current, m.place(node.target)), (added, place), m.place(node)
-            ),
-        )
+        left, right = (current, m.place(node.target)), (added, place)
+        assign(m, node.target, operators.apply(m, node.op, left, right, m.place(node)))
 
 
 def _expression(m: Machine, node: ast.Expr) -> None:

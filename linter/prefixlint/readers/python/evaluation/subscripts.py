@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
     Cause,
     Const,
-    Edit,
     Fields,
     Items,
     Run,
@@ -48,11 +47,7 @@ def load(m: Machine, node: ast.Subscript) -> Value:
 
 def entry(m: Machine, owner: Value, key: Value, place: Place) -> Value:
     contents = m.view(owner)
-    if isinstance(contents, Definition) or (
-        isinstance(contents, External)
-        and contents.path[-1:] != ")"
-        and contents.path != "os.environ"
-    ):
+    if isinstance(contents, Definition) or (isinstance(contents, External) and _is_type(contents)):
         return contents  # A generic type, such as `Agent[Deps, str]`.
     if isinstance(contents, Handle | External | Instance):
         return m.call_method(owner, "__getitem__", call_with(place, key))
@@ -61,6 +56,10 @@ def entry(m: Machine, owner: Value, key: Value, place: Place) -> Value:
     if isinstance(contents, Items):
         return lists.any_member(m, contents, key, place)
     return mappings.get(m, owner, key, None, place)
+
+
+def _is_type(external: External) -> bool:
+    return not external.path.endswith(")") and external.path != "os.environ"
 
 
 def item_at(m: Machine, owner: Value, index: int, place: Place) -> Value:
@@ -89,11 +88,7 @@ def _walk_to(m: Machine, items: tuple[Value, ...], index: int, place: Place) -> 
             return m.branch(test_of(item.condition), *sides)
         if isinstance(item, Run):
             return lists.sample_of(m, item, index)
-    return (
-        ordered[index if index >= 0 else -index - 1]
-        if -len(items) <= index < len(items)
-        else derived(m, items, place)
-    )
+    return items[index] if -len(items) <= index < len(items) else derived(m, items, place)
 
 
 def _bound(m: Machine, node: ast.expr | None) -> Value:
@@ -111,44 +106,41 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
         return m.new_list(contents.items[::-1], place)
     edit = histories.window(m, _kept(m, node.lower, lower), place) if node.upper is None else None
     start, stop = _number(lower), _number(upper)
-    if (
-        (start is None) == (node.lower is None)
-        and (stop is None) == (node.upper is None)
-        and not node.step
-    ):
+    start_known = node.lower is None or start is not None
+    stop_known = node.upper is None or stop is not None
+    if start_known and stop_known and not node.step:
         part = part_between(m, owner, start, stop, place)
     elif isinstance(contents, Items):
         part = m.new_list([lists.some_of(m, contents.items, place)], place)
     else:
         whole = contents if isinstance(contents, Unknown) else derived(m, [contents], place)
         part = with_traits(whole, length=0, cut=node.lower is None)
-    if node.lower is None and _is_negative(node.upper, upper):
+    if node.lower is None and (_is_negated(node.upper) or (stop or 0) < 0):
         return histories.changed(m, part, lambda source: with_traits(source, position=True))
     if start and start > 0 and node.upper is None:
         edit = histories.dropping(m, start, place)
     return histories.edited(m, part, edit)
 
 
-def _is_negative(node: ast.expr | None, value: Value) -> bool:
-    return (isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)) or (
-        _number(value) or 0
-    ) < 0
+def _is_negated(node: ast.expr | None) -> TypeGuard[ast.UnaryOp]:
+    return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
+
+
+def _is_counter(value: Value) -> TypeGuard[Unknown]:
+    return isinstance(value, Unknown) and value.cause is Cause.COUNTER
 
 
 def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
     """How many of the last members a lower bound keeps, if it counts from the end."""
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+    if _is_negated(node):
         count = m.evaluate(node.operand)
-        moving = isinstance(count, Unknown) and count.cause is Cause.COUNTER
-        return None if moving else count
+        return None if _is_counter(count) else count
     if (number := _number(lower)) is not None:
         return Const(-number, lower.place) if number < 0 else None
-    from_length = (
-        isinstance(lower, Unknown) and lower.traits.position and lower.cause is Cause.COUNTER
-    )
+    from_length = _is_counter(lower) and lower.traits.position
     if from_length and isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
         count = m.evaluate(node.right)
-        return lower if isinstance(count, Unknown) and count.cause is Cause.COUNTER else count
+        return lower if _is_counter(count) else count
     return lower if from_length else None
 
 
@@ -160,14 +152,11 @@ def part_between(
         if isinstance(contents, Text):
             return texts.sliced(m, contents, start, stop, place)
         if isinstance(contents, Items):
-            return m.own(
-                type(contents)(lists.between(m, contents.items, start, stop, place), place)
-            )
-        return (
-            clocks.cut(contents, start, stop)
-            if isinstance(contents, Unknown)
-            else derived(m, [contents], place)
-        )
+            items = lists.between(m, contents.items, start, stop, place)
+            return m.own(type(contents)(items, place))
+        if isinstance(contents, Unknown):
+            return clocks.cut(contents, start, stop)
+        return derived(m, [contents], place)
 
     return m.each(owner, cut)
 
@@ -176,12 +165,11 @@ def store(m: Machine, target: ast.Subscript, value: Value) -> None:
     owner, place = m.evaluate(target.value), m.place(target.slice)
     if isinstance(target.slice, ast.Slice):
         bounds = target.slice
-        m.each(
-            owner,
-            lambda each: _replace_slice(
-                m, each, bounds, lists.members(m, value, place), m.place(target)
-            ),
-        )
+
+        def put_all(each: Value) -> Value:
+            return _replace_slice(m, each, bounds, lists.members(m, value, place), m.place(target))
+
+        m.each(owner, put_all)
         return
     key = m.evaluate(target.slice)
     value = used_at(value, m.place(target))
@@ -213,20 +201,16 @@ def _replace_slice(
     lower, upper = _bound(m, node.lower), _bound(m, node.upper)
     start, stop = _number(lower) or 0, _number(upper)
     head = lists.between(m, items, None, start, place) if start else ()
-    if node.upper is None:
-        tail: tuple[Value, ...] = ()
-    elif stop is None:
-        tail = lists.between(m, items, start, None, place)
-    else:
-        tail = lists.between(m, items, stop, None, place)
+    tail: tuple[Value, ...] = ()
+    if node.upper is not None:
+        tail = lists.between(m, items, start if stop is None else stop, None, place)
     kept = _kept(m, node.upper, upper)
-    edit = (
-        histories.window(m, kept, place)
-        if kept or stop is None
-        else histories.dropping(m, stop - start, place)
-    )
-    rest = histories.edited(
-        m, Items(tail, place), edit if not new and edit and edit.kind is Edit.SLIDES else None
-    )
+    if new:
+        edit = None
+    elif kept or stop is None:
+        edit = histories.window(m, kept, place)
+    else:
+        edit = histories.dropping(m, stop - start, place)
+    rest = histories.edited(m, Items(tail, place), edit)
     lists.set_items(m, owner, (*head, *new, *lists.members(m, rest, place)))
     return NONE

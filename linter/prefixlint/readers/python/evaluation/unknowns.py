@@ -108,11 +108,10 @@ def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
         elif isinstance(value, Run):
             waiting += (value.source, *value.items)
         elif isinstance(value, Instance):
-            waiting += (
-                value.arguments.values
-                if value.arguments
-                else [value.origin or opaque(m, value.place)]
-            )
+            if value.arguments:
+                waiting += value.arguments.values
+            else:
+                waiting.append(value.origin or opaque(m, value.place))
         elif isinstance(value, Items):
             waiting += value.items[:_MAX_SCANNED]
             if isinstance(value, SetItems) and len(value.items) > 1:
@@ -176,20 +175,18 @@ def _combined(ours: Traits, theirs: Traits, faithful: bool) -> Traits:
 def _names_model(value: Value) -> bool:
     if isinstance(value, Choice):
         return _names_model(value.then) or _names_model(value.otherwise)
-    first = value.parts[-1] if isinstance(value, Text) and value.parts else None
-    return (
-        isinstance(first, Literal)
-        and len(first.text) < _LONGEST_MODEL_NAME
-        and bool(profile_of(first.text))
-    )
+    last = value.parts[-1] if isinstance(value, Text) and value.parts else None
+    if not isinstance(last, Literal):
+        return False
+    return len(last.text) < _LONGEST_MODEL_NAME and bool(profile_of(last.text))
 
 
 def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
     """An attribute or an entry. It keeps its owner's lifetime, unless its name knows better."""
     dotted = f"{whole.name}.{name}"[-_MAX_NAME:] if whole.name else name
-    traits = (
-        whole.traits if whole.traits is NO_TRAITS else Traits(about_model=whole.traits.about_model)
-    )
+    traits = whole.traits
+    if traits is not NO_TRAITS:
+        traits = Traits(about_model=traits.about_model)
     part = altered(whole, name=dotted, key=hash((whole.key, name)), traits=traits, used=None)
     if whole.lifetime <= Lifetime.UNKNOWN:
         part.place = place

@@ -1,0 +1,136 @@
+"""Studies what the functions that change an attribute or a global do to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Edited,
+    Fields,
+    Hole,
+    Items,
+    Lifetime,
+    Run,
+    Text,
+    Traits,
+    Unknown,
+    Value,
+)
+from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.budget import VALUE_CALL_STEPS, OutOfStepsError
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.evaluation.names import may_hold_material
+from prefixlint.readers.python.evaluation.objects import Phase
+from prefixlint.readers.python.evaluation.repetition import samples
+from prefixlint.readers.python.evaluation.state import PathRaisesError, next_key
+from prefixlint.readers.python.sites.freezing import freeze, remap
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+# Follows one writer, with a stand-in for the earlier state, and returns the state that it leaves.
+Study = Callable[["Machine", Function, Unknown], Value]
+
+_COMPACTIONS = ("compact", "summar", "compress")
+_PROBE = "<probe>"  # The thread of the stand-in.
+_MAX_WRITERS = 8
+
+
+class Writes(NamedTuple):
+    """What the functions that change something do to it, each followed by itself."""
+
+    added: tuple[Value, ...] = ()
+    grows: bool = False
+    turns: bool = False
+    edited: Edited | None = None
+    assigned: tuple[Value, ...] = ()
+
+
+def writes_of(
+    m: Machine, name: str, writers: Sequence[Function], study: Study, place: Place
+) -> Writes:
+    found = Writes()
+    for writer in writers[:_MAX_WRITERS]:
+        edited_before = found.edited
+        stand_in = Unknown(
+            place, Lifetime.CALL, Cause.HISTORY, traits=Traits(thread=_PROBE), key=next_key()
+        )
+        with m.spawn(writer.module, Phase.CALL) as probe:
+            probe.probing, probe.step_limit = True, VALUE_CALL_STEPS
+            probe.brief = not may_hold_material(name)
+            try:
+                with suppress(PathRaisesError):
+                    outcome = freeze(probe, study(probe, writer, stand_in))
+                    found = _with_outcome(probe, found, outcome, stand_in)
+            except OutOfStepsError:
+                found = found._replace(grows=True)
+            found = found._replace(edited=found.edited or probe.recorder.edits.get(_PROBE))
+        if _runs_on_demand(writer, writers):
+            found = found._replace(edited=edited_before)
+    return found
+
+
+def _runs_on_demand(writer: Function, writers: Sequence[Function]) -> bool:
+    """How often it edits is for its caller to show, or it is a compaction, which is rare."""
+    called = any(f"self.{writer.name}(" in other.text for other in writers if other is not writer)
+    return called or any(word in writer.name for word in _COMPACTIONS)
+
+
+def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unknown) -> Writes:
+    for leaf in leaves(outcome):
+        members = _members(leaf)
+        earlier = list(filter(_is_earlier_state, members))
+        if not earlier:
+            found = found._replace(assigned=(*found.assigned, remap(leaf, _as_set_earlier)))
+            continue
+        edits = (source.traits.edited for source in map(_source_of, earlier) if source)
+        added = [each for each in members if each not in earlier]
+        under_unseen_keys = leaf.rest.items if isinstance(leaf, Fields) and leaf.rest else ()
+        unchanged = isinstance(leaf, Unknown) and leaf.key == stand_in.key
+        found = found._replace(
+            added=samples([*found.added, *added, *under_unseen_keys]),
+            grows=found.grows or not unchanged,
+            turns=found.turns or histories.are_turns(probe, added),
+            edited=found.edited or next(filter(None, edits), None),
+        )
+    return found
+
+
+def _members(state: Value) -> list[Value]:
+    if isinstance(state, Items):
+        return list(flattened(state.items))
+    if type(state) is Fields and state.rest:
+        return [state.rest, *state.entries.values()]
+    return [state]
+
+
+def _source_of(value: Value) -> Unknown | None:
+    if isinstance(value, Run):
+        return value.source
+    return value if isinstance(value, Unknown) else None
+
+
+def _is_earlier_state(value: Value) -> bool:
+    if isinstance(value, Text):
+        return any(isinstance(part, Hole) and _is_earlier_state(part.value) for part in value.parts)
+    source = _source_of(value)
+    return source is not None and source.traits.thread == _PROBE
+
+
+def _as_set_earlier(unknown: Unknown) -> Unknown:
+    """How often the function that stored it is called is not known."""
+    if unknown.lifetime is not Lifetime.CALL and unknown.cause is not Cause.PARAMETER:
+        return replace(unknown, inputs=frozenset())
+    if unknown.cause is Cause.HISTORY:
+        return replace(unknown, inputs=frozenset(), tick=0)
+    stored = replace(unknown, inputs=frozenset(), traits=unknown.traits._replace(declared=True))
+    if unknown.cause in GENERATED:
+        return replace(stored, lifetime=Lifetime.SESSION)
+    return replace(stored, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
