@@ -37,16 +37,20 @@ class Contents:
             self.literals.append(each)
         elif isinstance(each, Text):
             waiting += reversed(each.parts)
-        elif isinstance(each, Hole | Unknown):
-            self.unknowns.append(each.value if isinstance(each, Hole) else each)
+        elif isinstance(each, Hole):
+            self.unknowns.append(each.value)
+        elif isinstance(each, Unknown):
+            self.unknowns.append(each)
         elif isinstance(each, Fields):
             waiting += [*each.entries.values(), *([each.rest] if each.rest else [])]
             self.markers.update(each.keys[key] for key in MARKER_KEYS if key in each.keys)
         elif isinstance(each, Choice):
             self.conditions.append(each.condition)
             waiting += (each.otherwise, each.then)
-        elif isinstance(each, Items | Run):
-            waiting += [*reversed(each.items), *([each.source] if isinstance(each, Run) else [])]
+        elif isinstance(each, Items):
+            waiting += reversed(each.items)
+        elif isinstance(each, Run):
+            waiting += (*reversed(each.items), each.source)
 
     @property
     def characters(self) -> int:

@@ -47,29 +47,26 @@ def _after_history(value: Value) -> Iterator[Value]:
             for entry in (*leaf.entries.values(), *(leaf.rest.items if leaf.rest else ())):
                 yield from _after_history(entry)
         elif isinstance(leaf, Items):
-            items = list(flattened(leaf.items))
-            start = next(
-                (i for i, item in enumerate(items) if histories.is_history(item)), len(items)
-            )
-            yield from (item for item in items[start:] if not histories.is_history(item))
+            is_past = False
+            for item in flattened(leaf.items):
+                if histories.is_history(item):
+                    is_past = True
+                elif is_past:
+                    yield item
 
 
 def turns_in(body: Fields) -> list[Value]:
     """The messages of a request, on any path."""
     given = body.get("input") or body.get("messages")
-    lists = (
-        (leaf.items if isinstance(leaf, Items) else [leaf] for leaf in leaves(given))
-        if given
-        else ()
-    )
-    return [turn for items in lists for turn in flattened(items)]
+    turns: list[Value] = []
+    for leaf in leaves(given) if given else ():
+        turns += flattened(leaf.items) if isinstance(leaf, Items) else [leaf]
+    return turns
 
 
 def histories_in(turns: Sequence[Value]) -> list[Run]:
-    found = (
-        turn for turn in turns if isinstance(turn, Run | Unknown) and histories.is_history(turn)
-    )
-    return [turn if isinstance(turn, Run) else Run(turn, (), turn.place) for turn in found]
+    runs = (Run(turn, (), turn.place) if isinstance(turn, Unknown) else turn for turn in turns)
+    return [run for run in runs if isinstance(run, Run) and histories.is_history(run)]
 
 
 def history_edits(m: Machine, body: Fields) -> list[Edited]:
@@ -120,6 +117,8 @@ def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
         if _role(turn) == "user"
         and any(unknown.key in asked for unknown in Contents(turn).unknowns)
     ]
+    if not twins or any(Contents(turn).conditions for turn in twins):
+        return []
     earlier = [
         sample
         for run in histories_in(turns)
@@ -127,11 +126,7 @@ def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
         if _role(sample) in ("user", None)
     ]
     forms = [list(histories.wording(m, turn)) for turn in (*earlier, *twins)]
-    if (
-        not twins
-        or list(histories.wording(m, newest)) in forms
-        or any(Contents(turn).conditions for turn in twins)
-    ):
+    if list(histories.wording(m, newest)) in forms:
         return []
     return [Edited(Edit.RESTATED, (field(newest, "content") or newest).place)]
 

@@ -37,11 +37,13 @@ if TYPE_CHECKING:
 
 _MAX_DEPTH = 40
 _MAX_VALUES = 20_000
+_VALUES_PER_STEP = 4
+_MANY_PARTS = 40  # The choices of a text with so many are not remapped.
+_TEXT_DEPTH = 4  # What a text counts for against the depth.
 
 
 def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value:
     remaining = _MAX_VALUES
-
     done: dict[Value, Value] = {}  # Branches share their parts.
 
     def frozen(each: Value, depth: int) -> Value:
@@ -66,20 +68,16 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
             holds = m.decisions.of(each.condition)
             if holds is not None:
                 return frozen(each.then if holds else each.otherwise, depth)
-            return replace(
-                each, then=frozen(each.then, depth + 1), otherwise=frozen(each.otherwise, depth + 1)
-            )
+            one, other = frozen(each.then, depth + 1), frozen(each.otherwise, depth + 1)
+            return replace(each, then=one, otherwise=other)
         if isinstance(each, Run):
             return replace(each, items=tuple(frozen(item, depth + 1) for item in each.items))
         if visited is not None:
             visited.add(m.identity(each))
         contents = _message(m, each) if isinstance(each, Instance) else m.view(each)
         if isinstance(contents, Items):
-            items = (
-                lists.members(m, each, each.place)
-                if isinstance(contents, SetItems)
-                else contents.items
-            )
+            is_set = isinstance(contents, SetItems)
+            items = lists.members(m, each, each.place) if is_set else contents.items
             kind = Window if isinstance(contents, Window) else Items
             return kind(tuple(frozen(item, depth + 1) for item in items), contents.place)
         if isinstance(contents, Fields):
@@ -98,7 +96,7 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
         return contents if isinstance(contents, Unknown) else opaque(m, each.place)
 
     result = frozen(value, 0)
-    m.steps += len(done) // 4
+    m.steps += len(done) // _VALUES_PER_STEP
     return result
 
 
@@ -107,18 +105,17 @@ def _marked_last_turn(m: Machine, history: Unknown) -> Fields | None:
     if not m.adopted or not histories.is_history(history):
         return None
     newest = m.view(member_of(history, -1))
-    marked = isinstance(newest, Fields) and not newest.entries.keys().isdisjoint(MARKER_KEYS)
-    return newest if marked and isinstance(newest, Fields) else None
+    if isinstance(newest, Fields) and not newest.entries.keys().isdisjoint(MARKER_KEYS):
+        return newest
+    return None
 
 
 def _message(m: Machine, instance: Instance) -> Value:
     if not histories.is_message(m, instance):
         return derived(m, [instance], instance.place)
     given = instance.arguments.keywords.entries if instance.arguments else {}
-    text = next(
-        (name for name in ("content", "text") if name in given or name in instance.cls.fields),
-        "content",
-    )
+    held = (name for name in ("content", "text") if name in given or name in instance.cls.fields)
+    text = next(held, "content")
     role, content = (m.attribute(instance, name, instance.place) for name in ("role", text))
     return Fields({"role": role, "content": content}, {}, instance.place)
 
@@ -129,8 +126,7 @@ def remap(value: Value, change: Callable[[Unknown], Unknown], depth: int = 0) ->
         case Unknown():
             return change(value)
         case Text():
-            # The choices of a text with many parts are left as they are.
-            inner = depth + (4 if len(value.parts) < _MAX_DEPTH else _MAX_DEPTH + 1)
+            inner = depth + (_TEXT_DEPTH if len(value.parts) < _MANY_PARTS else _MAX_DEPTH + 1)
             parts = (_part(part, change, inner) for part in value.parts)
             return type(value)(tuple(parts), value.place)
         case Choice():

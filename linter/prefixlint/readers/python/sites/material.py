@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prefixlint.model.layout import SYSTEM_ROLES
-from prefixlint.model.values import GENERATED, Choice, Fields, Hole, Items, Run, Text, Value, string
+from prefixlint.model.values import GENERATED, Choice, Fields, Hole, Items, Text, Value, string
 from prefixlint.readers.python.code.signs import SPEAKS_TO_A_MODEL
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
@@ -17,9 +18,14 @@ from prefixlint.readers.python.sites.contents import Contents
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_WORTH_FOLLOWING = 80  # Characters.
+# These five count characters.
+_WORTH_FOLLOWING = 80
+_WORTH_FOLLOWING_IF_CHANGING = 20
 _LONG_TEMPLATE = 300
 _SYSTEM_TEMPLATE = 40
+_SEARCHED_CHARACTERS = 4000
+_SEARCHED_LITERALS = 200
+_MAX_NESTING = 2  # Of the objects and mappings that a prompt is looked for in.
 _PROMPT_NAME = re.compile(r"prompt|system_?(?:message|msg|instruction)|llm", re.IGNORECASE)
 _SYSTEM_NAME = re.compile(r"sys(?:tem)?(?![a-z])|instructions|persona", re.IGNORECASE)
 _MARKUP = r"<!doctype|<html|<\?xml|<div|<table|<style|<svg"
@@ -34,41 +40,38 @@ def carries_prompt(m: Machine, value: Value, depth: int = 0) -> bool:
     for leaf in leaves(value):
         contents = m.view(leaf)
         if isinstance(contents, Text):
-            changing = any(
-                isinstance(part, Choice)
-                or (isinstance(part, Hole) and part.value.cause in GENERATED)
-                for part in contents.parts
-            )
-            if texts.length(contents) >= _WORTH_FOLLOWING // (4 if changing else 1):
-                return True
-        elif isinstance(contents, Items) and is_message_list(m, contents):
-            return True
-        elif isinstance(contents, Instance | Fields) and depth < 2:
-            given = (
-                contents.arguments.values
-                if isinstance(contents, Instance) and contents.arguments
-                else []
-            )
-            if any(
-                carries_prompt(m, inner, depth + 1)
-                for inner in (*given, *contents.entries.values())
-            ):
-                return True
-        elif (isinstance(contents, Handle) and contents.kind == "agent") or (
-            histories.is_edited(contents)
-        ):
+            found = _is_worth_following(contents)
+        elif isinstance(contents, Items):
+            found = is_message_list(m, contents)
+        elif isinstance(contents, Fields):
+            found = depth < _MAX_NESTING and _holds_prompt(m, contents, depth)
+        elif isinstance(contents, Handle):
+            found = contents.kind == "agent"
+        else:
+            found = histories.is_edited(contents)
+        if found:
             return True
     return False
+
+
+def _is_worth_following(text: Text) -> bool:
+    changing = any(
+        isinstance(part, Choice) or (isinstance(part, Hole) and part.value.cause in GENERATED)
+        for part in text.parts
+    )
+    return texts.length(text) >= (_WORTH_FOLLOWING_IF_CHANGING if changing else _WORTH_FOLLOWING)
+
+
+def _holds_prompt(m: Machine, holder: Fields, depth: int) -> bool:
+    given = holder.arguments.values if isinstance(holder, Instance) and holder.arguments else []
+    return any(carries_prompt(m, inner, depth + 1) for inner in (*given, *holder.entries.values()))
 
 
 def is_message_list(m: Machine, value: Value) -> bool:
     for leaf in leaves(value):
         contents = m.view(leaf)
         for item in flattened(contents.items) if isinstance(contents, Items) else ():
-            if histories.is_history(item) or any(
-                histories.is_message(m, shown)
-                for shown in (flattened(item.items) if isinstance(item, Run) else [item])
-            ):
+            if histories.is_history(item) or histories.shows_message(m, item):
                 return True
     return False
 
@@ -91,17 +94,20 @@ def template_role(contents: Contents, name: str) -> str | None:
     """The role in which a filled text is sent, if there is evidence that it is a prompt at all."""
     role = "system" if _SYSTEM_NAME.search(name) else "user"
     named = bool(_PROMPT_NAME.search(name))
-    if not contents.unknowns or contents.characters < (
-        _SYSTEM_TEMPLATE if named and role == "system" else _LONG_TEMPLATE
-    ):
+    shortest = _SYSTEM_TEMPLATE if named and role == "system" else _LONG_TEMPLATE
+    if not contents.unknowns or contents.characters < shortest:
         return None
-    text = "".join(literal.text for literal in contents.literals[:200])[:4000].lower()
+    opening = "".join(literal.text for literal in contents.literals[:_SEARCHED_LITERALS])
+    text = opening[:_SEARCHED_CHARACTERS].lower()
     if _OTHER_LANGUAGE.search(text):
         return None
     home = max(contents.literals, key=lambda literal: len(literal.text)).place.source.path
-    filed_as_prompt = (
-        "prompt" in f"{home.parent.name}/{home.name}".lower() and home.suffix != ".py"
-    ) or home.stem.lower().endswith(("prompt", "prompts"))
-    if named or filed_as_prompt or SPEAKS_TO_A_MODEL.search(text):
+    if named or _is_prompt_file(home) or SPEAKS_TO_A_MODEL.search(text):
         return "system" if _SYSTEM_NAME.search(home.stem) else role
     return None
+
+
+def _is_prompt_file(path: Path) -> bool:
+    if path.stem.lower().endswith(("prompt", "prompts")):
+        return True
+    return path.suffix != ".py" and "prompt" in f"{path.parent.name}/{path.name}".lower()

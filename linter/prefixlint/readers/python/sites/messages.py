@@ -54,7 +54,7 @@ def body_of(turns: Sequence[Value], place: Place) -> Fields:
 
 
 def named_message(m: Machine, class_name: str, call: Call) -> Value | None:
-    """A message class of any library or application, known by its name or its arguments."""
+    """A message class of any library or application, known by its name."""
     content = call.argument(0, "content", "text")
     if content and (found := _MESSAGE_CLASS.fullmatch(class_name)):
         return m.own(message(ROLES[found[1].lower()], content, call.place))
@@ -65,7 +65,7 @@ def foreign_message(m: Machine, call: Call) -> Value | None:
     if call.name[:1].isupper() and {"role", "content"} <= call.keywords.entries.keys():
         made = mappings.merged(m, [call.keywords], call.place)
         role = made.entries["role"]
-        if isinstance(role, Unknown) and (named := ROLES.get(role.name.rpartition(".")[2].lower())):
+        if isinstance(role, Unknown) and (named := ROLES.get(role.last_name.lower())):
             made.entries["role"] = text_of(named, role.place)
         return made
     return named_message(m, call.name, call)
@@ -73,9 +73,8 @@ def foreign_message(m: Machine, call: Call) -> Value | None:
 
 def as_turns(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
     """Messages in any of the usual spellings: a string, dicts, objects, or `(role, text)` pairs."""
-    if any(isinstance(leaf, Text) for leaf in leaves(value)) or (
-        isinstance(value, Unknown) and not histories.is_history(value)
-    ):
+    one_unknown = isinstance(value, Unknown) and not histories.is_history(value)
+    if one_unknown or any(isinstance(leaf, Text) for leaf in leaves(value)):
         return (message("user", value, place),)
     return tuple(_as_turn(m, item) for item in lists.members(m, value, place))
 
@@ -86,25 +85,22 @@ def _as_turn(m: Machine, item: Value) -> Value:
             Items(as_turns(m, side, item.place), item.place) for side in (item.then, item.otherwise)
         )
         return Splice(item.condition, then, otherwise, item.place)
-    if (
-        isinstance(item, TupleItems)
-        and len(item.items) == 2
-        and (role := ROLES.get(string(item.items[0]) or ""))
-    ):
-        return message(role, item.items[1], item.place)
+    if isinstance(item, TupleItems) and len(item.items) == 2:
+        speaker, content = item.items
+        if role := ROLES.get(string(speaker) or ""):
+            return message(role, content, item.place)
     return message("user", item, item.place) if isinstance(item, Text) else item
 
 
 def is_request_body(m: Machine, body: Fields) -> bool:
     turns = body.get("messages") or body.get("input")
-    model = string(body.get("model")) or ""
-    cached = any(key.startswith("prompt_cache_") for key in body.entries)
     is_record = sum(key not in _BODY_KEYS for key in body.entries) > _MAX_OTHER_KEYS
-    return bool(
-        turns
-        and not is_record
-        and (is_message_list(m, turns) or cached or (profile_of(model) and "embed" not in model))
-    )
+    if not turns or is_record:
+        return False
+    if is_message_list(m, turns) or any(key.startswith("prompt_cache_") for key in body.entries):
+        return True
+    model = string(body.get("model")) or ""
+    return bool(profile_of(model)) and "embed" not in model
 
 
 def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:

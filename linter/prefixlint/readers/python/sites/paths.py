@@ -6,8 +6,8 @@ at least one of them, the side with the most content first, and so for each mode
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice, product
 from typing import NamedTuple
 
 from prefixlint.model.source import Place
@@ -28,10 +28,12 @@ from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PART
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
 from prefixlint.readers.python.evaluation.objects import ABSENT, EitherPlace, Splice
 
-MAX_PATHS = 6
+_MAX_PATHS = 6
 MAX_MODELS = 16  # More than a choice can hold, so that no model is left out.
 _MAX_LOOKAHEAD = 4 * MAX_MODELS
-_HOLE_WEIGHT = 50
+_MAX_NESTED = 2  # Choices in one side that the lookahead goes into.
+_PARTS_PER_PATH = 20 * MAX_PARTS
+_HOLE_WEIGHT = 50  # What an unknown counts for, in characters.
 
 
 class Path(NamedTuple):
@@ -44,15 +46,15 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
     """The paths for each model in turn."""
     weights: dict[int, int] = {}
     model = body.entries.get("model")
-    picks = (
-        _Splitter(weights, assumptions).walks(model, MAX_MODELS) if model else iter([(body, [])])
-    )
-    for _, for_model in picks:
+    picks: Iterable[list[Assumption]] = [[]]
+    if model:
+        picks = (taken for _, taken in _Splitter(weights, assumptions).walks(model, MAX_MODELS))
+    for for_model in picks:
         splitter = _Splitter(weights, [*for_model, *assumptions])
         if for_model and not splitter.is_possible:
             continue
         found = []
-        for resolved, taken in splitter.walks(body, MAX_PATHS):
+        for resolved, taken in splitter.walks(body, _MAX_PATHS):
             assert isinstance(resolved, Fields)
             found.append(Path(resolved, [condition for condition, _ in taken], bool(for_model)))
         yield found
@@ -72,14 +74,14 @@ class _Splitter:
 
     def walks(self, value: Value, limit: int) -> Iterator[tuple[Value, list[Assumption]]]:
         for attempt in range(limit):
-            self._decided, self._budget = self._given.copy(), 20 * MAX_PARTS
+            self._decided, self._budget = self._given.copy(), _PARTS_PER_PATH
             seen = len(self._seen)
             resolved = self._resolve(value)
             taken = self._decided.made[len(self._given.made) :]
-            if attempt and len(self._seen) == seen:
-                return
-            yield resolved, taken
-            if len(self._seen) == seen:
+            is_new = len(self._seen) > seen
+            if is_new or not attempt:
+                yield resolved, taken
+            if not is_new:
                 return
 
     def _side(self, choice: Choice) -> Value:
@@ -99,15 +101,13 @@ class _Splitter:
             if (each.condition.key, way) not in self._seen:
                 return True
             side = each.then if way else each.otherwise
-            inner: Sequence[Value | Part] = (side,)
-            if isinstance(side, Text | Items):
-                inner = side.parts if isinstance(side, Text) else side.items
+            inner = _parts_of(side) if isinstance(side, Text | Items) else (side,)
             nested = [
                 part
                 for part in inner
                 if isinstance(part, Choice) and self._decided.of(part.condition) is None
             ]
-            waiting += [(part, way) for part in nested[:2] for way in (True, False)]
+            waiting += product(nested[:_MAX_NESTED], (True, False))
         return False
 
     def _weight(self, value: Value | Part) -> int:
@@ -116,17 +116,11 @@ class _Splitter:
         if isinstance(value, Hole | Unknown):
             return _HOLE_WEIGHT
         if id(value) not in self._weights:
-            inner: Sequence[Value | Part] = ()
-            if isinstance(value, Text | Items | Run):
-                inner = value.parts if isinstance(value, Text) else value.items
-            elif isinstance(value, Fields):
-                inner = list(value.entries.values())
-            own = (
-                max(map(self._weight, (value.then, value.otherwise)))
-                if isinstance(value, Choice)
-                else int(value is not ABSENT)
-            )
-            self._weights[id(value)] = own + sum(map(self._weight, inner))
+            if isinstance(value, Choice):
+                weight = max(self._weight(value.then), self._weight(value.otherwise))
+            else:
+                weight = int(value is not ABSENT) + sum(map(self._weight, _parts_of(value)))
+            self._weights[id(value)] = weight
         return self._weights[id(value)]
 
     def _resolve(self, value: Value) -> Value:
@@ -157,9 +151,10 @@ class _Splitter:
     def _members(self, items: Sequence[Value]) -> Iterator[Value]:
         for item in items:
             side = self._side(item) if isinstance(item, Splice) else None
-            yield from (
-                self._members(side.items) if isinstance(side, Items) else [self._resolve(item)]
-            )
+            if isinstance(side, Items):
+                yield from self._members(side.items)
+            else:
+                yield self._resolve(item)
 
     def _text(self, text: Text) -> Value:
         if not any(isinstance(part, Choice) for part in text.parts):
@@ -175,8 +170,15 @@ class _Splitter:
                 waiting += reversed(side.parts)
             else:
                 parts.append(part)
-        too_long = (
-            waiting
-            or sum(len(part.text) for part in parts if isinstance(part, Literal)) > MAX_CHARACTERS
-        )
-        return Unknown(text.place) if too_long else Text(tuple(parts), text.place)
+        characters = sum(len(part.text) for part in parts if isinstance(part, Literal))
+        if waiting or characters > MAX_CHARACTERS:
+            return Unknown(text.place)
+        return Text(tuple(parts), text.place)
+
+
+def _parts_of(value: Value) -> Iterable[Value | Part]:
+    if isinstance(value, Text):
+        return value.parts
+    if isinstance(value, Items | Run):
+        return value.items
+    return value.entries.values() if isinstance(value, Fields) else ()

@@ -77,11 +77,7 @@ class Recorder:
         """Notes a filled template, in case it is never seen to be sent."""
         if not self._m.frame.recording or not isinstance(value, (Text, Choice)):
             return False
-        if (
-            isinstance(value, Text)
-            and len(value.parts) < 2
-            and Choice not in map(type, value.parts)
-        ):
+        if isinstance(value, Text) and _is_one_piece(value):
             return False
         if isinstance(value, Dumped) or not any(isinstance(leaf, Text) for leaf in leaves(value)):
             return False
@@ -148,9 +144,8 @@ class Recorder:
 
     def defined(self, closure: Closure) -> None:
         function, m = closure.function, self._m
-        if (function.looks_hot and not m.only_follows) or any(
-            name in function.text for name in m.follow
-        ):
+        worth_entering = function.looks_hot and not m.only_follows
+        if worth_entering or any(name in function.text for name in m.follow):
             self.on_leaving(lambda: self._call_repeatedly(closure))
 
     def _call_repeatedly(self, closure: Closure) -> None:
@@ -168,11 +163,14 @@ class Recorder:
         m = self._m
         result = frame.variables.get(RESULT)
         if result and has_system_message(m, result):
-            self.capture(
-                Sighting.MESSAGES, Api.CHAT, messages.body_with(result), result.place, whole=False
-            )
+            body = messages.body_with(result)
+            self.capture(Sighting.MESSAGES, Api.CHAT, body, result.place, whole=False)
         due = [action for owner, action in self._later if owner is frame]
         self._later = [later for later in self._later if later[0] is not frame]
         for action in due:
             with suppress(PathRaisesError):
                 action()
+
+
+def _is_one_piece(text: Text) -> bool:
+    return len(text.parts) < 2 and Choice not in map(type, text.parts)

@@ -36,7 +36,10 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _PROMPT_KEYS = ("messages", "input", "system", "instructions")
-MAX_SENDINGS = 200  # For one entry. Past it, a site is kept for one round of its loop only.
+_MAX_SENDINGS = 200  # For one entry. Past it, a site is kept for one round of its loop only.
+# A capture may be this much longer than another, and still only show a part of it.
+_SLACK_FACTOR = 1.1
+_SLACK_CHARACTERS = 40
 
 
 class Sending(NamedTuple):
@@ -54,7 +57,7 @@ def sendings_of(m: Machine, entry: str) -> list[Sending]:
     for capture, contents in kept:
         twin = next(other for other, _ in kept if other is capture or _excludes(capture, other))
         requests = list(_requests(m, capture, contents, stored, f"{entry}{_trail(twin)}"))
-        if sum(_excludes(capture, other) for other, _ in kept):
+        if any(_excludes(capture, other) for other, _ in kept):
             for request in requests:
                 request.alternatives += 1
         subjects = (condition.subject for condition in contents.conditions)
@@ -85,7 +88,7 @@ def _excludes(one: Capture, other: Capture) -> bool:
 def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     """Without the captures that only show part of another, or an earlier state of it."""
     kept: list[tuple[Capture, Contents]] = []
-    covers: list[tuple[set[int], int]] = []
+    covers: list[tuple[set[int], float]] = []
     places: set[object] = set()
     ranked = sorted(captures, key=lambda capture: capture.sighting)
     for capture in reversed(ranked):
@@ -93,12 +96,12 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         given = filter(None, map(capture.body.get, _PROMPT_KEYS))
         prompt = Contents(Items(tuple(given), capture.place))
         keys, size = {unknown.key for unknown in prompt.unknowns}, prompt.characters
-        covered = any(keys <= other and size <= 1.1 * limit + 40 for other, limit in covers)
-        has_room = len(kept) < MAX_SENDINGS or capture.place.span() not in places
+        covered = any(keys <= other and size <= limit for other, limit in covers)
+        has_room = len(kept) < _MAX_SENDINGS or capture.place.span() not in places
         if (capture.sighting is Sighting.CALL or not covered) and has_room:
             places.add(capture.place.span())
             kept.append((capture, contents))
-            covers.append((keys, size))
+            covers.append((keys, _SLACK_FACTOR * size + _SLACK_CHARACTERS))
     return kept[::-1]
 
 
@@ -117,11 +120,12 @@ def _requests(
     guards = [condition for condition, _ in capture.moment.assumptions]
     for paths in by_model:
         markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
+        branches = len(paths) > 1 or len(by_model) > 1
         for path, marked in zip(paths, markers, strict=True):
             settler = Settler(m, capture, path.body, stored)
             body = settler.body()
             api = capture.api or api_of_body(body)
-            unknown_model = string(body.get("model")) is None
+            model_lost = some_model_known and string(body.get("model")) is None
             yield Request(
                 api,
                 body,
@@ -129,12 +133,11 @@ def _requests(
                 capture.sighting.site,
                 _route(capture, body, api),
                 whole=whole and marked == max(markers),
-                model_guarded=(unknown_model and some_model_known)
-                or _is_guarded(capture, path, guards),
+                model_guarded=model_lost or _is_guarded(capture, path, guards),
                 fallback=capture.moment.fallback,
                 sending=sending,
                 alternatives=len(paths),
-                switches=_switches(capture.body, settler) if len(paths) + len(by_model) > 2 else {},
+                switches=_switches(capture.body, settler) if branches else {},
                 edits=(*edits, *restatement(m, path.body, stored)),
                 piled_marker=piled_marker(m, path.body) if min(markers) else None,
                 filled=capture.moment.stack,
@@ -144,19 +147,15 @@ def _requests(
 def _route(capture: Capture, body: Fields, api: Api) -> Route:
     if capture.route is None and not profile_of(string(body.get("model")) or ""):
         return Route.GATEWAY
-    return (
-        route_of_model(body, api)
-        if capture.route in (None, Route.VENDOR)
-        else capture.route or Route.VENDOR
-    )
+    if capture.route is None or capture.route is Route.VENDOR:
+        return route_of_model(body, api)
+    return capture.route
 
 
 def _is_guarded(capture: Capture, path: Path, guards: list[Condition]) -> bool:
     """Whether a test that we could not decide may tie this path's cache fields to the model."""
-    picks = {
-        condition.subject.key
-        for condition in Contents(capture.body.get("model") or Items((), capture.place)).conditions
-    }
+    model = capture.body.get("model")
+    picks = {condition.subject.key for condition in Contents(model).conditions} if model else set()
     on_options = {
         condition.key
         for key, value in capture.body.entries.items()
@@ -165,12 +164,8 @@ def _is_guarded(capture: Capture, path: Path, guards: list[Condition]) -> bool:
     }
     for condition in (*path.tests, *guards):
         subject = condition.subject
-        merely_set = subject.key in picks or (
-            subject.name
-            and condition.equals is None
-            and meaning_of(subject.name.rpartition(".")[2]) is Meaning.SETTING
-        )
-        if subject.traits.about_model and not merely_set:
+        merely_set = condition.equals is None and meaning_of(subject.last_name) is Meaning.SETTING
+        if subject.traits.about_model and subject.key not in picks and not merely_set:
             return True
     return path.picked_model and any(
         condition.key in on_options
@@ -185,7 +180,7 @@ def _changes_per_call(condition: Condition) -> bool:
     if subject.lifetime is not Lifetime.CALL or subject.cause in (Cause.HISTORY, Cause.OPAQUE):
         return False
     # A flag or a list that comes with the call is most often the same for a whole conversation.
-    named = subject.name.rpartition(".")[2]
+    named = subject.last_name
     return subject.cause is not Cause.INPUT or not named or meaning_of(named) is Meaning.QUESTION
 
 
@@ -228,7 +223,7 @@ def _conditions_on(value: Value, path: tuple[str, ...]) -> list[Condition]:
     if not path:
         known = any(isinstance(leaf, Text | Items | Fields | Run) for leaf in leaves(value))
         return Contents(_without_deferred(value)).conditions if known else []
-    options = list(leaves(value))
+    options = leaves(value)
     inner = [found for leaf in options if (found := field(leaf, path[0]))]
     own = [value.condition] if isinstance(value, Choice) and inner else []
     return [*own, *(condition for each in inner for condition in _conditions_on(each, path[1:]))]

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Const, Fields, Run, Text, Unknown, Value, string
+from prefixlint.model.values import (
+    Cause,
+    Const,
+    Fields,
+    Text,
+    Unknown,
+    Value,
+    samples_of,
+    string,
+)
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.settings import BEARS_ON_CACHE
 from prefixlint.readers.python.code.signs import SDK_METHODS
@@ -28,6 +37,7 @@ _CLIENT = re.compile(
 _RESOURCE = re.compile(
     r"(?:^|\.)(responses|completions|messages|batches|response)(?:\.with_\w+_response)?$"
 )
+_VENDOR = "(?i)openai|anthropic"
 _APIS = {
     "responses": Api.RESPONSES,
     "response": Api.RESPONSES,
@@ -65,13 +75,12 @@ def _send(
     kind: str,
     client: External | None,
     m: Machine,
-    _: Handle,
-    name: str,
+    _handle: Handle,
+    _method: str,
     call: Call,
 ) -> Value | None:
-    body = mappings.merged(
-        m, [*call.args[:1], call.keywords] if kind == "response" else [call.keywords], call.place
-    )
+    positional = call.args[:1] if kind == "response" else ()
+    body = mappings.merged(m, [*positional, call.keywords], call.place)
     route = route_of(client.path if client else "", client.options if client else None)
     if api is None:
         _send_batch(m, body, call.place)
@@ -90,30 +99,26 @@ def _is_request(m: Machine, api: Api, body: Fields, client: External | None) -> 
         return api is Api.RESPONSES
     if body.entries.keys() & {"model", "messages", "input", "instructions", *CACHE_PARAMETERS}:
         return True
+    if body.rest is None:
+        return False
     ours = client is not None and client.path.startswith(("openai", "anthropic"))
-    return body.rest is not None and (
-        ours
-        or api is Api.CHAT
-        or bool(re.search("(?i)openai|anthropic", m.frame.module.source.text))
-    )
+    return ours or api is Api.CHAT or bool(re.search(_VENDOR, m.frame.module.source.text))
 
 
 def _send_batch(m: Machine, given: Fields, place: Place) -> None:
     for entry in lists.members(m, given.get("requests") or NONE, place):
-        for shown in entry.items if isinstance(entry, Run) else (entry,):
+        for shown in samples_of(entry):
             if params := mappings.as_fields(m, shown).get("params"):
-                m.recorder.capture(
-                    Sighting.CALL, Api.ANTHROPIC, mappings.as_fields(m, params), place
-                )
+                body = mappings.as_fields(m, params)
+                m.recorder.capture(Sighting.CALL, Api.ANTHROPIC, body, place)
 
 
 def route_of(client: str, options: Fields | None) -> Route | None:
     """None where a base URL is set and not known."""
     base = options and (options.get("base_url") or options.get("api_base"))
     spelled = texts.Flat(base).string if isinstance(base, Text) else ""
-    if "azure" in f"{client}{spelled}".lower() or (
-        texts.GAP in spelled and "/openai/v1" in spelled
-    ):
+    has_azure_path = texts.GAP in spelled and "/openai/v1" in spelled
+    if has_azure_path or "azure" in f"{client}{spelled}".lower():
         return Route.AZURE
     if not base or isinstance(base, Const):
         return Route.VENDOR

@@ -13,6 +13,7 @@ from prefixlint.model.values import (
     Items,
     Lifetime,
     Literal,
+    Part,
     Run,
     Text,
     Unknown,
@@ -44,21 +45,23 @@ class Settler:
         self._turns = turns_in(body)
         self._runs = histories_in(self._turns)
         self._past_history = False
+        self._is_linked = capture.sighting.site is not Site.TEMPLATE  # Its roles are no guess.
+        self._questions = self._parameters_asked() if self._is_linked else set()
+        self._steady_until = self._start_of_repetition()
+
+    def _parameters_asked(self) -> set[str]:
+        """The entry's parameters that fill user content as they are."""
         asked = (
             hole.value
             for turn in self._turns
             if string(field(turn, "role")) == "user" or not isinstance(turn, Fields | Run)
             for hole in holes(turn)
         )
-        bare = (
-            value
+        return {
+            value.name
             for value in asked
             if value.cause is Cause.PARAMETER and value.inputs == {value.name}
-        )
-        self.questions = frozenset(
-            value.name for value in bare if capture.sighting.site is not Site.TEMPLATE
-        )
-        self._steady_until = self._start_of_repetition()
+        }
 
     def _start_of_repetition(self) -> int:
         """What was made before a conversation or a loop began is the same on each of its calls."""
@@ -88,12 +91,7 @@ class Settler:
         return replace(self._body, entries=entries)
 
     def _messages(self, given: Value) -> Value:
-        if (
-            isinstance(given, Unknown)
-            and self._key == "input"
-            and not histories.is_history(given)
-            and given.name.rpartition(".")[2] not in _LIST_NAMES
-        ):
+        if self._key == "input" and isinstance(given, Unknown) and not _is_list(given):
             given = Text((given.as_hole(),), given.used or given.place)
         if not isinstance(given, Items):
             return self._settle(given, "user")
@@ -105,14 +103,8 @@ class Settler:
 
     def _turn(self, turn: Value) -> Value:
         settled = self._settle(turn, "")
-        content = field(settled, "content")
-        if (
-            self._past_history
-            and self._is_dropped(turn)
-            and isinstance(settled, Fields)
-            and content
-        ):
-            return _with_throwaway(settled, content)
+        if self._past_history and isinstance(settled, Fields) and self._is_dropped(turn):
+            return _with_throwaway(settled)
         return settled
 
     def _is_dropped(self, turn: Value) -> bool:
@@ -131,36 +123,25 @@ class Settler:
             case Unknown():
                 return self._unknown(value, value.name, role)
             case Text() if not all(isinstance(part, Literal) for part in value.parts):
-                parts = (
-                    replace(part, value=self._unknown(part.value, part.name, role))
-                    if isinstance(part, Hole)
-                    else part
-                    for part in value.parts
-                )
-                return Text(tuple(parts), value.place)
+                return Text(tuple(self._part(part, role) for part in value.parts), value.place)
             case Run():
-                items = (
-                    value.items
-                    if histories.is_history(value) and not role
-                    else tuple(self._settle(item, role) for item in value.items)
-                )
-                return Run(
-                    self._unknown(value.source, value.source.name, role),
-                    items,
-                    value.place,
-                    value.exact,
-                )
+                items = value.items
+                if role or not histories.is_history(value):
+                    items = tuple(self._settle(item, role) for item in items)
+                source = self._unknown(value.source, value.source.name, role)
+                return Run(source, items, value.place, value.exact)
             case Items():
                 return Items(tuple(self._settle(item, role) for item in value.items), value.place)
             case Fields():
                 role = string(value.get("role")) or role
-                return replace(
-                    value,
-                    entries={
-                        key: self._settle(entry, role) for key, entry in value.entries.items()
-                    },
-                )
+                entries = {key: self._settle(entry, role) for key, entry in value.entries.items()}
+                return replace(value, entries=entries)
         return value
+
+    def _part(self, part: Part, role: str) -> Part:
+        if not isinstance(part, Hole):
+            return part
+        return replace(part, value=self._unknown(part.value, part.name, role))
 
     def _unknown(self, value: Unknown, name: str, role: str) -> Unknown:
         if value.cause is Cause.HISTORY:
@@ -168,26 +149,30 @@ class Settler:
         if value.traits.length and value.key in self._m.recorder.measured:
             value = with_traits(value, length=0)
         if self.follows_question(value) or (
-            role == "user" and not value.traits.declared and self._fills_user_content(value, name)
+            role == "user" and self._fills_user_content(value, name)
         ):
             value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
         elif role == "system" and _is_the_job(value):
             value = altered(value, lifetime=Lifetime.SESSION)
-        if (
-            value.lifetime >= Lifetime.DAY
-            and max(value.tick, 0) < self._capture.moment.imported_until
-            and not value.traits.declared
-            and not value.inputs
-        ):
+        if self._is_fixed_by_import(value):
             return altered(value, lifetime=Lifetime.PROCESS)
         if value.lifetime is Lifetime.CALL and value.tick < self._steady_until:
             return altered(value, lifetime=Lifetime.SESSION)
-        presumed = self._past_history and (
-            value.cause in _FROM_THE_USER or not (self._stored.turns or self._runs[0].items)
-        )
-        return (
-            with_traits(value, kept=True) if presumed or value.key in self._stored.keys else value
-        )
+        return with_traits(value, kept=True) if self._is_kept(value) else value
+
+    def _is_fixed_by_import(self, value: Unknown) -> bool:
+        if value.lifetime < Lifetime.DAY or value.traits.declared or value.inputs:
+            return False
+        return max(value.tick, 0) < self._capture.moment.imported_until
+
+    def _is_kept(self, value: Unknown) -> bool:
+        """Whether it is seen to be stored in the history, or can be presumed to be."""
+        if value.key in self._stored.keys:
+            return True
+        if not self._past_history:
+            return False
+        stores_in_sight = self._stored.turns or self._runs[0].items
+        return value.cause in _FROM_THE_USER or not stores_in_sight
 
     def is_steady(self, value: Unknown) -> bool:
         """Whether it was settled before the conversation began."""
@@ -195,44 +180,43 @@ class Settler:
 
     def follows_question(self, value: Unknown) -> bool:
         """Whether it is computed from a parameter that fills user content."""
-        return value.cause is Cause.PARAMETER and not self.questions.isdisjoint(value.inputs)
+        return value.cause is Cause.PARAMETER and not self._questions.isdisjoint(value.inputs)
 
     def _fills_user_content(self, value: Unknown, name: str) -> bool:
-        meanings = {meaning_of(each.rpartition(".")[2]) for each in (name, value.name) if each}
+        if value.traits.declared:
+            return False
         if value.cause is Cause.IDENTITY:
             return value.name == "user"  # As in `ask(system, user)`.
-        if (
-            value.lifetime is not Lifetime.UNKNOWN
-            or Meaning.SETTING in meanings
-            or "self" in value.inputs
-        ):
+        if value.lifetime is not Lifetime.UNKNOWN or "self" in value.inputs:
             return False
-        is_linked = self._capture.sighting.site is not Site.TEMPLATE
-        return (Meaning.PAYLOAD in meanings and value.cause is not Cause.SETTING) or (
-            value.cause is Cause.PARAMETER and is_linked
-        )
+        meanings = {meaning_of(name.rpartition(".")[2]), meaning_of(value.last_name)}
+        if Meaning.SETTING in meanings or value.cause is Cause.SETTING:
+            return False
+        return Meaning.PAYLOAD in meanings or (value.cause is Cause.PARAMETER and self._is_linked)
+
+
+def _is_list(value: Unknown) -> bool:
+    return histories.is_history(value) or value.last_name in _LIST_NAMES
 
 
 def _is_the_job(value: Unknown) -> bool:
     """An argument that holds the task or the document is new at least for each conversation."""
     undecided = value.cause is Cause.PARAMETER and value.lifetime is Lifetime.UNKNOWN
-    return undecided and names_a_job(value.name.rpartition(".")[2])
+    return undecided and names_a_job(value.last_name)
 
 
-def _with_throwaway(turn: Fields, content: Value) -> Fields:
+def _with_throwaway(turn: Fields) -> Fields:
     """Its words are fixed, but its position moves with the history, so no request repeats it."""
+    content = turn.get("content")
+    if not isinstance(content, Items) or not content.items:
+        return turn
+    block, *others = content.items
+    if not isinstance(block, Fields) or not isinstance(text := block.get("text"), Text):
+        return turn
     moved = Hole(Unknown(turn.place, Lifetime.CALL, Cause.UNSTORED), turn.place)
-    block = content.items[0] if isinstance(content, Items) and content.items else None
-    if (
-        isinstance(content, Items)
-        and isinstance(block, Fields)
-        and isinstance(text := block.get("text"), Text)
-    ):
-        first = replace(
-            block, entries={**block.entries, "text": Text((*text.parts, moved), text.place)}
-        )
-        return replace(
-            turn,
-            entries={**turn.entries, "content": Items((first, *content.items[1:]), content.place)},
-        )
-    return turn
+    first = _with_entry(block, "text", Text((*text.parts, moved), text.place))
+    return _with_entry(turn, "content", Items((first, *others), content.place))
+
+
+def _with_entry(fields: Fields, key: str, value: Value) -> Fields:
+    return replace(fields, entries={**fields.entries, key: value})

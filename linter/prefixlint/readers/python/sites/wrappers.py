@@ -42,11 +42,11 @@ def configured_method(m: Machine, call: Call) -> Value | None:
 
 
 def _send(m: Machine, wrapper: Wrapper, closure: Closure | None, call: Call) -> Value:
-    parameters = (
-        [each.arg for each in closure.function.parameters][closure.receiver is not None :]
-        if closure
-        else []
-    )
+    parameters: list[str] = []
+    if closure:
+        parameters = [each.arg for each in closure.function.parameters][
+            closure.receiver is not None :
+        ]
 
     def given(field: str) -> Value | None:
         key = wrapper.arguments.get(field, field if field in ("model", "tools") else "")
@@ -73,8 +73,7 @@ def _send(m: Machine, wrapper: Wrapper, closure: Closure | None, call: Call) -> 
         _SYSTEM_KEYS.get(api, ""): system,
         "input" if api is Api.RESPONSES else "messages": Items(tuple(turns), place),
     }
-    body = Fields(
-        {key: value for key, value in fields.items() if key and value}, call.keywords.keys, place
-    )
+    entries = {key: value for key, value in fields.items() if key and value}
+    body = Fields(entries, call.keywords.keys, place)
     m.recorder.capture(Sighting.CALL, api, body, place, whole=False)
     return born(m, place, Cause.REPLY)
