@@ -67,9 +67,8 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
         return SENDING_CALL_STEPS if affordable else 0
     if m.brief and _is_aside(m, closure, call):
         return 0
-    if BOOKKEEPING_NAME.search(function.name) and any(
-        isinstance(m.view(value), Items) for value in call.args
-    ):
+    keeps_books = BOOKKEEPING_NAME.search(function.name)
+    if keeps_books and any(isinstance(m.view(value), Items) for value in call.args):
         return 0
     return _allowance_for_value(m, closure, call, goal)
 

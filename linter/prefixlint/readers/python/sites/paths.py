@@ -28,7 +28,7 @@ from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PART
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
 from prefixlint.readers.python.evaluation.objects import ABSENT, EitherPlace, Splice
 
-_MAX_PATHS = 6
+MAX_PATHS = 6
 MAX_MODELS = 16  # More than a choice can hold, so that no model is left out.
 _MAX_LOOKAHEAD = 4 * MAX_MODELS
 _MAX_NESTED = 2  # Choices in one side that the lookahead goes into.
@@ -54,7 +54,7 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
         if for_model and not splitter.is_possible:
             continue
         found = []
-        for resolved, taken in splitter.walks(body, _MAX_PATHS):
+        for resolved, taken in splitter.walks(body, MAX_PATHS):
             assert isinstance(resolved, Fields)
             found.append(Path(resolved, [condition for condition, _ in taken], bool(for_model)))
         yield found

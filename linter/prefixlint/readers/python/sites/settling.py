@@ -148,9 +148,8 @@ class Settler:
             return value
         if value.traits.length and value.key in self._m.recorder.measured:
             value = with_traits(value, length=0)
-        if self.follows_question(value) or (
-            role == "user" and self._fills_user_content(value, name)
-        ):
+        is_content = role == "user" and self._fills_user_content(value, name)
+        if is_content or self.follows_question(value):
             value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
         elif role == "system" and _is_the_job(value):
             value = altered(value, lifetime=Lifetime.SESSION)
