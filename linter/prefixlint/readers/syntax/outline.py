@@ -54,9 +54,12 @@ _PROSE = re.compile(rf"""{_STRING}|[#"'][^\n]*+""", re.DOTALL)
 
 def without_prose(code: str) -> str:
     """Without its comments and strings, but for those that may have fields."""
-    return _PROSE.sub(
-        lambda found: found[0] if found[0][0] != "#" and "{" in found[0] else "", code
-    )
+    return _PROSE.sub(_unless_prose, code)
+
+
+def _unless_prose(found: re.Match[str]) -> str:
+    text = found[0]
+    return text if text[0] != "#" and "{" in text else ""
 
 
 def parse_outline(source: Source) -> ast.Module | None:
@@ -84,9 +87,8 @@ def parse_body(source: Source, function: Located) -> list[ast.stmt]:
     for node in ast.walk(tree):
         if isinstance(node, _FUNCTIONS) and node.lineno == function.lineno:
             return node.body
-    raise UnreadableError(
-        "a function could not be told from its neighbours", node_span(source, function)
-    )
+    cause = "a function could not be told from its neighbours"
+    raise UnreadableError(cause, node_span(source, function))
 
 
 def _outline(text: str) -> str:

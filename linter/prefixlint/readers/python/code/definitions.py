@@ -53,8 +53,9 @@ class Function:
 
     def release(self) -> None:
         """Gives back the memory of a function that was only looked at."""
-        for cached in ("statements", "steps", "body"):
-            vars(self).pop(cached, None)
+        if "body" not in vars(self):
+            vars(self).pop("statements", None)
+            vars(self).pop("steps", None)
 
     @cached_property
     def qualified_name(self) -> str:
@@ -184,10 +185,13 @@ class Function:
         )
 
     @cached_property
-    def pruning_test(self) -> ast.expr | None:
+    def counts_media(self) -> bool:
         text = self.text
-        counts_media = "+= 1" in text and any(word in text for word in ("image", "screenshot"))
-        return pruning_test(self.statements) if counts_media else None
+        return "+= 1" in text and any(word in text for word in ("image", "screenshot"))
+
+    @cached_property
+    def pruning_test(self) -> ast.expr | None:
+        return pruning_test(self.statements)
 
     @cached_property
     def mentions_requests(self) -> bool:

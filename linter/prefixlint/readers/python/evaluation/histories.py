@@ -260,8 +260,9 @@ def is_edited(value: Value) -> bool:
 
 def note_pruning(m: Machine, function: Function, given: Iterable[Value]) -> None:
     """Notes the edit, if a function that keeps only the latest images is given a history."""
-    if function.pruning_test is None or is_rare(m):
+    if not function.counts_media or is_rare(m):
         return
-    edit = Edited(Edit.REWRITTEN, NodePlace(function.module.source, function.pruning_test))
     for unknown in filter(is_history, unknowns_in(m, given)):
-        m.recorder.edits.setdefault(unknown.traits.thread, edit)
+        if test := function.pruning_test:
+            edit = Edited(Edit.REWRITTEN, NodePlace(function.module.source, test))
+            m.recorder.edits.setdefault(unknown.traits.thread, edit)
