@@ -1,6 +1,5 @@
 """The `prefixlint` command."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -53,12 +52,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A run builds millions of objects, and few of them die on a cycle.
-    gc.set_threshold(5_000_000, 1_000, 1_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace")
-    try:
-        cli()
-    finally:
-        gc.freeze()
+    cli()

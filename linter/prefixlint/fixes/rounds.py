@@ -57,7 +57,7 @@ class _Run:
         self._check = check
         self._workspace = workspace
         self._unsafe = unsafe
-        self._dropped: set[str] = set()
+        self._dropped: set[tuple[str, ...]] = set()
         self.report = check()
         self.mask = Mask(self.report.private)
         self.drafts = Drafts(workspace, self.report.checked)
@@ -74,7 +74,7 @@ class _Run:
                 steps = steps[: len(steps) // 2]
             if cause:
                 finding = steps[0].finding
-                self._dropped.add(finding.fingerprint)
+                self._dropped.add(finding.identity)
                 self.problems.append(f"{locate(finding.span).short()}: not fixed: {cause}")
             else:
                 rounds += 1
@@ -84,7 +84,7 @@ class _Run:
         scope, steps = Scope(self.report, self._workspace), []
         taken: defaultdict[Draft, list[Change]] = defaultdict(list)
         for finding in self.report.findings:
-            if finding.fingerprint in self._dropped:
+            if finding.identity in self._dropped:
                 continue
             fix = fix_for(finding, scope, self._unsafe)
             if fix is None or (changes := self._changes(fix)) is None:

@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from prefixlint.fixes.fix import Edit
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.screening import is_python
 from prefixlint.readers.syntax.decoding import decode, encoding_of
 from prefixlint.readers.syntax.json_values import documents
 from prefixlint.readers.syntax.python_tree import parse_python
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = regex(r"\r\n?|\n")
 
 
 class RefusedError(Exception):

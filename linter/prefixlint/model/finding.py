@@ -44,5 +44,5 @@ class Finding:
     layout: Layout | None = None
     # The run fills in the rest.
     rule: str = ""
-    fingerprint: str = ""
+    identity: tuple[str, ...] = ()  # Survives edits around it.
     paths: set[Path] = field(default_factory=set)  # Naming any of these selects the finding.

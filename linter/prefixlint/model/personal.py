@@ -182,10 +182,14 @@ _SHAPES: tuple[tuple[str, str, Callable[[re.Match[str]], bool] | None], ...] = (
         None,
     ),
 )
+_LEAST_DIGITS = {CARD: 15, CPF: 11, PHONE: 10, SSN: 9, ADDRESS: 1}
 
 
 def find_plainly_written(text: str) -> Iterator[Found]:
+    digits = len(re.findall(r"\d", text))
     for kind, pattern, is_valid in _SHAPES:
+        if digits < _LEAST_DIGITS.get(kind, 0) or (kind == EMAIL and "@" not in text):
+            continue  # Compiling a pattern takes longer than checking a small file.
         for found in re.finditer(pattern, text):
             if is_valid is None or is_valid(found):
                 yield Found(kind, *found.span("value"))

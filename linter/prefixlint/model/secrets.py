@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from prefixlint.model.found import Found, apart
 from prefixlint.model.words import ENUMERATIONS, NOT_THE_VALUE, name_words, vocabulary
@@ -81,16 +81,14 @@ _SAMPLE_WORDS = (
 )
 
 
-@cache
-def _key_patterns(with_samples: bool) -> list[tuple[str, re.Pattern[str]]]:
-    """One pattern a vendor: `re` finds a fixed opening far faster than one of several."""
-    patterns = []
+def _key_patterns(text: str, with_samples: bool) -> Iterator[tuple[str, re.Pattern[str]]]:
+    """One pattern a vendor, and only for the openings that the text has."""
     for kind, opening, variant, letter, length in _KEY_FORMATS:
-        fixed = re.escape(opening)
-        least = _SHORTEST_SAMPLE if with_samples else length
-        pattern = rf"{fixed}(?<![A-Za-z0-9]{fixed}){variant}(?P<random>{letter}{{{least},}})"
-        patterns.append((kind, re.compile(pattern, re.ASCII)))
-    return patterns
+        if opening in text:
+            fixed = re.escape(opening)
+            least = _SHORTEST_SAMPLE if with_samples else length
+            pattern = rf"{fixed}(?<![A-Za-z0-9]{fixed}){variant}(?P<random>{letter}{{{least},}})"
+            yield kind, re.compile(pattern, re.ASCII)
 
 
 def find_secrets(text: str) -> list[Found]:
@@ -104,7 +102,7 @@ def find_possible_secrets(text: str) -> Iterator[Found]:
 
 
 def _find(text: str, with_samples: bool) -> Iterator[Found]:
-    for kind, pattern in _key_patterns(with_samples):
+    for kind, pattern in _key_patterns(text, with_samples):
         for key in pattern.finditer(text):
             is_identifier = "_" in key[0] and re.fullmatch(r"[a-z_]+\d{0,3}", key[0])
             if not is_identifier and (with_samples or _is_random(key["random"])):

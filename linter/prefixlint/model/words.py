@@ -1,7 +1,8 @@
 """The words that a name in code is made of."""
 
-import re
 import unicodedata
+
+from prefixlint.model.patterns import regex
 
 
 def vocabulary(words: str) -> frozenset[str]:
@@ -14,7 +15,7 @@ def without_accents(text: str) -> str:
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
+_NAME_WORD = regex(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _FILLER = vocabulary("da de do of the self cls get")
 # These say what form a value has, and nothing about what it holds.
 _FORMS = vocabulary(

@@ -12,7 +12,7 @@ from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.project import judging
 from prefixlint.project.config import Config
 from prefixlint.project.coverage import coverage_of
-from prefixlint.project.fingerprints import assign_fingerprints
+from prefixlint.project.fingerprints import identify
 from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.providers.catalog import Catalog
@@ -56,7 +56,7 @@ class Analysis:
             unread = {error.span.source.path for error in errors}
             findings += judging.distinct(self._unused(suppressions, unread), suppressions)
         findings.sort(key=judging.position_of)
-        assign_fingerprints(findings, self._files.root)
+        identify(findings, self._files.root)
         layouts = [layout for group in groups for layout in group.layouts]
         if not whole:
             wanted = set(named)

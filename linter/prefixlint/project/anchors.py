@@ -13,14 +13,15 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from prefixlint.model.finding import Finding
+from prefixlint.model.patterns import regex
 from prefixlint.model.rule import UNREADABLE_FILE
 from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.readers.screening import Kind, kind_of
 from prefixlint.readers.syntax.positions import node_span
 from prefixlint.readers.syntax.python_tree import parse_python
 
-_DOTTED_NAME = re.compile(r"[^\W\d]\w*+(?>(?:\s*+\.\s*+[^\W\d]\w*+)*)(?![\"'])")
-_HOLE_OPENING = re.compile(r"(?:\$?\{[{%]?-?|%\(|\$)\s*")
+_DOTTED_NAME = regex(r"[^\W\d]\w*+(?>(?:\s*+\.\s*+[^\W\d]\w*+)*)(?![\"'])")
+_HOLE_OPENING = regex(r"(?:\$?\{[{%]?-?|%\(|\$)\s*")
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 _LITERALS = ast.Constant | ast.JoinedStr
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prefixlint.model.finding import Finding
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, Span
 from prefixlint.project.config import Config
 from prefixlint.project.discovery import matcher
 from prefixlint.readers.screening import Kind, kind_of
 
-_DIRECTIVE = re.compile(
+_DIRECTIVE = regex(
     # A misspelt directive must not pass for a bare `ignore`, which silences every rule.
     r"#\s*prefixlint:\s*ignore(-file)?(?:\s*\[([^\]]*)\]|(?=\s*(?:#|$)))",
     re.IGNORECASE | re.MULTILINE,

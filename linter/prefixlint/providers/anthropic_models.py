@@ -4,8 +4,7 @@ Checked on 2026-12-29 against:
 https://platform.claude.com/docs/en/build-with-claude/prompt-caching
 """
 
-import re
-
+from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Caching, Profile, Vendor
 
 Version = tuple[int, int]
@@ -34,8 +33,8 @@ READ_PRICES: tuple[tuple[str, Version, float], ...] = (
 )
 WRITE_PRICES = {"5m": 1.25, "1h": 2.0}
 
-_LINE = re.compile(r"claude[-_ ](?:\d(?:[-.]\d)?-)?([a-z]+)")
-_VERSION = re.compile(r"claude\D*(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)")
+_LINE = regex(r"claude[-_ ](?:\d(?:[-.]\d)?-)?([a-z]+)")
+_VERSION = regex(r"claude\D*(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)")
 
 
 def anthropic_profile(name: str) -> Profile | None:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Deployment, Profile, Vendor
 from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.values import string
 from prefixlint.providers.anthropic_models import anthropic_profile
 from prefixlint.providers.openai_models import openai_profile
 
-_OTHER_VENDOR = re.compile(
+_OTHER_VENDOR = regex(
     r"llama|qwen|gemini|gemma|mi[sx]tral|deepseek|grok|kimi|glm|minimax|command-|phi-?\d|sonar"
     r"|nova-|gpt-oss|nemotron",
     re.IGNORECASE,

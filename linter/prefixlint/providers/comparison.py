@@ -6,13 +6,14 @@ from itertools import groupby, pairwise
 
 from prefixlint.model.group import Difference, Divergence, Pair, Side
 from prefixlint.model.layout import SYSTEM_ROLES, Layout, Zone
+from prefixlint.model.patterns import regex
 from prefixlint.model.tokens import estimate_tokens
 from prefixlint.providers.transcript import TURN, UNKNOWN, Gap, Transcript, gaps
 
-_TAG = re.compile(r"\s*(?:\[[\w /-]{1,24}\]|</?[\w -]{1,24}>)\s*")
+_TAG = regex(r"\s*(?:\[[\w /-]{1,24}\]|</?[\w -]{1,24}>)\s*")
 _LONGEST_REORDERING = 600  # Characters.
 _NO_WORD = 40  # So many characters without a space are data, and are not added.
-_DIGITS = re.compile(r"\d\d")
+_DIGITS = regex(r"\d\d")
 _LONG_ENOUGH_TO_RECOGNISE = 12
 
 

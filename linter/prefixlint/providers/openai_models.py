@@ -8,6 +8,7 @@ https://learn.microsoft.com/en-us/azure/foundry/openai/how-to/prompt-caching
 import re
 from dataclasses import replace
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Caching, Profile, Vendor
 
 _EARLY = Profile(
@@ -63,8 +64,8 @@ _VARIANT_WORDS = frozenset(
     {"mini", "nano", "pro", "chat", "codex", "max", "turbo", "sol", "terra", "luna", "astra"}
     | {"search", "audio", "realtime", "spark"}
 )
-_GPT = re.compile(r"gpt[-_ ]?(\d{1,2})(?:\.(\d+)|[-_](\d))?(o)?(?![a-z\d])([-\w]*)")
-_REASONING = re.compile(r"(?:^|[/:.])o[134](?:-|$)")
+_GPT = regex(r"gpt[-_ ]?(\d{1,2})(?:\.(\d+)|[-_](\d))?(o)?(?![a-z\d])([-\w]*)")
+_REASONING = regex(r"(?:^|[/:.])o[134](?:-|$)")
 
 
 def openai_profile(name: str, azure: bool = False) -> Profile | None:

@@ -1,12 +1,12 @@
 """A layout's messages as one string, so that two requests can be compared."""
 
-import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from prefixlint.model.layout import Layout, Segment
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place
 from prefixlint.model.text_cache import TextCache
 from prefixlint.model.values import Lifetime
@@ -14,7 +14,7 @@ from prefixlint.providers.rendering import DEFINITION_ZONES
 
 TURN = "\x1e"
 UNKNOWN = "\ufffc"
-_SENTENCE = re.compile(r"[^.!?。\n\x1e]{24,}")
+_SENTENCE = regex(r"[^.!?。\n\x1e]{24,}")
 _ANCHORS_PER_SEGMENT = 6
 _TAIL = 200
 _MAX_GAPS = 8

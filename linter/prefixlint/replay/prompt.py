@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from prefixlint.model.layout import Block, JsonPath, Layout, Segment, Zone
+from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Caching, Profile, Vendor
 from prefixlint.model.tokens import estimate_tokens
 from prefixlint.model.values import field, string
@@ -16,7 +17,7 @@ from prefixlint.providers.parameters import KEY
 from prefixlint.providers.retention import lasting_ttls, retention_of
 
 # Cuts that depend only on the text ahead of them, so that equal prefixes are cut alike.
-_CHUNK = re.compile(r".{1,192}[^ \n]{0,64}", re.DOTALL)
+_CHUNK = regex(r".{1,192}[^ \n]{0,64}", re.DOTALL)
 _DIGEST_BYTES = 12
 
 

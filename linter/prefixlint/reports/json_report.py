@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from prefixlint.project.fingerprints import fingerprint_of
 from prefixlint.reports.display import Mask, locate
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def _finding(finding: Finding, mask: Mask) -> dict[str, object]:
         **location_fields(finding.span),
         "related": [{**location_fields(r.span), "label": mask(r.label)} for r in finding.related],
         "stranded_tokens": finding.stranded_tokens,
-        "fingerprint": finding.fingerprint,
+        "fingerprint": fingerprint_of(finding),
     }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from prefixlint.model.finding import Finding
 from prefixlint.model.source import Span
 from prefixlint.project.discovery import is_root
-from prefixlint.project.fingerprints import digest
+from prefixlint.project.fingerprints import digest, fingerprint_of
 from prefixlint.reports.display import Location, cell_line, relative
 
 _CHECKOUT_VARIABLES = ("GITHUB_WORKSPACE", "CI_PROJECT_DIR")
@@ -31,7 +31,7 @@ class Repository:
     def fingerprint(self, finding: Finding) -> str:
         """Unique in the repository, although two of its projects may have files of one name."""
         path = finding.span.source.path
-        return digest(relative(path, self._top_of(path)), finding.fingerprint)
+        return digest(relative(path, self._top_of(path)), fingerprint_of(finding))
 
     def _top_of(self, path: Path) -> Path:
         if path.parent not in self._tops:

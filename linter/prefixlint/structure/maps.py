@@ -1,12 +1,12 @@
 """One map for each prompt of a report."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
+from prefixlint.model.patterns import regex
 from prefixlint.model.rule import UNREADABLE_FILE
 from prefixlint.model.source import Span
 from prefixlint.model.values import holes, string
@@ -22,7 +22,7 @@ from prefixlint.structure.reuse import Reuse, least_cached, reuse_of
 BETWEEN_REQUESTS = frozenset(
     {"tools-reordered", "tools-vary", "prefix-drift", "settings-drift", "prewarm-mismatch"}
 )
-_SENTENCE = re.compile(r"(?<=[.!?。\n])[^.!?。\n]+(?=[.!?。\n])")
+_SENTENCE = regex(r"(?<=[.!?。\n])[^.!?。\n]+(?=[.!?。\n])")
 
 
 class Costs(NamedTuple):

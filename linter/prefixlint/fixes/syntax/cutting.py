@@ -10,11 +10,12 @@ from prefixlint.fixes.syntax.code import Code, parse_expression
 from prefixlint.fixes.syntax.lines import contains, indentation
 from prefixlint.fixes.syntax.strings import Cut, cut_string, nesting
 from prefixlint.model.layout import Segment
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Span
 from prefixlint.readers.syntax.bridge.scanning import scan
 from prefixlint.readers.syntax.positions import FieldPlace
 
-_JSON_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.")
+_JSON_CHARACTER = regex(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.")
 
 
 class Halves(NamedTuple):

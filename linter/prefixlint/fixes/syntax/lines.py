@@ -1,13 +1,12 @@
 """The line around a span. Minified JSON is one huge line, so lines are not copied."""
 
-import re
-
 from prefixlint.fixes.fix import Edit
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Span
 from prefixlint.readers.syntax.offsets import match_end
 
-_LAYOUT = re.compile(r"(?>(?:\s|\\\n|#.*)*)")
-_SPACES = re.compile(r"[ \t]*")
+_LAYOUT = regex(r"(?>(?:\s|\\\n|#.*)*)")
+_SPACES = regex(r"[ \t]*")
 
 
 def skip_layout(text: str, at: int) -> int:

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 
-_RENAMING = re.compile(r" as +(\w+)")
-_PARTIAL = re.compile(r"\n(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*\Z")
+_RENAMING = regex(r" as +(\w+)")
+_PARTIAL = regex(r"\n(\w+) = (?:functools\.)?partial\(\s*(?:\w+\.)*\Z")
 _LONGEST_PARTIAL = 160  # Characters, up to the name of the function.
-_WORD_PART = re.compile(r"\w")
+_WORD_PART = regex(r"\w")
 _INTRODUCTIONS = ("def ", "class ", "import ")
-_BINDING = re.compile(r"\s*(?:=(?!=)|: \w)")
+_BINDING = regex(r"\s*(?:=(?!=)|: \w)")
 _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean one thing.
 
 

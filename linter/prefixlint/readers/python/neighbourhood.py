@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import UnreadableError
 from prefixlint.readers.python.callers import users_of
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
@@ -24,9 +25,7 @@ from prefixlint.readers.screening import Kind, kind_of
 _MAX_HOPS = 3
 _MAX_FILES = 30  # A name that more files mention is too common to say anything.
 _MAX_LINES = 60  # A longer function without a prompt of its own is not taken to pass one on.
-_MATERIAL_NAME = re.compile(
-    r"prompt|template|instruction|system|tool|messages|cache", re.IGNORECASE
-)
+_MATERIAL_NAME = regex(r"prompt|template|instruction|system|tool|messages|cache", re.IGNORECASE)
 _LONG_STATEMENT = 300  # Characters.
 
 

@@ -12,7 +12,6 @@ from prefixlint.readers.files import Files
 from prefixlint.readers.hints import Hints
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.exploring import Explored, explore
-from prefixlint.readers.python.neighbourhood import seeds_around
 from prefixlint.readers.screening import Kind, holds_templates, kind_of
 
 _MANY_FILES = 60
@@ -40,6 +39,8 @@ class PythonReader:
         if whole or world.index.is_small or len(named) > _MANY_FILES:
             found = self._explore_all(jobs)
         else:
+            from prefixlint.readers.python.neighbourhood import seeds_around
+
             own = sorted(path for path in named if kind_of(path) is Kind.PYTHON)
             found = explore(world, own, seeds_around(world, sorted(named)))
         return [*found.requests, *found.errors.values()]

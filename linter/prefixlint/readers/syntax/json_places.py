@@ -1,14 +1,14 @@
 """Finds where a value stands in JSON text that `json` has already accepted."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place, Source, Span
 from prefixlint.readers.syntax.offsets import match_end
 
-_SEPARATORS = re.compile(r"[\s,:]*")
+_SEPARATORS = regex(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
 # The spans of a member's key and value. In an array the key is the value.

@@ -1,10 +1,10 @@
 """JSON and JSON Lines as values with places."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Quoted, Source, Span, UnreadableError
 from prefixlint.model.values import Const, Fields, Items, Value, text_of
 from prefixlint.readers.syntax.json_places import JsonKeyPlace, JsonPlace
@@ -14,7 +14,7 @@ _TOO_DEEP = f"JSON nested more than {MAX_DEPTH} levels deep"
 LINE_SUFFIXES = frozenset({".jsonl", ".ndjson"})
 
 _DECODER = json.JSONDecoder()
-_NEXT_VALUE = re.compile(r"[^\s\ufeff]")  # Joined files carry a BOM in the middle.
+_NEXT_VALUE = regex(r"[^\s\ufeff]")  # Joined files carry a BOM in the middle.
 
 
 class Document(NamedTuple):

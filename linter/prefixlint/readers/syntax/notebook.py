@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import CellLine, Source
 from prefixlint.readers.syntax.bridge.scanning import line_end
 from prefixlint.readers.syntax.json_places import members_at
@@ -16,9 +17,9 @@ _PYTHON_CELL_MAGICS = frozenset({"capture", "debug", "prun", "time", "timeit"})
 # IPython lets these be written without `%`.
 _BARE_MAGICS = "cat|cd|conda|cp|env|load_ext|ls|matplotlib|mkdir|mv|pip|pwd|rm|run|uv"
 
-_CELL_MAGIC = re.compile(r"(?>(?:[ \t]*+(?:#.*+)?\n)*)[ \t]*+%%(\w*)")
+_CELL_MAGIC = regex(r"(?>(?:[ \t]*+(?:#.*+)?\n)*)[ \t]*+%%(\w*)")
 _ARGUMENTS = r"(?>(?:.*\\\n)*).*"
-_COMMAND = re.compile(
+_COMMAND = regex(
     rf"""(?P<indent>[ \t]*+)(?:
         (?P<target>[\w.,()\[\]"'* \t]++=[ \t]*+)(?:!|%(?=[^\W\d])){_ARGUMENTS}
       | [%!?]{_ARGUMENTS}
@@ -28,8 +29,8 @@ _COMMAND = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-_TIMED = re.compile(r"([ \t]*+)%time[ \t]++(?=\w)")
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+_TIMED = regex(r"([ \t]*+)%time[ \t]++(?=\w)")
+_LINE_BREAK = regex(r"\r\n?|\n")
 
 
 def notebook_source(raw: Source) -> Source:

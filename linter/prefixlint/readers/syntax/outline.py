@@ -7,6 +7,7 @@ the outline does not parse.
 import ast
 import re
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.syntax.positions import Located, node_span
 from prefixlint.readers.syntax.python_tree import MAX_PYTHON_LENGTH, parse_python
@@ -42,14 +43,14 @@ _GAP = _any_number(r"[ \t\f]*+(?:#[^\n]*+)?\n")
 _DEF = r"[ \t]*+(?:async[ \t]++)?def[ \t]"
 _SIGNATURE = _up_to(r":\n()\[\]", f"|{_brackets(6)}") + ":"
 _INDENTED = r"(?P=indent)[ \t]"
-_FUNCTION = re.compile(
-    _any_number(f"(?!{_DEF}){_LINE}")
+_FUNCTION = regex(
+    "(?s)"
+    + _any_number(f"(?!{_DEF}){_LINE}")
     + rf"(?P<indent>[ \t]*+){_DEF}{_SIGNATURE}{_LINE}"
     + rf"(?:{_GAP}{_INDENTED}[ \t]*+r?(?:{_STRING})[ \t]*+\n)?"  # The docstring stays.
-    + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{_any_number(_GAP + _INDENTED + _LINE)}))?",
-    re.DOTALL,
+    + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{_any_number(_GAP + _INDENTED + _LINE)}))?"
 )
-_PROSE = re.compile(rf"""{_STRING}|[#"'][^\n]*+""", re.DOTALL)
+_PROSE = regex(rf"""(?s){_STRING}|[#"'][^\n]*+""")
 
 
 def without_prose(code: str) -> str:

@@ -4,12 +4,13 @@ import re
 import tomllib
 from typing import TypeAlias
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, Span
 from prefixlint.model.values import Const, Fields, Items, Value
 from prefixlint.readers.syntax.data_files import MAX_DEPTH, TOO_DEEP, quoted_text
 from prefixlint.readers.syntax.offsets import unreadable_at
 
-_TOML_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_TOML_POSITION = regex(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 
 
 def read_toml(source: Source) -> Value:
@@ -29,13 +30,13 @@ def read_toml(source: Source) -> Value:
 
 _Path: TypeAlias = tuple[str | int, ...]
 _ONE_LINE_STRING = r""" "(?>(?:[^"\\]|\\.)*)" | '[^']*+' """
-_TOML_KEY = re.compile(rf"{_ONE_LINE_STRING} | [\w-]+", re.VERBOSE)
-_TOML_SCALAR = re.compile(
+_TOML_KEY = regex(rf"{_ONE_LINE_STRING} | [\w-]+", re.VERBOSE)
+_TOML_SCALAR = regex(
     rf""" "{{3}}(?>(?:[^"\\]|\\.|"(?!""))*)"{{3,5}} | '{{3}}.*?'{{3,5}} | {_ONE_LINE_STRING}
         | [^\s,\]}}\#]+(?:[ ]\d[^\s,\]}}\#]+)?""",
     re.VERBOSE | re.DOTALL,
 )
-_TOML_FILLER = re.compile(r"(?>(?:[\s,=]|#.*)*)")
+_TOML_FILLER = regex(r"(?>(?:[\s,=]|#.*)*)")
 
 
 class _TomlPlaces:

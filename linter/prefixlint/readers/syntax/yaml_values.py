@@ -1,12 +1,12 @@
 """YAML as values with places."""
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
 import yaml
 from yaml.constructor import SafeConstructor
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, Span
 from prefixlint.model.values import Const, Fields, Items, Value
 from prefixlint.readers.syntax.data_files import (
@@ -75,7 +75,7 @@ def _check_yaml_size(source: Source, loader: type[yaml.SafeLoader]) -> None:
 
 
 _YAML_TAG = "tag:yaml.org,2002:"
-_ANCHOR_AND_TAG = re.compile(r"(?>(?:[&!]\S*+(?>(?:\s|#.*)*))*)")
+_ANCHOR_AND_TAG = regex(r"(?>(?:[&!]\S*+(?>(?:\s|#.*)*))*)")
 
 
 class _YamlValues:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-import re
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place
 from prefixlint.readers.python.code.heat import Heat, own_name
 from prefixlint.readers.python.code.pruning import pruning_test
@@ -30,10 +30,10 @@ MODULE_BODY = "<module>"
 _ASSIGNMENT = r"\s*(?::[^=\n]+|[-+|])?=(?!=)"
 _MUTATION = rf"(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\("
 CHANGE = rf"(?:\[[^\n=]*\])*(?:{_ASSIGNMENT}|{_MUTATION})"
-_CHANGED_ATTRIBUTE = re.compile(rf"(self\.\w++){CHANGE}")
-_DELETED_ATTRIBUTE = re.compile(r"del (self\.\w+)")
-_ATTRIBUTE = re.compile(r"self\.\w+")
-_FILLED_LINE = re.compile(r"\n[ \t]*+\w")
+_CHANGED_ATTRIBUTE = regex(rf"(self\.\w++){CHANGE}")
+_DELETED_ATTRIBUTE = regex(r"del (self\.\w+)")
+_ATTRIBUTE = regex(r"self\.\w+")
+_FILLED_LINE = regex(r"\n[ \t]*+\w")
 _LONGEST_STUB = 5  # Lines.
 _SHORT_BUILDER = 60
 _MANY_LINES = 80

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Sequence, Set
 from enum import IntEnum
 
 from prefixlint.model.layout import SYSTEM_ROLES
+from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code import signs
 
-_NOT_TEXT = re.compile(
+_NOT_TEXT = regex(
     r"(?:^|_)(?:MAX|MIN|LIMIT|CHARS|LEN|LENGTH|TOKENS|TIMEOUT|SECONDS|SIZE|DIR|PATH|RE|KEY)(?:_|$)"
 )
 _TURNS = frozenset({"messages", "history", "chat_history"})

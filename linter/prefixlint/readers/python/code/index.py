@@ -1,12 +1,12 @@
 """The project's Python files: which one an import means, and which ones mention a name."""
 
-import re
 import sys
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.files import Files
 from prefixlint.readers.python.code.modules import Module
@@ -14,7 +14,7 @@ from prefixlint.readers.screening import Kind, kind_of
 
 _SMALL_PROJECT = 200_000  # Bytes of Python.
 _LIBRARIES = sys.stdlib_module_names | {"openai", "anthropic", "litellm", "instructor", "langchain"}
-_TEST_PATH = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
+_TEST_PATH = regex(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
 _WORD_BYTES = bytes(c if chr(c).isalnum() or c == ord("_") or c > 127 else 32 for c in range(256))
 
 

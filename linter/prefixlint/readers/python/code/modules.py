@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.python.code.definitions import (
     CHANGE,
@@ -21,9 +22,9 @@ from prefixlint.readers.python.code.steps import Step
 from prefixlint.readers.syntax.outline import parse_body, parse_outline
 from prefixlint.readers.syntax.python_tree import parse_python
 
-_CHANGED_IN_PLACE = re.compile(rf"(?! ?=){CHANGE}")
-_GLOBAL_STATEMENT = re.compile(r"global[ \t]((?:[\w \t,]|\\\n)+)")
-_PART_OF_A_NAME = re.compile(r"[.\w]")
+_CHANGED_IN_PLACE = regex(rf"(?! ?=){CHANGE}")
+_GLOBAL_STATEMENT = regex(r"global[ \t]((?:[\w \t,]|\\\n)+)")
+_PART_OF_A_NAME = regex(r"[.\w]")
 
 
 class Module:

@@ -2,6 +2,8 @@
 
 import re
 
+from prefixlint.model.patterns import regex
+
 # A function is looked at only if its text has one of these, in any letter case.
 WORDS = (
     *("prompt", '"role"', "'role'", "role=", "messages=", '"messages"', "'messages'", "system"),
@@ -29,32 +31,30 @@ FILLING_METHODS = frozenset({"format", "format_map", "render", "substitute", "sa
 LONG_TEXT = 300  # Characters.
 SOME_TEXT = 40
 
-PROMPT_NAME = re.compile(r"prompt|instruction|system(?:_?(?:message|msg|text|content))?\b", re.I)
-LOADER_NAME = re.compile(r"^_*(?:load|render|get|read|fill|format)\w*(?:prompt|template)|^render$")
-AGENT_NAME = re.compile(r"agent|runner|chain|llm", re.IGNORECASE)
-SENDING_NAME = re.compile(
+PROMPT_NAME = regex(r"prompt|instruction|system(?:_?(?:message|msg|text|content))?\b", re.I)
+LOADER_NAME = regex(r"^_*(?:load|render|get|read|fill|format)\w*(?:prompt|template)|^render$")
+AGENT_NAME = regex(r"agent|runner|chain|llm", re.IGNORECASE)
+SENDING_NAME = regex(
     r"invoke|completion|complete$|generate|stream$|^_?a?stream|predict|llm|_model$|infer"
     r"|(?:^|_)a?(?:chat|ask|send|create|run|call)(?:_|$)",
     re.IGNORECASE,
 )
 # Those of them that seldom mean anything else.
-MODEL_CALL_NAME = re.compile(
+MODEL_CALL_NAME = regex(
     r"invoke|completion|(?:^|_)a?(?:complete|generate|predict|chat|ask)(?:_?(?:text|response|async))?$"
     r"|llm|(?:call|use|query|to)_model",
     re.IGNORECASE,
 )
-BUILDING_NAME = re.compile(
-    r"prompt|messages|payload|request|kwargs|params|body|template|agent|^[A-Z]"
-)
-BOOKKEEPING_NAME = re.compile(
+BUILDING_NAME = regex(r"prompt|messages|payload|request|kwargs|params|body|template|agent|^[A-Z]")
+BOOKKEEPING_NAME = regex(
     r"(?:^|_)(?:tokens?|count|estimate|save|log|dump|validate|print|display|emit|cost|trace)(?:_|$)"
     r"|^_*(?:is|has|should)_|Event$"
 )
-CHANGING_NAME = re.compile(
+CHANGING_NAME = regex(
     r"add|append|inject|insert|apply|update|mark|trim|prune|truncat|compact|regist|remember|push"
     r"|extend|attach|prepend|populate|shuffle|cache|init|reset|refresh|prompt|system|tool"
 )
-SPEAKS_TO_A_MODEL = re.compile(
+SPEAKS_TO_A_MODEL = regex(
     r"(?:^|[.\n#>] *)(?:you are (?:an?|the) |voc[eê] [eé] uma? )|your (?:task|job|role|goal) is"
     r"|as an ai|sua tarefa|think step by step"
     r"|(?:respond|reply|answer|return|output) (?:only|with (?:a |valid )?json|in json)"

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
 from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of
 
 _SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
-_DECIDES_OPTIONS = re.compile("model|cach|support|version", re.IGNORECASE)
+_DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
 _NO_NAMES: frozenset[str] = frozenset()
 
 

@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
 from prefixlint.readers.python.code.definitions import FEW_STATEMENTS, Function
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, BUILDING_NAME
@@ -42,12 +43,12 @@ from prefixlint.readers.python.sites.material import carries_prompt, is_message_
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_REQUEST_KEY = re.compile(
+_REQUEST_KEY = regex(
     r"^(?:role|content|type|model|messages|input|tools|system|instructions)$|cache|^(?:\w+_)?prompt$"
 )
 _LONG_CONVERTER = 20  # Lines.
 # In a function's name or return annotation.
-_MAY_TELL = re.compile(
+_MAY_TELL = regex(
     r"\b(?:str|list|dict|set|frozenset|tuple|any|sequence|mapping|iter\w+|generator|callable|date\w*|uuid)\b"
     r"|prompt|template|message|tool|client|llm|model|agent|chain|chat|request|setting|param|openai"
     r"|anthropic|count|cache",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.values import GENERATED, Cause, Lifetime, Unknown, Value
 from prefixlint.readers.python.evaluation import scopes
 from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
@@ -22,13 +23,13 @@ from prefixlint.readers.python.sites import messages, wrappers
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_RUNS_ITS_ARGUMENT = re.compile(
+_RUNS_ITS_ARGUMENT = regex(
     r"retry|submit|to_thread|executor|backoff|run_sync|start_soon|^a?call$|^run$"
 )
 _RUNNABLE = (Closure, Handle, External)
 _RUNNABLE_POSITIONS = 2  # As in `run_in_executor(pool, send)`.
-_DIGESTS = re.compile(r"hash|digest|sha\d|md5|hmac|pseudonym|anonymi|redact|mask", re.IGNORECASE)
-_GETTERS = re.compile(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
+_DIGESTS = regex(r"hash|digest|sha\d|md5|hmac|pseudonym|anonymi|redact|mask", re.IGNORECASE)
+_GETTERS = regex(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
 
 
 def call(m: Machine, call: Call) -> Value:

@@ -4,6 +4,7 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.words import vocabulary
 
 
@@ -15,7 +16,7 @@ class Meaning(Enum):
     SETTING = "one of few values, or a fixed text"
 
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # These say how a value is held, not what it is.
 _FORMS = vocabulary(
     "str string text txt list json formatted raw block section part parts info data value dict "
@@ -59,8 +60,8 @@ _FETCHED = vocabulary("retrieved relevant search")
 _WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current_user", "user_info"})
 _JOBS = vocabulary("task goal objective ticket diff patch transcript essay article document issue")
 _JOB_FORMS = _FORMS | vocabulary("description input content body")
-_MODEL = re.compile(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
-_MATERIAL = re.compile(
+_MODEL = regex(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
+_MATERIAL = regex(
     r"prompt|sys|instruct|tool|function|schema|template|example|skill|persona|rule|polic|prefix"
     r"|preamble|header|text|content|memor|summar|note|block|section|message|turn|chat|cache_key"
     r"|kwargs|param|option|payload|body|client|llm|agent|chain|date|time|now|today",
@@ -114,7 +115,7 @@ def is_about_model(name: str) -> bool:
     return bool(_MODEL.search(name))
 
 
-_LOOKUP = re.compile(
+_LOOKUP = regex(
     r"_*a?(?:search|similarity_search|retrieve|query|fetch|recall|scrape|crawl|execute|rerank|count"
     r"|get_relevant|find_(?:one|many|similar|relevant))(?:_|$|one$|all$|many$|val$|row$)"
     r"|\w+_search$"

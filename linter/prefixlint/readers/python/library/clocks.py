@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.values import Cause, Const, Lifetime, Unknown, Value, string
 from prefixlint.readers.python.evaluation.objects import Call
 from prefixlint.readers.python.evaluation.unknowns import (
@@ -25,8 +26,8 @@ CLOCKS = (
     *("pendulum.now", "pandas.Timestamp.now"),
 )
 _DATES = ("datetime.date.today", "pendulum.today", "django.utils.timezone.localdate")
-_SUB_HOUR = re.compile(r"%[-_^#0]?[MSfXTRrcs]|(?<![%A-Za-z])(?:mm|ss)(?![A-Za-z])")
-_SUB_DAY = re.compile(r"%[-_^#0]?[HIMSfXTRrcskl]|(?<![%A-Za-z])(?:HH|hh|mm|ss)(?![A-Za-z])")
+_SUB_HOUR = regex(r"%[-_^#0]?[MSfXTRrcs]|(?<![%A-Za-z])(?:mm|ss)(?![A-Za-z])")
+_SUB_DAY = regex(r"%[-_^#0]?[HIMSfXTRrcskl]|(?<![%A-Za-z])(?:HH|hh|mm|ss)(?![A-Za-z])")
 _DAY_PARTS = frozenset(
     {"year", "month", "day", "date", "weekday", "isoweekday", "isocalendar", "toordinal"}
     | {"to_date_string"}

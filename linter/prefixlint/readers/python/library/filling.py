@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place
 from prefixlint.model.values import Choice, Const, Fields, Hole, Literal, Part, Text, Unknown, Value
 from prefixlint.readers.python.evaluation import subscripts
@@ -20,11 +21,9 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 # An escaped placeholder is matched whole, so that a later stage finds it in one literal.
-_BRACES = re.compile(
-    r"\{\{[\w.]+\}\}|\{\{|\}\}|\{(\w*)((?:\.\w+|\[\w+\])*)(![rsa])?(?::([^{}]*))?\}"
-)
-_PERCENT = re.compile(r"%%(?:\(\w+\))?s?|%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([sdifr])")
-_DOLLAR = re.compile(r"\$\$\{?\w*\}?|\$(?:(\w+)|\{(\w+)\})")
+_BRACES = regex(r"\{\{[\w.]+\}\}|\{\{|\}\}|\{(\w*)((?:\.\w+|\[\w+\])*)(![rsa])?(?::([^{}]*))?\}")
+_PERCENT = regex(r"%%(?:\(\w+\))?s?|%(?:\((\w+)\))?[-#0 +]*\d*(?:\.\d+)?([sdifr])")
+_DOLLAR = regex(r"\$\$\{?\w*\}?|\$(?:(\w+)|\{(\w+)\})")
 _LEAD_IN = 200  # Characters. A longer text is a section of the prompt, with holes of its own.
 
 Filler = Callable[[re.Match[str], Place], Sequence[Part] | None]

@@ -7,6 +7,7 @@ import warnings
 from functools import partial
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.values import Text, Value, string
 from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle
 from prefixlint.readers.python.evaluation.unknowns import derived
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _LONGEST_SUBJECT = 64
 _MAX_REPEATS = 4
 _MAX_OPTIONALS = 16
-_REPEATED_GROUP = re.compile(r"\)[*+{]")  # The shape that can take exponential time.
+_REPEATED_GROUP = regex(r"\)[*+{]")  # The shape that can take exponential time.
 _FLAGS = {"I": re.I, "IGNORECASE": re.I}
 
 

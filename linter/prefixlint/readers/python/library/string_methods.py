@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import textwrap
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -26,8 +25,16 @@ _PURE = frozenset(
     | {"removeprefix", "removesuffix", "title", "capitalize", "count", "index", "isdigit"}
 )
 _MAX_FOLDED = 20_000  # Characters.
+
+
+def _dedent(text: str) -> str:
+    import textwrap
+
+    return textwrap.dedent(text)
+
+
 DEDENTS: dict[str, Callable[[str], str]] = {
-    "textwrap.dedent": textwrap.dedent,
+    "textwrap.dedent": _dedent,
     "inspect.cleandoc": inspect.cleandoc,
 }
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.values import Fields, Text, Unknown, Value, field, string
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
@@ -15,7 +16,7 @@ from prefixlint.readers.python.library import filling, mappings, paths, texts
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_LOADER = re.compile(r"prompt|template|render", re.IGNORECASE)
+_LOADER = regex(r"prompt|template|render", re.IGNORECASE)
 _NAME_KEYWORDS = ("template", "template_name", "name", "prompt_name", "path", "filename")
 _SUFFIXES = (
     *("", ".j2", ".jinja", ".jinja2", ".md", ".txt", ".prompt", ".tmpl", ".tpl"),

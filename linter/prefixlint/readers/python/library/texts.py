@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place, Quoted
 from prefixlint.model.values import (
     Choice,
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 GAP = "\ufffc"  # Stands for a part that is not a literal.
 _SHORT = 200  # Characters.
 _SEPARATORS = 24  # Characters.
-_WORD = re.compile(r"\w{3}")
+_WORD = regex(r"\w{3}")
 _MAX_SPREAD = 8
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prefixlint.model.layout import SYSTEM_ROLES
+from prefixlint.model.patterns import regex
 from prefixlint.model.values import GENERATED, Choice, Fields, Hole, Items, Text, Value, string
 from prefixlint.readers.python.code.signs import SPEAKS_TO_A_MODEL
 from prefixlint.readers.python.evaluation import histories
@@ -26,13 +27,13 @@ _SYSTEM_TEMPLATE = 40
 _SEARCHED_CHARACTERS = 4000
 _SEARCHED_LITERALS = 200
 _MAX_NESTING = 2  # Of the objects and mappings that a prompt is looked for in.
-_PROMPT_NAME = re.compile(r"prompt|system_?(?:message|msg|instruction)|llm", re.IGNORECASE)
-_SYSTEM_NAME = re.compile(r"sys(?:tem)?(?![a-z])|instructions|persona", re.IGNORECASE)
+_PROMPT_NAME = regex(r"prompt|system_?(?:message|msg|instruction)|llm", re.IGNORECASE)
+_SYSTEM_NAME = regex(r"sys(?:tem)?(?![a-z])|instructions|persona", re.IGNORECASE)
 _MARKUP = r"<!doctype|<html|<\?xml|<div|<table|<style|<svg"
 _CODE = r"#!|import \w|from \w+ import|\(?(?:async )?function\b"
 _SQL = r"(?:select|insert into|update|create (?:table|index|or)|alter table|with \w+ as) "
 _MAIL = r"(?:dear|hi|hello) |subject:"
-_OTHER_LANGUAGE = re.compile(rf"\A\s*(?:{_MARKUP}|{_CODE}|{_SQL}|{_MAIL})")
+_OTHER_LANGUAGE = regex(rf"\A\s*(?:{_MARKUP}|{_CODE}|{_SQL}|{_MAIL})")
 
 
 def carries_prompt(m: Machine, value: Value, depth: int = 0) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.request import Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
@@ -32,7 +32,7 @@ ROLES = {
     "assistant": "assistant",
     "tool": "tool",
 }
-_MESSAGE_CLASS = re.compile(
+_MESSAGE_CLASS = regex(
     r"(?:ChatCompletion)?(System|Developer|Human|User|AI|Assistant|Tool)Message(?:Param)?"
 )
 _SYSTEM_KEYWORDS = ("system_prompt", "system", "system_message", "sys_prompt", "system_instruction")

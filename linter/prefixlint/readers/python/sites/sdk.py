@@ -6,6 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
@@ -31,10 +32,10 @@ from prefixlint.readers.shapes import route_of_url
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_CLIENT = re.compile(
+_CLIENT = regex(
     r"(?:openai|anthropic)\.(?:[\w.]+\.)?\w*(?:OpenAI|Anthropic\w*|Client)|langfuse\.openai\.\w+"
 )
-_RESOURCE = re.compile(
+_RESOURCE = regex(
     r"(?:^|\.)(responses|completions|messages|batches|response)(?:\.with_\w+_response)?$"
 )
 _VENDOR = "(?i)openai|anthropic"

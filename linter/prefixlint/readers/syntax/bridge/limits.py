@@ -1,8 +1,8 @@
 """Keeps from libcst what would overflow its stack, which ends the process."""
 
-import re
 from dataclasses import dataclass
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Span, UnreadableError
 from prefixlint.readers.syntax.bridge.scanning import Kind, scan
 
@@ -11,7 +11,7 @@ MAX_BRACKET_DEPTH = 200  # CPython's own limit.
 MAX_CHAIN = 3_000  # Operators, calls, adjacent strings or `elif`s that build on one another.
 
 # Whatever puts the tree one level deeper. The last three do so across commas, or lines.
-_LINK = re.compile(r",|[-+*/%@&|^~<>.]|\b(?:and|or|not|else|await|yield|lambda|for|elif)\b")
+_LINK = regex(r",|[-+*/%@&|^~<>.]|\b(?:and|or|not|else|await|yield|lambda|for|elif)\b")
 
 
 @dataclass

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import libcst as cst
 
+from prefixlint.model.patterns import regex
 from prefixlint.model.source import Span, UnreadableError
 from prefixlint.readers.syntax.bridge.cursor import Cursor, MismatchError
 from prefixlint.readers.syntax.bridge.scanning import Kind, scan
@@ -15,8 +16,8 @@ from prefixlint.readers.syntax.bridge.statements import statements
 STACK_SIZE = 128 * 2**20  # Several times what libcst needs for a statement within the limits.
 
 _STACK_SIZE_LOCK = threading.Lock()
-_TEMPLATE_PREFIX = re.compile(r"(?<!\w)(?:r?t|tr)\Z", re.IGNORECASE)
-_LIBCST_WORDING = re.compile(r"^parser error: | at byte range .*| on line \d+")
+_TEMPLATE_PREFIX = regex(r"(?<!\w)(?:r?t|tr)\Z", re.IGNORECASE)
+_LIBCST_WORDING = regex(r"^parser error: | at byte range .*| on line \d+")
 
 
 def parse_with_libcst(written: Span) -> ast.Module:

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
+from prefixlint.model.patterns import regex
 from prefixlint.readers.syntax.offsets import match_end
 
 
@@ -32,9 +33,9 @@ class _Text(NamedTuple):
 
 _FIELD = "field"
 _BRACKET = "bracket"
-_CODE = re.compile(r"""[^'"#()\[\]{}:\n\\]+|'''|\"\"\"|\#[^\n]*|\\\n|.""", re.DOTALL)
-_FORMAT_PREFIX = re.compile(r"(?<!\w)(?:r?[ft]|[ft]r)\Z", re.IGNORECASE)
-_NEW_STATEMENT = re.compile(r"(?![\s#]|\Z|(?:elif|else|except|finally)\b)")
+_CODE = regex(r"""[^'"#()\[\]{}:\n\\]+|'''|\"\"\"|\#[^\n]*|\\\n|.""", re.DOTALL)
+_FORMAT_PREFIX = regex(r"(?<!\w)(?:r?[ft]|[ft]r)\Z", re.IGNORECASE)
+_NEW_STATEMENT = regex(r"(?![\s#]|\Z|(?:elif|else|except|finally)\b)")
 
 
 def scan(text: str, at: int = 0) -> Iterator[tuple[Kind, int, int]]:

@@ -2,20 +2,20 @@
 
 import ast
 import codecs
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 import libcst as cst
 
+from prefixlint.model.patterns import regex
 from prefixlint.readers.syntax.bridge.cursor import Cursor, MismatchError
 
 Convert: TypeAlias = Callable[[Cursor, cst.BaseExpression], ast.expr]
 
-_ESCAPE = re.compile(r"\\(?:N\{[^}]*\}|x\w\w|u\w{4}|U\w{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])|\{\{|\}\}")
+_ESCAPE = regex(r"\\(?:N\{[^}]*\}|x\w\w|u\w{4}|U\w{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])|\{\{|\}\}")
 
-_STRING_OR_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|#.*""")
+_STRING_OR_COMMENT = regex(r"""("[^"]*"|'[^']*')|#.*""")
 
 
 class _Text(NamedTuple):
