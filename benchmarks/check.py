@@ -43,28 +43,27 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[str], folder: Path, runs: int) -> Cost:
-    costs = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=_ENVIRONMENT)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if command[0] == PREFIXLINT[0] and process.returncode not in (0, 1):
-            sys.exit(f"prefixlint failed with {process.returncode}")
-        cpu = usage.ru_utime + usage.ru_stime
-        costs.append(Cost(cpu, time.perf_counter() - started, usage.ru_maxrss / 1024))
-    return min(costs)
+def measure(command: list[str], folder: Path) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, env=_ENVIRONMENT)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if command[0] == PREFIXLINT[0] and process.returncode not in (0, 1):
+        sys.exit(f"prefixlint failed with {process.returncode}")
+    cpu = usage.ru_utime + usage.ru_stime
+    return Cost(cpu, time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
 def compare(title: str, commands: dict[str, list[str]], folder: Path, runs: int) -> None:
     """The first command is ours. Each ratio is ours over the row's."""
-    costs = {name: measure(command, folder, runs) for name, command in commands.items()}
+    # They take turns, since a shared machine's speed drifts.
+    rounds = [[measure(command, folder) for command in commands.values()] for _ in range(runs)]
+    costs = dict(zip(commands, map(min, zip(*rounds, strict=True)), strict=True))
     ours = next(iter(costs.values()))
     print(f"\n{title:<26}{'CPU s':>8}{'wall s':>8}{'MB':>6}   ours as a multiple: CPU, wall, MB")
     for name, cost in costs.items():
         ratios = ", ".join(f"{own / other:.2f}" for own, other in zip(ours, cost, strict=True))
-        print(f"  {name:<24}{cost.cpu:>8.2f}{cost.wall:>8.2f}{cost.megabytes:>6.0f}   {ratios}")
+        print(f"  {name:<24}{cost.cpu:>8.3f}{cost.wall:>8.3f}{cost.megabytes:>6.0f}   {ratios}")
 
 
 def main() -> None:
@@ -80,7 +79,7 @@ def main() -> None:
     lines = sum(path.read_bytes().count(b"\n") for path in args.project.rglob("*.py"))
     whole = {
         "prefixlint": [*PREFIXLINT, "."],
-        "prefixlint --jobs 1": [*PREFIXLINT, "--jobs", "1", "."],
+        "prefixlint --jobs 2": [*PREFIXLINT, "--jobs", "2", "."],
         **({"prefixlint, one file": [*PREFIXLINT, args.file]} if args.file else {}),
         "cachedrift": [cachedrift, "."],
         "pcdlint": [pcdlint, "."],
@@ -93,13 +92,13 @@ def main() -> None:
         (folder / "ask.py").write_text(SMALL_FILE)
         (folder / "plain.py").write_text(PLAIN_FILE)
         small = {"prefixlint": [*PREFIXLINT, "ask.py"], "pcdlint": [pcdlint, "ask.py"]}
-        compare("One small file", small, folder, 10)
+        compare("One small file", small, folder, 30)
         start = [sys.executable, "-c", "import click"]
         compare(
             "No LLM code",
             {"prefixlint": [*PREFIXLINT, "plain.py"], "import click": start},
             folder,
-            10,
+            30,
         )
 
 
