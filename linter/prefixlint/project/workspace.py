@@ -74,7 +74,7 @@ class Project:
             return is_relevant(Kind.TEMPLATE, data) or may_send_requests(data)
         if kind is Kind.JSON and holds_templates(data):
             return True
-        wrappers = (name.rpartition(".")[2].encode() for name in self.config.hints.calls)
+        wrappers = map(str.encode, self.config.hints.wrapper_names)
         return is_relevant(kind, data) or any(name in data for name in wrappers)
 
 

@@ -16,3 +16,8 @@ class Wrapper(NamedTuple):
 class Hints(NamedTuple):
     calls: Mapping[str, Wrapper] = {}
     lifetimes: Mapping[str, str] = {}
+
+    @property
+    def wrapper_names(self) -> list[str]:
+        """As a call spells them, without their modules and classes."""
+        return [name.rpartition(".")[2] for name in self.calls]

@@ -61,9 +61,8 @@ def files_read(world: World, entry: Entry) -> set[Path]:
 def _follow(m: Machine, entry: Entry) -> Outcome:
     world, function = m.world, entry.function
     world.depend(*(each.module.path for each in entry.chain))
-    wrappers = (name.rpartition(".")[2] for name in world.hints.calls)
     on_the_way = (name for each in entry.chain for name in (each.name, called_as(each)))
-    m.follow = frozenset({*wrappers, *on_the_way})
+    m.follow = frozenset({*world.hints.wrapper_names, *on_the_way})
     m.only_follows = bool(entry.chain)
     path, line, name = key_of(function)
     try:

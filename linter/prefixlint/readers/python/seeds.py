@@ -15,7 +15,7 @@ _WORDS = tuple(word.encode() for word in WORDS)
 
 
 def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
-    wrappers = [name.rpartition(".")[2] for name in world.hints.calls]
+    wrappers = world.hints.wrapper_names
     try:
         data = world.files.data(path)
     except UnreadableError as error:

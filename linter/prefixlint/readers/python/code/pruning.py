@@ -7,6 +7,8 @@ sees the count pass its limit.
 import ast
 from collections.abc import Iterator
 
+from prefixlint.readers.python.code.signs import CONTENT_KEYS
+
 
 def pruning_test(body: list[ast.stmt]) -> ast.expr | None:
     """The test of the count, in the first loop that removes whatever is past a count."""
@@ -56,5 +58,5 @@ def _removes(node: ast.AST) -> bool:
         case ast.Delete() | ast.Call(func=ast.Attribute(attr="pop" | "remove")):
             return True
         case ast.Subscript(ctx=ast.Store(), slice=ast.Constant(value=key)):
-            return key in ("content", "text", "output")
+            return key in CONTENT_KEYS
     return False

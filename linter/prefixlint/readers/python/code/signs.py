@@ -3,6 +3,7 @@
 import re
 
 from prefixlint.model.patterns import regex
+from prefixlint.providers.parameters import CACHE_PARAMETERS
 
 # A function is looked at only if its text has one of these, in any letter case.
 WORDS = (
@@ -23,10 +24,11 @@ FRAMEWORK_CALLS = frozenset(
     | {"Agent", "create_agent", "create_react_agent", "run_sync", "run_stream", "run_streamed"}
     | {"from_messages", "SystemMessage"}
 )
-CACHE_KEYS = frozenset({"prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"})
+CACHE_KEYS = frozenset(CACHE_PARAMETERS)
 REQUEST_KEYWORDS = frozenset(
     {"messages", "system_prompt", "system", "system_message", "instructions", "response_model"}
 )
+CONTENT_KEYS = ("content", "text", "output")  # Where a turn holds what it says.
 FILLING_METHODS = frozenset({"format", "format_map", "render", "substitute", "safe_substitute"})
 LONG_TEXT = 300  # Characters.
 SOME_TEXT = 40

@@ -33,7 +33,7 @@ from prefixlint.readers.python.evaluation.objects import (
     TRUE,
     External,
     Instance,
-    Splice,
+    is_open,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
@@ -119,7 +119,7 @@ def truth(m: Machine, value: Value, place: Place) -> Value:
             tested = open_parts[:_MAX_TESTED_PARTS]
             return any_of(m, [partial(truth, m, part, place) for part in tested])
         case Items():
-            if any(not isinstance(item, Run | Splice) for item in value.items):
+            if any(not is_open(item) for item in value.items):
                 return TRUE
             items = value.items[:_MAX_TESTED_PARTS]
             return any_of(m, [partial(_has_members, m, item, place) for item in items])
@@ -245,7 +245,7 @@ def _contains(m: Machine, container: Value, member: Value, place: Place) -> Valu
         return test_of(Condition(altered(part_of(container, word, place), name=""), place))
     if isinstance(container, Items):
         options = container.items
-        closed = not any(isinstance(option, Run | Splice) for option in options)
+        closed = not any(is_open(option) for option in options)
         known = as_data(m, member) is not UNKNOWN
         if closed and (known or len(options) <= _MAX_TESTED_MEMBERS):
             tests = [partial(compare, m, ast.Eq(), member, option, place) for option in options]

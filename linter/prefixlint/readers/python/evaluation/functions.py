@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Fields, Items, Run, Unknown, Value
+from prefixlint.model.values import Fields, Items, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME
 from prefixlint.readers.python.code.slicing import Goal
@@ -27,8 +27,8 @@ from prefixlint.readers.python.evaluation.objects import (
     Frame,
     Instance,
     Phase,
-    Splice,
     TupleItems,
+    is_open,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
     christened,
@@ -88,7 +88,7 @@ def _phase(function: Function) -> Phase | None:
 
 def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
     function, receiver = closure.function, closure.receiver
-    names = [parameter.arg for parameter in function.parameters][receiver is not None :]
+    names = closure.parameter_names
     extra = function.node.args.kwarg
     given = [
         *zip(names, call.args, strict=False),
@@ -170,7 +170,7 @@ def _bind(m: Machine, frame: Frame, closure: Closure, call: Call) -> None:
     function, variables = closure.function, frame.variables
     signature = function.node.args
     args = [closure.receiver, *call.args] if closure.receiver else list(call.args)
-    spread = next((i for i, arg in enumerate(args) if isinstance(arg, Run | Splice)), len(args))
+    spread = next((i for i, arg in enumerate(args) if is_open(arg)), len(args))
     positional = len(signature.posonlyargs) + len(signature.args)
     keywords = dict(call.keywords.entries)
     for index, parameter in enumerate(function.parameters):

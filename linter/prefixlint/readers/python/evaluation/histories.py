@@ -28,8 +28,9 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.signs import CONTENT_KEYS
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
-from prefixlint.readers.python.evaluation.objects import Instance, Splice
+from prefixlint.readers.python.evaluation.objects import Instance, Splice, is_open
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
 from prefixlint.readers.syntax.positions import NodePlace
 
@@ -40,7 +41,6 @@ SMALLEST_WINDOW = 4  # Fewer messages than this are the context of a one-off que
 _SHORT_WINDOW = 5
 _ONE_EXCHANGE = 4
 _TRIMMING_HELPER = 4  # Lines.
-_CONTENT_KEYS = ("content", "text", "output")
 _MAX_DEPTH = 8
 _CUT = "<cut>"  # In a wording, an unknown text that is shortened.
 
@@ -155,10 +155,7 @@ def changed(m: Machine, value: Value, change: Callable[[Unknown], Unknown]) -> V
         then, otherwise = changed(m, value.then, change), changed(m, value.otherwise, change)
         return replace(value, then=then, otherwise=otherwise)
     if isinstance(contents, Items):
-        items = (
-            changed(m, item, change) if isinstance(item, Run | Splice) else item
-            for item in contents.items
-        )
+        items = (changed(m, item, change) if is_open(item) else item for item in contents.items)
         return m.own(type(contents)(tuple(items), contents.place))
     return value
 
@@ -197,7 +194,7 @@ def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:
 
 
 def _contents_of(turn: Fields) -> list[Value]:
-    return [turn.entries[key] for key in _CONTENT_KEYS if key in turn.entries]
+    return [turn.entries[key] for key in CONTENT_KEYS if key in turn.entries]
 
 
 def content_of(turn: Fields) -> Value:

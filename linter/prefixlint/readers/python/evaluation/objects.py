@@ -9,7 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prefixlint.model.source import Place, Source, Span
-from prefixlint.model.values import Choice, Condition, Const, Fields, Items, Text, Unknown, Value
+from prefixlint.model.values import (
+    Choice,
+    Condition,
+    Const,
+    Fields,
+    Items,
+    Run,
+    Text,
+    Unknown,
+    Value,
+)
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.definitions import Class, Function
@@ -38,6 +48,11 @@ class Splice(Choice):
     """Inside a list: one of two stretches of it, each of them `Items`."""
 
     __slots__ = ()
+
+
+def is_open(item: Value) -> bool:
+    """Whether it stands for a number of members that is not known."""
+    return isinstance(item, Run | Splice)
 
 
 class EitherPlace(Place):
@@ -105,6 +120,11 @@ class Closure(Value):
     place: Place
     outer: Frame | None = None
     receiver: Value | None = None
+
+    @property
+    def parameter_names(self) -> list[str]:
+        """Those that a call gives, so not that of the receiver."""
+        return [each.arg for each in self.function.parameters][self.receiver is not None :]
 
 
 @dataclass(slots=True, eq=False)

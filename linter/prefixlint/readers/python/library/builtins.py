@@ -32,6 +32,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Instance,
     SetItems,
     TupleItems,
+    is_open,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
     born,
@@ -68,7 +69,7 @@ def _str(m: Machine, call: Call) -> Value:
 
 def _len(m: Machine, call: Call) -> Value:
     contents = m.view(call.args[0]) if call.args else NONE
-    if isinstance(contents, Items) and not any(map(lists.is_open, contents.items)):
+    if isinstance(contents, Items) and not any(map(is_open, contents.items)):
         return Const(len(contents.items), call.place)
     if any(map(histories.is_history, flattened(lists.members(m, contents, call.place)))):
         return with_traits(born(m, call.place, Cause.COUNTER), position=True)

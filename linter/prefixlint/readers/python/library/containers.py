@@ -16,6 +16,7 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.readers.python.evaluation import classes
+from prefixlint.readers.python.evaluation.histories import SMALLEST_WINDOW
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     Call,
@@ -75,7 +76,7 @@ def _replaced(m: Machine, call: Call) -> Value:
 def _deque(m: Machine, call: Call) -> Value:
     limit = call.argument(1, "maxlen")
     size = as_data(m, limit) if limit else None
-    kind = Items if size is None or (type(size) is int and size < 4) else Window
+    kind = Items if size is None or (type(size) is int and size < SMALLEST_WINDOW) else Window
     return m.own(kind(lists.members(m, call.argument(0) or NONE, call.place), call.place))
 
 

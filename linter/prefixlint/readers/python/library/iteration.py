@@ -31,6 +31,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Splice,
     TupleItems,
     call_with,
+    is_open,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
@@ -78,7 +79,7 @@ def _enumerate(m: Machine, call: Call) -> Value:
     def numbered(items: tuple[Value, ...], known: bool) -> tuple[Value, ...]:
         made: list[Value] = []
         for index, item in enumerate(items):
-            known = known and not lists.is_open(item)
+            known = known and not is_open(item)
             if isinstance(item, Splice):
                 then, otherwise = (
                     Items(numbered(lists.members(m, side, call.place), False), call.place)
@@ -106,7 +107,7 @@ def _enumerate(m: Machine, call: Call) -> Value:
 def _zip(m: Machine, call: Call) -> Value:
     place = call.place
     columns = [lists.members(m, arg, place) for arg in call.args]
-    if not any(map(lists.is_open, chain(*columns))):
+    if not any(map(is_open, chain(*columns))):
         return m.new_list([TupleItems(row, place) for row in zip(*columns, strict=False)], place)
     runs = [lists.some_of(m, column, place) for column in columns]
     row = TupleItems(tuple(lists.sample_of(m, run, 0) for run in runs), place)
@@ -134,7 +135,7 @@ def _mapped(keep: bool, m: Machine, call: Call) -> Value | None:
 
 def _any(wanted: bool, m: Machine, call: Call) -> Value:
     items = lists.distinct(_given(m, call))
-    if any(map(lists.is_open, items)):
+    if any(map(is_open, items)):
         shown = lists.samples(flattened(items))
         tested = [each.condition.subject for each in shown if isinstance(each, Choice)]
         return derived(m, [*items, *tested], call.place)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Items, Run, Value, string
 from prefixlint.readers.python.evaluation import histories, subscripts
-from prefixlint.readers.python.evaluation.objects import NONE, Call, SetItems
+from prefixlint.readers.python.evaluation.objects import NONE, Call, SetItems, is_open
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import lists, ordering
 
@@ -59,7 +59,7 @@ def _insert(m: Machine, owner: Value, items: tuple[Value, ...], call: Call) -> N
     if index is None:
         m.recorder.lose(owner)
         return
-    open_at = [i for i, item in enumerate(items) if lists.is_open(item)]
+    open_at = [i for i, item in enumerate(items) if is_open(item)]
     if index < 0 and open_at and len(items) + index <= open_at[-1]:
         index = open_at[-1] + 1  # Near the end of a run is, for the cache, after it.
     elif index > 0 and open_at:
@@ -74,7 +74,7 @@ def _pop(
         return derived(m, items, call.place)
     taken = subscripts.item_at(m, owner, index, call.place)
     passed = items[: index + 1] if index >= 0 else items[index:]
-    spelled_out = not any(map(lists.is_open, passed))
+    spelled_out = not any(map(is_open, passed))
     if spelled_out and -len(items) <= index < len(items):
         remaining = list(items)
         del remaining[index]

@@ -20,6 +20,7 @@ from prefixlint.model.values import (
     Unknown,
     Unordered,
     Value,
+    samples_of,
     string,
     text_of,
 )
@@ -33,6 +34,7 @@ from prefixlint.readers.python.evaluation.objects import (
     SetItems,
     Splice,
     call_with,
+    is_open,
 )
 from prefixlint.readers.python.evaluation.state import next_key
 from prefixlint.readers.python.evaluation.unknowns import (
@@ -49,16 +51,9 @@ if TYPE_CHECKING:
 Maker = Callable[[Value, Value], Value]  # From a mapping's key and value, to what is iterated.
 
 
-def is_open(item: Value) -> bool:
-    """Whether it stands for a number of members that is not known."""
-    return isinstance(item, Run | Splice)
-
-
 def samples(items: Iterable[Value]) -> tuple[Value, ...]:
     """With each run replaced by the members that it shows."""
-    return tuple(
-        each for item in items for each in (item.items if isinstance(item, Run) else [item])
-    )
+    return tuple(each for item in items for each in samples_of(item))
 
 
 def unpacked(items: Iterable[Value]) -> Iterator[Value]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Choice, Disorder, Items, Lifetime, Run, Unordered, Value
-from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with
+from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with, is_open
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
@@ -21,7 +21,7 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
     place = call.place
     items = tuple(lists.unpacked(lists.members(m, collection, place)))
     key, selection = call.keywords.get("key"), lists.some_of(m, items, place)
-    spelled_out = len(items) <= _MAX_SORTED and not any(map(lists.is_open, items))
+    spelled_out = len(items) <= _MAX_SORTED and not any(map(is_open, items))
     judged = items if spelled_out else selection.items[:1] or (member_of(selection.source),)
     keys = [m.invoke(key, call_with(place, item)) if key else item for item in judged]
     data = [as_data(m, each) for each in keys]

@@ -6,7 +6,7 @@ import ast
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
@@ -26,7 +26,7 @@ from prefixlint.model.values import (
     text_of,
 )
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
-from prefixlint.readers.python.evaluation.merging import leaves, map_leaves
+from prefixlint.readers.python.evaluation.merging import map_leaves
 from prefixlint.readers.python.evaluation.objects import Instance, PathText, Splice, call_with
 from prefixlint.readers.python.evaluation.unknowns import derived, opaque, with_traits
 from prefixlint.readers.python.library import clocks, lists
@@ -177,7 +177,7 @@ def spread(value: Value) -> Value:
     at = choices[0]
     before, choice, after = value.parts[:at], value.parts[at], value.parts[at + 1 :]
     assert isinstance(choice, Choice)
-    if next(islice(leaves(choice), _MAX_SPREAD, None), None):
+    if choice.width > _MAX_SPREAD:
         return value
 
     def whole(side: Value) -> Value:

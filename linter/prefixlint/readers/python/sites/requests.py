@@ -17,12 +17,11 @@ from prefixlint.model.values import (
     Text,
     Value,
     field,
-    plain,
     string,
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.settings import SETTINGS
-from prefixlint.providers.tool_lists import listed_tools, tools_key
+from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.sites.capture import Capture, Sighting
@@ -211,11 +210,7 @@ def _without_deferred(value: Value) -> Value:
     """Tools with `defer_loading` may come and go, since they are no part of the prefix."""
     if not isinstance(value, Items):
         return value
-    rendered = (
-        item
-        for item in value.items
-        if not all(plain(field(tool, "defer_loading")) is True for tool in flattened([item]))
-    )
+    rendered = (item for item in value.items if not all(map(is_deferred, flattened([item]))))
     return Items(tuple(rendered), value.place)
 
 

@@ -42,11 +42,7 @@ def configured_method(m: Machine, call: Call) -> Value | None:
 
 
 def _send(m: Machine, wrapper: Wrapper, closure: Closure | None, call: Call) -> Value:
-    parameters: list[str] = []
-    if closure:
-        parameters = [each.arg for each in closure.function.parameters][
-            closure.receiver is not None :
-        ]
+    parameters = closure.parameter_names if closure else []
 
     def given(field: str) -> Value | None:
         key = wrapper.arguments.get(field, field if field in ("model", "tools") else "")
