@@ -1,14 +1,13 @@
 """An outline, with its functions parsed one by one, is the tree of the whole file."""
 
 import ast
-import textwrap
 from pathlib import Path
 
 import pytest
 
 import prefixlint
 from prefixlint.model.source import Source
-from prefixlint.readers.syntax.outline import is_emptied, parse_body, parse_outline, without_prose
+from prefixlint.readers.syntax.outline import is_emptied, parse_body, parse_outline
 
 _LAYOUTS = {
     "first line": "def f():\n    return 1\n",
@@ -71,12 +70,3 @@ def test_our_own_evaluator():
 )
 def test_there_is_none_where_indentation_misleads(text):
     assert parse_outline(Source(Path("app.py"), text)) is None
-
-
-def test_prose_is_left_out_but_fields_stay():
-    code = """
-        def f():
-            "Calls g."  # And {h}.
-            return f"{g()}", 'h'
-    """
-    assert without_prose(textwrap.dedent(code)).split() == ["def", "f():", "return", 'f"{g()}",']

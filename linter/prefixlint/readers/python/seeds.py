@@ -29,9 +29,6 @@ def seeds_in(world: World, path: Path) -> list[Function] | UnreadableError:
     module = world.index.module(path)
     if isinstance(module, UnreadableError):
         return module if relevant else []
-    for function in module.functions:
-        if not function.looks_hot:
-            function.release()
     hot = [function for function in (*module.functions, module.top) if function.looks_hot]
     wrapping = (each for name in wrappers for each in functions_mentioning(module, name))
     return list(dict.fromkeys([*hot, *wrapping]))

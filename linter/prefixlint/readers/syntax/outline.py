@@ -5,62 +5,26 @@ the outline does not parse.
 """
 
 import ast
-import re
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.syntax.positions import Located, node_span
 from prefixlint.readers.syntax.python_tree import MAX_PYTHON_LENGTH, parse_python
+from prefixlint.readers.syntax.spelling import STRING, any_number, outside_brackets, up_to
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-
-
-def _any_number(pattern: str) -> str:
-    return f"(?>(?:{pattern})*)"
-
-
-def _quoted(mark: str) -> str:
-    long, short = rf"[^{mark}\\]*+", rf"[^{mark}\\\n]*+"
-    in_long = _any_number(rf"(?:\\.|{mark}(?!{mark}{mark})){long}")
-    in_short = _any_number(rf"\\.{short}")
-    return f"{mark}(?:{mark * 2}{long}{in_long}{mark * 3}|(?!{mark * 2}){short}{in_short}{mark})"
-
-
-def _up_to(stops: str, nested: str = "") -> str:
-    """Code as far as one of the characters, outside strings, comments and what is `nested`."""
-    plain = rf"""[^{stops}"'#\\]*+"""
-    return plain + _any_number(rf"(?:{_STRING}|#[^\n]*+|\\.{nested}){plain}")
-
-
-def _brackets(depth: int) -> str:
-    inside = _up_to(r"()\[\]", f"|{_brackets(depth - 1)}" if depth > 1 else "")
-    return rf"[(\[]{inside}[)\]]"
-
-
-_STRING = _quoted('"') + "|" + _quoted("'")
-_LINE = _up_to(r"\n") + r"\n"
-_GAP = _any_number(r"[ \t\f]*+(?:#[^\n]*+)?\n")
+_LINE = up_to(r"\n") + r"\n"
+_GAP = any_number(r"[ \t\f]*+(?:#[^\n]*+)?\n")
 _DEF = r"[ \t]*+(?:async[ \t]++)?def[ \t]"
-_SIGNATURE = _up_to(r":\n()\[\]", f"|{_brackets(6)}") + ":"
+_SIGNATURE = outside_brackets(r":\n") + ":"
 _INDENTED = r"(?P=indent)[ \t]"
 _FUNCTION = regex(
     "(?s)"
-    + _any_number(f"(?!{_DEF}){_LINE}")
+    + any_number(f"(?!{_DEF}){_LINE}")
     + rf"(?P<indent>[ \t]*+){_DEF}{_SIGNATURE}{_LINE}"
-    + rf"(?:{_GAP}{_INDENTED}[ \t]*+r?(?:{_STRING})[ \t]*+\n)?"  # The docstring stays.
-    + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{_any_number(_GAP + _INDENTED + _LINE)}))?"
+    + rf"(?:{_GAP}{_INDENTED}[ \t]*+r?(?:{STRING})[ \t]*+\n)?"  # The docstring stays.
+    + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{any_number(_GAP + _INDENTED + _LINE)}))?"
 )
-_PROSE = regex(rf"""(?s){_STRING}|[#"'][^\n]*+""")
-
-
-def without_prose(code: str) -> str:
-    """Without its comments and strings, but for those that may have fields."""
-    return _PROSE.sub(_unless_prose, code)
-
-
-def _unless_prose(found: re.Match[str]) -> str:
-    text = found[0]
-    return text if text[0] != "#" and "{" in text else ""
 
 
 def parse_outline(source: Source) -> ast.Module | None:

@@ -17,9 +17,11 @@ from prefixlint.readers.python.code.signs import (
     SENDING_NAME,
     WORDS,
 )
+from prefixlint.readers.python.code.skimming import may_be_hot
 from prefixlint.readers.python.code.slicing import Body, MethodUse
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
-from prefixlint.readers.syntax.outline import is_emptied, without_prose
+from prefixlint.readers.syntax.outline import is_emptied
+from prefixlint.readers.syntax.spelling import without_prose
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.modules import Module
@@ -50,12 +52,6 @@ class Function:
         self._emptied = (
             isinstance(node.body, list) and self.name != MODULE_BODY and is_emptied(node.body)
         )
-
-    def release(self) -> None:
-        """Gives back the memory of a function that was only looked at."""
-        if "body" not in vars(self):
-            vars(self).pop("statements", None)
-            vars(self).pop("steps", None)
 
     @cached_property
     def qualified_name(self) -> str:
@@ -102,6 +98,10 @@ class Function:
         return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
 
     @cached_property
+    def parameter_names(self) -> list[str]:
+        return [parameter.arg for parameter in self.parameters]
+
+    @cached_property
     def defaults(self) -> dict[str, ast.expr]:
         arguments = self.node.args
         positional = reversed([*arguments.posonlyargs, *arguments.args])
@@ -124,7 +124,7 @@ class Function:
     @cached_property
     def locals(self) -> set[str]:
         bound = {name for step in self.steps for name in step.writes}
-        return bound.union(parameter.arg for parameter in self.parameters) - self.declared_global
+        return bound.union(self.parameter_names) - self.declared_global
 
     @cached_property
     def changed_outside(self) -> set[str]:
@@ -147,6 +147,8 @@ class Function:
     @cached_property
     def looks_hot(self) -> bool:
         if self.name != MODULE_BODY and not any(map(self.text.lower().__contains__, WORDS)):
+            return False
+        if self._emptied and not may_be_hot(self.name, self.text):
             return False
         heat = max((step.heat for step in self.steps), default=Heat.NONE)
         if heat is not Heat.WARM:

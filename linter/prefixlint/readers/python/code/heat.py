@@ -14,7 +14,6 @@ _NOT_TEXT = regex(
     r"(?:^|_)(?:MAX|MIN|LIMIT|CHARS|LEN|LENGTH|TOKENS|TIMEOUT|SECONDS|SIZE|DIR|PATH|RE|KEY)(?:_|$)"
 )
 _TURNS = frozenset({"messages", "history", "chat_history"})
-_AGENT_METHODS = ("run", "stream", "iter")
 _LITERALS = (ast.Constant, ast.JoinedStr)
 _JOINING_METHODS = signs.FILLING_METHODS | {"join", "replace"}
 
@@ -69,7 +68,7 @@ def heat_of(
 def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
     """A join, with these literals and names in it."""
     size = sum(map(len, texts))
-    uses_constant = any(name.isupper() and not _NOT_TEXT.search(name) for name in reads)
+    uses_constant = any(map(names_a_text, reads))
     if not size and not uses_constant:
         return Heat.WARM if signs.PROMPT_NAME.search(" ".join(writes)) else Heat.NONE
     if signs.PROMPT_NAME.search(" ".join([*reads, *writes])):
@@ -82,6 +81,11 @@ def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
     return Heat.NONE
 
 
+def names_a_text(name: str) -> bool:
+    """Whether it is that of a constant, and not of a limit, a path or the like."""
+    return name.isupper() and not _NOT_TEXT.search(name)
+
+
 def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
     name = own_name(call.func)
     if name in signs.FRAMEWORK_CALLS:
@@ -89,7 +93,7 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
     receiver = call.func.value if isinstance(call.func, ast.Attribute) else None
     if receiver and name in signs.FILLING_METHODS and not isinstance(receiver, _LITERALS):
         return Heat.HOT if name != "format" or _names_a_template(receiver) else Heat.WARM
-    if receiver and name in _AGENT_METHODS and signs.AGENT_NAME.search(own_name(receiver)):
+    if receiver and name in signs.AGENT_METHODS and signs.AGENT_NAME.search(own_name(receiver)):
         return Heat.HOT
     if not call.keywords:
         return Heat.WARM if name.endswith("Message") else Heat.NONE

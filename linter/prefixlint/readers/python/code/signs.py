@@ -24,6 +24,7 @@ FRAMEWORK_CALLS = frozenset(
     | {"Agent", "create_agent", "create_react_agent", "run_sync", "run_stream", "run_streamed"}
     | {"from_messages", "SystemMessage"}
 )
+AGENT_METHODS = ("run", "stream", "iter")
 CACHE_KEYS = frozenset(CACHE_PARAMETERS)
 REQUEST_KEYWORDS = frozenset(
     {"messages", "system_prompt", "system", "system_message", "instructions", "response_model"}

@@ -14,7 +14,7 @@ from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
 from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of
 
-_SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
+SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
 _DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
 _NO_NAMES: frozenset[str] = frozenset()
 
@@ -68,7 +68,7 @@ class Body:
         if not step.touches:
             return step.writes | step.changes
         # In a long body, a call is taken to change its arguments only if its name says so.
-        changing = len(self.steps) <= _SMALL_BODY or any(map(CHANGING_NAME.search, step.calls))
+        changing = len(self.steps) <= SMALL_BODY or any(map(CHANGING_NAME.search, step.calls))
         names = step.writes | step.changes | (step.touches if changing else set())
         for name in step.reads if "self" in step.touches else ():
             if name[5:] in step.calls:
@@ -104,7 +104,7 @@ class Body:
 
     def _senders(self, goal: Goal) -> list[Step]:
         """The hot steps, and the calls that what they build is handed to."""
-        small = len(self.steps) <= _SMALL_BODY
+        small = len(self.steps) <= SMALL_BODY
         carrying, senders = set(goal.carrying), []
         warm: set[str] = set()
         for step in self.steps:
@@ -137,7 +137,7 @@ class Body:
         return bool(self._senders(Goal(requests=True)))
 
     def _is_guard(self, test: Step) -> bool:
-        matters = len(self.steps) <= _SMALL_BODY or any("model" in name for name in test.reads)
+        matters = len(self.steps) <= SMALL_BODY or any("model" in name for name in test.reads)
         return matters and isinstance(test.node, ast.If)
 
     def _keep(self, found: Slice, steps: list[Step], names: Iterable[str] = ()) -> None:
@@ -165,7 +165,7 @@ class Body:
     def _is_cheap(self, name: str) -> bool:
         """What only a test reads may stay unknown, unless it is simple or may name the model."""
         writers = self._writers.get(name, ())
-        if len(self.steps) <= _SMALL_BODY // 2 or _DECIDES_OPTIONS.search(name):
+        if len(self.steps) <= SMALL_BODY // 2 or _DECIDES_OPTIONS.search(name):
             return True
         return name != "self" and len(writers) <= 2 and not any(step.hands for step in writers)
 

@@ -57,11 +57,11 @@ class Step:
 
     @property
     def sends(self) -> bool:
-        return any(map(_is_sending, self.calls))
+        return any(map(is_sending, self.calls))
 
 
 @lru_cache(maxsize=16384)
-def _is_sending(name: str) -> bool:
+def is_sending(name: str) -> bool:
     return bool(signs.SENDING_NAME.search(name)) and not signs.BUILDING_NAME.search(name)
 
 
@@ -201,7 +201,7 @@ def _note_call(step: Step, call: ast.Call, given: list[ast.expr]) -> None:
             else:
                 inner = getattr(value, "elts", None) or getattr(value, "values", None) or [value]
                 step.hands.update(map(root_of, inner))
-        if method and _is_sending(name):
+        if method and is_sending(name):
             step.hands.add(root_of(method.value))
     elif (
         method
