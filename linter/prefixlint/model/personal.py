@@ -51,11 +51,11 @@ def _is_ipv4(found: re.Match[str]) -> bool:
     octets = [int(octet) for octet in found["value"].split(".")]
     if max(octets) > 255 or octets[0] in (0, 127, 255):
         return False
-    label = name_words(found.string[max(found.start() - 16, 0) : found.start()])[-1:]
-    if label in (["ip"], ["ipv"], ["addr"]):
+    label = "".join(name_words(found.string[max(found.start() - 16, 0) : found.start()])[-1:])
+    if label in ("ip", "ipv", "addr"):
         return True
     # Four small numbers are more often a version.
-    is_version = label in (["v"], ["version"], ["versao"], ["build"], ["release"])
+    is_version = label in ("v", "version", "versao", "build", "release")
     return not is_version and octets[0] > 9 and max(octets) > 31 and octets[3] > 0
 
 

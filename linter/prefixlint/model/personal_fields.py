@@ -64,8 +64,8 @@ def personal_field(dotted_name: str) -> str | None:
     words = name_words(dotted_name)
     own = name_words(dotted_name.rpartition(".")[2])
     if len(own) > 1 and own[-1] in _PESSOAS:  # Portuguese puts the owner last: `nome_do_cliente`.
-        words = [own[-1], *own[:-1]]
-    if words[-3:] in (["request", "client", "host"], ["req", "client", "host"]):
+        words = (own[-1], *own[:-1])
+    if words[-3:] in (("request", "client", "host"), ("req", "client", "host")):
         return IP
     for length in range(min(len(words), _LONGEST_ENDING), 0, -1):
         ending = "".join(words[-length:])

@@ -7,7 +7,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> Sequence[int]:
-        lengths = [len(line) + 1 for line in self.text.split("\n")]
+        lengths = map(add, map(len, self.text.split("\n")), repeat(1))
         return array("L", accumulate(lengths, initial=0))
 
     def position(self, offset: int) -> Position:

@@ -1,6 +1,7 @@
 """The words that a name in code is made of."""
 
 import unicodedata
+from functools import lru_cache
 
 from prefixlint.model.patterns import regex
 
@@ -32,10 +33,11 @@ NOT_THE_VALUE = vocabulary(
 ENUMERATIONS = vocabulary("category channel enum field kind method mode platform type")
 
 
-def name_words(name: str) -> list[str]:
+@lru_cache(maxsize=16384)
+def name_words(name: str) -> tuple[str, ...]:
     """The meaningful words of an identifier in any style, in lower case and without numbers."""
     written = _NAME_WORD.findall(without_accents(name).replace("IPv", "Ipv"))
     words = [word.lower().rstrip("0123456789") for word in written]
     while words and words[-1] in _FORMS:
         words.pop()
-    return [word for word in words if word not in _FILLER]
+    return tuple(word for word in words if word not in _FILLER)

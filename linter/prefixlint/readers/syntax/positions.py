@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 from prefixlint.model.source import Place, Source, Span
 from prefixlint.readers.syntax.bridge.scanning import Kind, scan
@@ -30,22 +30,23 @@ def _offset_of(source: Source, line: int, byte_column: int) -> int:
 
 
 class NodePlace(Place):
-    """Keeps no node, so that a tree can be dropped while its places live on."""
-
-    __slots__ = ("column", "end_column", "end_line", "line")
+    __slots__ = ("node",)
 
     def __init__(self, source: Source, node: Located) -> None:
         self.source = source
-        self.line = node.lineno
-        self.column = node.col_offset
-        self.end_line = node.end_lineno
-        self.end_column = node.end_col_offset
+        self.node = node
+
+    def __getstate__(self) -> object:
+        """Another process is sent the node's position, and not the tree beneath it."""
+        _, slots = cast("tuple[None, dict[str, Any]]", super().__getstate__())
+        return None, slots | {"node": ast.copy_location(ast.Pass(), slots["node"])}
 
     def span(self) -> Span:
-        start = _offset_of(self.source, self.line, self.column)
-        if self.end_line is None or self.end_column is None:
-            return Span(self.source, start, start)
-        return Span(self.source, start, _offset_of(self.source, self.end_line, self.end_column))
+        source, node = self.source, self.node
+        start = _offset_of(source, node.lineno, node.col_offset)
+        if node.end_lineno is None or node.end_col_offset is None:
+            return Span(source, start, start)
+        return Span(source, start, _offset_of(source, node.end_lineno, node.end_col_offset))
 
 
 def node_span(source: Source, node: Located) -> Span:

@@ -90,9 +90,11 @@ def _allowance_for_value(m: Machine, closure: Closure, call: Call, goal: Goal) -
     steps = VALUE_CALL_STEPS if function.mentions_requests and not m.testing else SIDE_CALL_STEPS
     if not goal.result:
         return steps
-    if m.world.remember(("telling", function), lambda: _is_telling(m, function), False):
-        return steps
-    return SIDE_CALL_STEPS if any(map(_is_spelled_out, given)) else 0
+    least = SIDE_CALL_STEPS if any(map(_is_spelled_out, given)) else 0
+    if min(steps, m.step_limit - m.steps) <= least:
+        return least  # A trial could not raise it.
+    telling = m.world.remember(("telling", function), lambda: _is_telling(m, function), False)
+    return steps if telling else least
 
 
 def _names_a_model(given: list[Value], unknowns: list[Unknown]) -> bool:
@@ -108,8 +110,8 @@ def is_heavy(outer: Machine, function: Function) -> bool:
     """A wrapper that takes long to follow is followed once by itself, and not for each caller."""
 
     def weigh() -> bool:
-        names = (parameter.arg for parameter in function.parameters)
-        goal = Goal(requests=True, carrying=frozenset(filter(BUILDING_NAME.search, names)))
+        carrying = frozenset(filter(BUILDING_NAME.search, function.parameter_names))
+        goal = Goal(requests=True, carrying=carrying)
         with outer.spawn(function.module, Phase.CALL) as m, suppress(PathRaisesError):
             m.step_limit = HEAVY_WRAPPER_STEPS
             try:

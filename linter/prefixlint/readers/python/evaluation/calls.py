@@ -67,12 +67,14 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
     name = callee_name(node)
     if isinstance(node.func, ast.Attribute):
         receiver = m.evaluate(node.func.value)
-        return call_method(m, receiver, name, _arguments(m, node, name, wants_result))
+        return call_method(m, receiver, name, _arguments(m, node, name, wants_result, receiver))
     callee = m.evaluate(node.func)
-    return invoke(m, callee, _arguments(m, node, name, wants_result))
+    return invoke(m, callee, _arguments(m, node, name, wants_result, None))
 
 
-def _arguments(m: Machine, node: ast.Call, name: str, wants_result: bool) -> Call:
+def _arguments(
+    m: Machine, node: ast.Call, name: str, wants_result: bool, receiver: Value | None
+) -> Call:
     place = m.place(node)
     args: list[Value] = []
     first_place = None
@@ -92,7 +94,7 @@ def _arguments(m: Machine, node: ast.Call, name: str, wants_result: bool) -> Cal
         else:
             keywords.entries[keyword.arg] = used_at(value, m.place(keyword.value))
             keywords.keys[keyword.arg] = KeywordPlace(m.place(keyword), keyword.arg)
-    return Call(tuple(args), keywords, place, name, wants_result, None, first_place)
+    return Call(tuple(args), keywords, place, name, wants_result, receiver, first_place)
 
 
 def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
@@ -84,17 +85,22 @@ def _of_arguments(m: Machine, call: Call) -> Unknown:
     """An unknown function of a per-call value is per call."""
     given = [*call.values, *([call.receiver] if call.receiver else [])]
     result = derived(m, given, call.place)
-    if result.cause in GENERATED and len(call.values) > 1:
+    if len(call.values) > 1 and result.cause in GENERATED:
         # One id or timestamp among many arguments is more often for tracing than for the result.
         others = [each for each in given if derived(m, [each], call.place).cause not in GENERATED]
         result = derived(m, others, call.place)
     result = clocks.by_function_name(result, call.name)
     if result.lifetime <= Lifetime.UNKNOWN:
         result.place = call.place
-    if _DIGESTS.search(call.name):
+    if _makes_a_digest(call.name):
         return with_traits(result, digest=True)
     getter = _GETTERS.fullmatch(call.name)
     return _as_gotten(result, getter[1], call) if getter else result
+
+
+@lru_cache(maxsize=16384)
+def _makes_a_digest(function: str) -> bool:
+    return bool(_DIGESTS.search(function))
 
 
 def _as_gotten(result: Unknown, what: str, call: Call) -> Unknown:

@@ -49,11 +49,10 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     """The result, or None where the call is past a bound and has to be treated as foreign."""
     function = closure.function
     on_the_way = function.name in m.follow or closure.outer is not None
-    depth = sum(frame.called_at is not None for frame in m.stack)
-    spent = m.steps - m.free_steps > INLINING_STEPS and not on_the_way
-    if spent or depth >= MAX_CALL_DEPTH or function.is_stub:
+    if m.steps - m.free_steps > INLINING_STEPS and not on_the_way:
         return None
-    if any(frame.function is function for frame in m.stack):
+    callers = [frame.function for frame in m.stack if frame.called_at]
+    if len(callers) >= MAX_CALL_DEPTH or function in callers or function.is_stub:
         return None
     receiver = closure.receiver
     if function.name in m.follow and isinstance(receiver, Instance) and receiver in m.born:
@@ -99,7 +98,7 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
     ]
     changed = {name for name, value in given if _is_mutable(m, value)}
     carrying = frozenset(
-        name for name, value in given if m.frame.recording and carries_prompt(m, value)
+        [name for name, value in given if carries_prompt(m, value)] if m.frame.recording else ()
     )
     if isinstance(receiver, Instance):
         changed.update(_wanted_attributes(m, receiver, call))
@@ -132,8 +131,10 @@ def _wanted_attributes(m: Machine, receiver: Instance, call: Call) -> Iterable[s
 
 
 def _is_mutable(m: Machine, value: Value) -> bool:
-    contents = [m.view(leaf) for leaf in leaves(value)]
-    return any(isinstance(each, Items | Fields) or histories.is_history(each) for each in contents)
+    for contents in map(m.view, leaves(value)):
+        if isinstance(contents, (Items, Fields)) or histories.is_history(contents):
+            return True
+    return False
 
 
 def follow(

@@ -27,7 +27,7 @@ _MAX_SPLICED = 10  # Choices within one choice of a list. Past it, only the long
 
 
 def leaves(value: Value) -> list[Value]:
-    if not isinstance(value, Choice):
+    if value.width == 1:
         return [value]
     found: list[Value] = []
     waiting: list[Value] = [value]

@@ -20,6 +20,7 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
+from prefixlint.readers.python.code.definitions import MODULE_BODY
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.definitions import Class, Function
@@ -52,7 +53,7 @@ class Splice(Choice):
 
 def is_open(item: Value) -> bool:
     """Whether it stands for a number of members that is not known."""
-    return isinstance(item, Run | Splice)
+    return isinstance(item, (Run, Splice))
 
 
 class EitherPlace(Place):
@@ -124,7 +125,7 @@ class Closure(Value):
     @property
     def parameter_names(self) -> list[str]:
         """Those that a call gives, so not that of the receiver."""
-        return [each.arg for each in self.function.parameters][self.receiver is not None :]
+        return self.function.parameter_names[self.receiver is not None :]
 
 
 @dataclass(slots=True, eq=False)
@@ -173,7 +174,9 @@ class Call(NamedTuple):
 
     def of(self, name: str, receiver: Value | None = None) -> Call:
         """The same arguments, given to another function or method."""
-        args, keywords, place, _, wants_result, _, first_place = self
+        args, keywords, place, named, wants_result, given_to, first_place = self
+        if name == named and receiver is given_to:
+            return self
         return Call(args, keywords, place, name, wants_result, receiver, first_place)
 
     def argument(self, position: int | None, *names: str) -> Value | None:
@@ -186,8 +189,9 @@ class Call(NamedTuple):
 
     @property
     def values(self) -> list[Value]:
-        rest = [self.keywords.rest.source] if self.keywords.rest else []
-        return [*self.args, *self.keywords.entries.values(), *rest]
+        keywords = self.keywords
+        values = [*self.args, *keywords.entries.values()]
+        return [*values, keywords.rest.source] if keywords.rest else values
 
 
 def call_with(place: Place, *args: Value, **keywords: Value) -> Call:
@@ -214,4 +218,4 @@ class Frame:
     @property
     def is_module(self) -> bool:
         """Whether this follows a module's own statements as a script."""
-        return self.function is self.module.top
+        return self.function is not None and self.function.name == MODULE_BODY

@@ -106,8 +106,8 @@ class State:
         """The value as it is now, on this path."""
         if type(value) is Choice:
             value = self.narrow(value)
-        if self.adopted:
-            value = self.identity(value)
+        if self.adopted and isinstance(value, Unknown):
+            value = self.adopted.get(value.key, value)
         return self.heap.get(value, value)
 
     def narrow(self, value: Value) -> Value:
@@ -133,16 +133,21 @@ class State:
     def undo(self, mark: Mark) -> Changes:
         """Takes back the writes since `mark` to whatever existed then, and returns them."""
         self.decisions.retract(mark.assumptions)
+        return self._take_back(mark.writes, mark.tick)
+
+    def _take_back(self, writes: int, tick: int) -> Changes:
         changes: Changes = {}
-        while len(self._journal) > mark.writes:
-            scope, key, old = self._journal.pop()
-            on_heap = scope is self.heap
-            if (self.born.get(key, 0) if on_heap else scope.tick) >= mark.tick:
+        journal, heap = self._journal, self.heap
+        while len(journal) > writes:
+            scope, key, old = journal.pop()
+            if (self.born.get(key, 0) if scope is heap else scope.tick) >= tick:
                 continue
+            before = old or (key if scope is heap and isinstance(key, Value) else UNSET)
             slot = id(scope), key
-            later = changes.get(slot)
-            before = old or (key if on_heap and isinstance(key, Value) else UNSET)
-            changes[slot] = Change(scope, key, before, later.new if later else scope[key])
+            if slot in changes:
+                changes[slot].old = before
+            else:
+                changes[slot] = Change(scope, key, before, scope[key])
             if old is None:
                 del scope[key]
             else:
@@ -168,14 +173,8 @@ class State:
         if first and second:
             made, unmade = first[1], second[1]
             self.steps += 2 + len(made) + len(unmade)
-            for slot, change in {**unmade, **made}.items():
-                one = made[slot].new if slot in made else change.old
-                other = unmade[slot].new if slot in unmade else change.old
-                if change.scope is self.heap:
-                    merged = either_contents(condition, one, other)
-                else:
-                    merged = _bounded(either(condition, one, other), change.key == EXIT)
-                self.write(change.scope, change.key, merged)
+            if made or unmade:
+                self._merge(condition, made, unmade)
             return _bounded(either(condition, first[0], second[0]))
         survivor = first or second
         if survivor is None:
@@ -184,6 +183,16 @@ class State:
         for change in survivor[1].values():
             self.write(change.scope, change.key, change.new)
         return survivor[0]
+
+    def _merge(self, condition: Condition, made: Changes, unmade: Changes) -> None:
+        for slot, change in (unmade | made).items():
+            one = made[slot].new if slot in made else change.old
+            other = unmade[slot].new if slot in unmade else change.old
+            if change.scope is self.heap:
+                merged = either_contents(condition, one, other)
+            else:
+                merged = _bounded(either(condition, one, other), change.key == EXIT)
+            self.write(change.scope, change.key, merged)
 
     def each(self, value: Value, action: Callable[[Value], Value]) -> Value:
         """Applies an action to every alternative of a value."""
@@ -203,20 +212,24 @@ class State:
     def _follow(
         self, condition: Condition, holds: bool, action: Action
     ) -> tuple[Value, Changes] | None:
-        mark = self.mark()
-        self.decisions.assume_open(condition, holds)
+        # As `mark` and `undo`, in fewer calls: this runs for each side of each branch.
+        decisions = self.decisions
+        tick = self.tick = self.tick + 1
+        writes, assumptions = len(self._journal), len(decisions.made)
+        decisions.assume_open(condition, holds)
         try:
             result = action()
         except PathRaisesError:
-            self.undo(mark)
-            return None
-        return result, self.undo(mark)
+            result = None
+        decisions.retract(assumptions)
+        changes = self._take_back(writes, tick) if len(self._journal) > writes else {}
+        return None if result is None else (result, changes)
 
 
 def _bounded(value: Value, is_exit: bool = False) -> Value:
     """Too many alternatives become two of them, or the most telling one and an unknown."""
     limit = _MAX_EXITS if is_exit else _MAX_ALTERNATIVES
-    if not isinstance(value, Choice) or value.width <= limit:
+    if value.width <= limit or not isinstance(value, Choice):
         return value
     distinct = list(dict.fromkeys(leaves(value)))
     if len(distinct) == 2 or is_exit:

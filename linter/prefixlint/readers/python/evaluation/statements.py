@@ -42,6 +42,7 @@ _EXITS = frozenset({ast.Return, ast.Raise, ast.Break, ast.Continue})
 def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
     frame = m.frame
     kept = frame.slice.kept if frame.slice else None
+    is_module = frame.is_module
     for index, node in enumerate(body):
         if kept is not None and node not in kept and type(node) not in _EXITS:
             continue
@@ -51,14 +52,15 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
                 loops.unless_left(m, partial(execute, m, body[index:]))
             return
         m.spend()
-        if not m.iterating and frame.is_module:
+        if is_module and not m.iterating:
             m.imported_until = m.mark().tick
         if handler := _HANDLERS.get(type(node)):
             handler(m, node)
 
 
 def _block(m: Machine, body: Sequence[ast.stmt]) -> Value:
-    execute(m, body)
+    if body:
+        execute(m, body)
     return NONE
 
 
@@ -71,19 +73,19 @@ def _value_of(m: Machine, statement: ast.stmt, node: ast.expr) -> Value:
 
 
 def assign(m: Machine, target: ast.expr, value: Value) -> None:
-    match target:
-        case ast.Name(id=name):
-            if isinstance(value, Unknown):
-                value = christened(value, name, m.place(target))
-            m.recorder.saw_text(value, name)
-            scopes.bind(m, name, value)
-        case ast.Attribute():
-            m.recorder.saw_text(value, target.attr)
-            attributes.store(m, m.evaluate(target.value), target.attr, value, m.place(target))
-        case ast.Subscript():
-            subscripts.store(m, target, value)
-        case ast.Tuple() | ast.List():
-            _unpack(m, target.elts, value)
+    if isinstance(target, ast.Name):
+        if isinstance(value, Unknown):
+            value = christened(value, target.id, m.place(target))
+        else:
+            m.recorder.saw_text(value, target.id)
+        scopes.bind(m, target.id, value)
+    elif isinstance(target, ast.Attribute):
+        m.recorder.saw_text(value, target.attr)
+        attributes.store(m, m.evaluate(target.value), target.attr, value, m.place(target))
+    elif isinstance(target, ast.Subscript):
+        subscripts.store(m, target, value)
+    elif isinstance(target, ast.Tuple | ast.List):
+        _unpack(m, target.elts, value)
 
 
 def _unpack(m: Machine, targets: list[ast.expr], value: Value) -> None:

@@ -49,9 +49,8 @@ _BY_MEANING = {
 }
 
 
-def altered(unknown: Unknown, **changes: Any) -> Unknown:
-    """A quicker `dataclasses.replace`, which leaves a plain unknown."""
-    copy = Unknown(
+def _copy(unknown: Unknown) -> Unknown:
+    return Unknown(
         unknown.place,
         unknown.lifetime,
         unknown.cause,
@@ -62,6 +61,11 @@ def altered(unknown: Unknown, **changes: Any) -> Unknown:
         unknown.inputs,
         unknown.used,
     )
+
+
+def altered(unknown: Unknown, **changes: Any) -> Unknown:
+    """A quicker `dataclasses.replace`, which leaves a plain unknown."""
+    copy = _copy(unknown)
     for name, value in changes.items():
         setattr(copy, name, value)
     return copy
@@ -72,7 +76,9 @@ def with_traits(unknown: Unknown, **traits: Any) -> Unknown:
 
 
 def opaque(m: Machine, place: Place, name: str = "") -> Unknown:
-    return Unknown(place, Lifetime.UNKNOWN, Cause.OPAQUE, name, NO_TRAITS, next_key(), m.tick)
+    unknown = Unknown(place)
+    unknown.name, unknown.key, unknown.tick = name, next_key(), m.tick
+    return unknown
 
 
 def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.CALL) -> Unknown:
@@ -90,37 +96,41 @@ def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.C
 def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
     waiting: list[Value | Hole] = list(values)
     for value in islice(waiting, _MAX_SCANNED):
-        if type(value) is Const:
-            continue
         if isinstance(value, Hole):
             yield value.value
-            continue
-        if type(value) is not Text:
-            value = m.view(value)
-        if isinstance(value, Text):
-            for part in value.parts:
-                if not isinstance(part, Literal):
-                    waiting.append(part)
-        elif isinstance(value, Unknown):
-            yield value
-        elif isinstance(value, Choice):
-            waiting += (value.then, value.otherwise)
-        elif isinstance(value, Run):
-            waiting += (value.source, *value.items)
-        elif isinstance(value, Instance):
-            if value.arguments:
-                waiting += value.arguments.values
-            else:
-                waiting.append(value.origin or opaque(m, value.place))
-        elif isinstance(value, Items):
-            waiting += value.items[:_MAX_SCANNED]
-            if isinstance(value, SetItems) and len(value.items) > 1:
-                traits = Traits(unordered=Unordered(Disorder.SET, value.place))
-                yield Unknown(value.place, Lifetime.PROCESS, traits=traits)
-        elif isinstance(value, Fields):
-            waiting += [*value.entries.values(), *([value.rest] if value.rest else [])]
-        elif isinstance(value, Method):
-            waiting.append(value.receiver)
+        elif type(value) is Text:
+            waiting += _open_parts(value)
+        elif type(value) is not Const:
+            contents = m.view(value)
+            if isinstance(contents, Unknown):
+                yield contents
+                continue
+            waiting += _inside(m, contents)
+            if type(contents) is SetItems and len(contents.items) > 1:
+                traits = Traits(unordered=Unordered(Disorder.SET, contents.place))
+                yield Unknown(contents.place, Lifetime.PROCESS, traits=traits)
+
+
+def _open_parts(text: Text) -> list[Hole | Choice]:
+    return [part for part in text.parts if not isinstance(part, Literal)]
+
+
+def _inside(m: Machine, value: Value) -> Iterable[Value | Hole]:
+    if isinstance(value, Choice):
+        return value.then, value.otherwise
+    if isinstance(value, Items):
+        return value.items[:_MAX_SCANNED]
+    if isinstance(value, Text):
+        return _open_parts(value)
+    if isinstance(value, Run):
+        return value.source, *value.items
+    if isinstance(value, Instance):
+        return (
+            value.arguments.values if value.arguments else [value.origin or opaque(m, value.place)]
+        )
+    if isinstance(value, Fields):
+        return [*value.entries.values(), *([value.rest] if value.rest else [])]
+    return [value.receiver] if isinstance(value, Method) else ()
 
 
 def derived(m: Machine, values: Iterable[Value], place: Place, faithful: bool = False) -> Unknown:
@@ -137,7 +147,10 @@ def combination_of(
     values: list[Value], sources: Iterable[Unknown], place: Place, faithful: bool = False
 ) -> Unknown:
     """`sources` are the unknowns in the values."""
-    result = Unknown(place, Lifetime.CONSTANT if faithful else Lifetime.UNKNOWN, key=next_key())
+    result = Unknown(place)
+    result.key = next_key()
+    if faithful:
+        result.lifetime = Lifetime.CONSTANT
     about_model = any(map(_names_model, values))
     rank = (result.lifetime, False, False)
     for source in sources:
@@ -152,7 +165,7 @@ def combination_of(
         if source.traits is not NO_TRAITS:
             about_model |= source.traits.about_model
             result.traits = _combined(result.traits, source.traits, faithful)
-    if about_model:
+    if about_model and not result.traits.about_model:
         result.traits = result.traits._replace(about_model=True)
     return result
 
@@ -173,6 +186,8 @@ def _combined(ours: Traits, theirs: Traits, faithful: bool) -> Traits:
 
 
 def _names_model(value: Value) -> bool:
+    if type(value) is Unknown:
+        return False
     if isinstance(value, Choice):
         return _names_model(value.then) or _names_model(value.otherwise)
     last = value.parts[-1] if isinstance(value, Text) and value.parts else None
@@ -184,21 +199,24 @@ def _names_model(value: Value) -> bool:
 def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
     """An attribute or an entry. It keeps its owner's lifetime, unless its name knows better."""
     dotted = f"{whole.name}.{name}"[-_MAX_NAME:] if whole.name else name
-    traits = whole.traits
-    if traits is not NO_TRAITS:
-        traits = Traits(about_model=traits.about_model)
-    part = altered(whole, name=dotted, key=hash((whole.key, name)), traits=traits, used=None)
+    part = _copy(whole)
+    part.key, part.used = hash((whole.key, name)), None
+    if whole.traits is not NO_TRAITS:
+        part.traits = Traits(about_model=whole.traits.about_model)
     if whole.lifetime <= Lifetime.UNKNOWN:
         part.place = place
-    meaning = meaning_of(name)
-    if whole.cause in _GUESSED and meaning is Meaning.SETTING:
-        part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
-    elif whole.cause in _GUESSED and meaning in (Meaning.IDENTITY, Meaning.HISTORY):
-        part.lifetime, part.cause = _BY_MEANING[meaning]
-    elif whole.cause is Cause.HISTORY and meaning in (Meaning.SETTING, Meaning.IDENTITY, None):
-        part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
-    elif whole.cause is Cause.HISTORY and meaning is Meaning.HISTORY:
-        part.traits = whole.traits
+    if whole.cause in _GUESSED:
+        meaning = meaning_of(name)
+        if meaning is Meaning.SETTING:
+            part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
+        elif meaning in (Meaning.IDENTITY, Meaning.HISTORY):
+            part.lifetime, part.cause = _BY_MEANING[meaning]
+    elif whole.cause is Cause.HISTORY:
+        meaning = meaning_of(name)
+        if meaning in (Meaning.SETTING, Meaning.IDENTITY, None):
+            part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
+        elif meaning is Meaning.HISTORY:
+            part.traits = whole.traits
     return christened(part, dotted, place)
 
 
@@ -216,29 +234,31 @@ def member_of(collection: Unknown, label: object = "") -> Unknown:
 
 
 @lru_cache(maxsize=16384)
-def _told_by(name: str) -> tuple[Meaning | None, str | None, str | None, bool]:
+def _told_by(name: str) -> tuple[Meaning | None, str | None, str | None, bool] | None:
     last = name.rpartition(".")[2]
-    return meaning_of(last), personal_field(name), secret_field(name), is_about_model(last)
+    meaning = meaning_of(last) if meaning_of(last) in _BY_MEANING else None
+    told = meaning, personal_field(name), secret_field(name), is_about_model(last)
+    return told if any(told) else None
 
 
 def christened(value: Unknown, name: str, place: Place, per_object: bool = False) -> Unknown:
     """The value under a new name, with what that name says of it."""
-    meaning, personal, secret, about_model = _told_by(name)
-    tells = (meaning and meaning in _BY_MEANING) or personal or secret or about_model
-    if isinstance(value, External) and (value.options or not tells):
+    told = _told_by(name)
+    if type(value) is External and (value.options or not told):
         return value
-    named = altered(value, name=name)
-    if not tells:
+    named = _copy(value)
+    named.name = name
+    if not told:
         return named
-    if value.lifetime is Lifetime.UNKNOWN and meaning in _BY_MEANING and not value.traits.declared:
-        assert meaning is not None
+    meaning, personal, secret, about_model = told
+    if meaning and value.lifetime is Lifetime.UNKNOWN and not value.traits.declared:
         named.lifetime, named.cause = _BY_MEANING[meaning]
         if per_object and meaning is Meaning.QUESTION:
             named.lifetime = Lifetime.SESSION
     elif meaning is Meaning.HISTORY and value.cause in (Cause.INPUT, Cause.LOOKUP, Cause.IDENTITY):
         named.lifetime, named.cause = _BY_MEANING[meaning]
     traits = value.traits
-    if (personal or secret or about_model) and not traits.digest:
+    if (personal or secret or (about_model and not traits.about_model)) and not traits.digest:
         named.traits = traits._replace(
             personal=traits.personal or (Sensitive(personal, place) if personal else None),
             secret=traits.secret or (Sensitive(secret, place) if secret else None),
@@ -250,6 +270,6 @@ def christened(value: Unknown, name: str, place: Place, per_object: bool = False
 def used_at(value: Value, place: Place) -> Value:
     if type(value) is not Unknown:
         return value
-    copy = altered(value)
+    copy = _copy(value)
     copy.used = place
     return copy

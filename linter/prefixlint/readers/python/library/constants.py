@@ -30,8 +30,8 @@ _WEB_REQUESTS = frozenset({"flask.request", "quart.request", "bottle.request", "
 
 
 def external_constant(path: str, place: Place) -> Value | None:
-    package, name = path.partition(".")[0], path.rpartition(".")[2]
-    if name in _ABSENT_MARKS and package in ("openai", "anthropic"):
+    name = path.rpartition(".")[2]
+    if name in _ABSENT_MARKS and path.startswith(("openai.", "anthropic.")):
         return NONE
     if path in _WEB_REQUESTS:
         return Unknown(place, Lifetime.CALL, Cause.INPUT, "request", key=hash(path))
@@ -44,6 +44,15 @@ def external_constant(path: str, place: Place) -> Value | None:
 
 def as_data(m: Machine, value: Value) -> Any:
     """The value as Python data, or UNKNOWN if any of it is not known."""
+    if isinstance(value, Unknown):
+        return UNKNOWN
+    if type(value) is Const:
+        return value.value
+    known = string(value)
+    return _converted(m, value) if known is None else known
+
+
+def _converted(m: Machine, value: Value) -> Any:
     remaining = _MAX_VALUES
 
     def convert(each: Value) -> Any:
@@ -63,8 +72,6 @@ def as_data(m: Machine, value: Value) -> Any:
             return {key: convert(entry) for key, entry in each.entries.items()}
         raise LookupError
 
-    if isinstance(value, Unknown):
-        return UNKNOWN
     try:
         return convert(value)
     except (LookupError, RecursionError):

@@ -53,7 +53,7 @@ def literal(text: str, place: Place) -> Text:
 
 
 def length(text: Text) -> int:
-    return sum(len(part.text) for part in text.parts if type(part) is Literal)
+    return sum([len(part.text) for part in text.parts if type(part) is Literal])
 
 
 def name_of(node: ast.expr) -> str:
