@@ -11,6 +11,7 @@ from prefixlint.model.source import Place
 from prefixlint.readers.python.code.heat import Heat, own_name
 from prefixlint.readers.python.code.pruning import pruning_test
 from prefixlint.readers.python.code.signs import (
+    BOOKKEEPING_NAME,
     MUTATORS,
     PROMPT_NAME,
     REQUEST_WORDS,
@@ -185,6 +186,10 @@ class Function:
             step.heat is Heat.HOT or any(map(SENDING_NAME.search, step.calls))
             for step in self.steps
         )
+
+    @cached_property
+    def keeps_books(self) -> bool:
+        return bool(BOOKKEEPING_NAME.search(self.name))
 
     @cached_property
     def counts_media(self) -> bool:

@@ -12,10 +12,12 @@ from typing import NamedTuple
 from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
-from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of
+from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of, steps_of
 
 SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
 _DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
+_TESTS = (ast.If, ast.While)
+_JUMPS = (ast.Continue, ast.Break)
 _NO_NAMES: frozenset[str] = frozenset()
 
 
@@ -61,7 +63,7 @@ class Body:
             if step.writes & changed and _shares_objects(step):
                 for name in step.reads:
                     self._aliases[name] |= step.writes & changed
-            if isinstance(step.node, ast.Continue | ast.Break):
+            if type(step.node) in _JUMPS:
                 self._jumps[_loop_around(step)].append(step)
 
     def _written_by(self, step: Step) -> set[str]:
@@ -83,7 +85,6 @@ class Body:
 
     def _slice(self, goal: Goal) -> Slice:
         found = Slice(set(), set(), set(), set())
-        returns = [step for step in self.steps if isinstance(step.node, ast.Return)]
         if goal.requests:
             senders = self._senders(goal)
             self._keep(found, senders)
@@ -93,6 +94,7 @@ class Body:
                     found.sending.add(loop.node)
                     loop = _loop_around(loop)
         if goal.result:
+            returns = [step for step in self.steps if type(step.node) is ast.Return]
             self._keep(found, returns, [YIELDED])
             found.valued.update(step.node for step in returns)
         self._keep(found, [], goal.changed)
@@ -112,12 +114,12 @@ class Body:
                 {*step.calls, *step.reads, *_bare(step.reads)}
             )
             to_a_model = step.sends and (small or any(map(MODEL_CALL_NAME.search, step.calls)))
-            warmly = to_a_model and (step.heat or not warm.isdisjoint(step.hands))
+            warmly = to_a_model and (not warm.isdisjoint(step.hands) or self._is_warm(step))
             built = called or (
                 not goal.only_calls
                 and (
                     step.heat is Heat.HOT
-                    or bool(warmly)
+                    or warmly
                     or (step.heat is Heat.WARM and small and isinstance(step.node, ast.Return))
                 )
             )
@@ -131,6 +133,13 @@ class Body:
             if (step.heat or not warm.isdisjoint(step.reads)) and not step.sends:
                 warm |= step.writes | step.changes
         return senders
+
+    def _is_warm(self, step: Step) -> bool:
+        """An inner function is one step, in which the heat and the send may be unrelated."""
+        if step.heat is Heat.WARM and isinstance(step.node, ast.FunctionDef | ast.AsyncFunctionDef):
+            inner = steps_of(step.node.body, nested=True, in_builder=False)
+            return Body(inner, self._method_use).makes_requests
+        return bool(step.heat)
 
     @cached_property
     def makes_requests(self) -> bool:
@@ -148,12 +157,13 @@ class Body:
                 if name not in found.names:
                     found.names.add(name)
                     writers = self._writers.get(name, ())
-                    found.valued.update(step.node for step in writers)
-                    waiting += writers
+                    for writer in writers:
+                        found.valued.add(writer.node)
+                        waiting.append(writer)
                     wanted += self._also_needed(name)
             elif (step := waiting.pop()).node not in found.kept:
                 found.kept.add(step.node)
-                is_test = isinstance(step.node, ast.If | ast.While) and not step.heat
+                is_test = type(step.node) in _TESTS and not step.heat
                 wanted += filter(self._is_cheap, step.reads) if is_test else step.reads
                 waiting += self._jumps.get(step, ())
                 if step.parent:

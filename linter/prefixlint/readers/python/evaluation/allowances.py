@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from prefixlint.model.patterns import regex
 from prefixlint.model.values import Cause, Fields, Items, Lifetime, Text, Unknown, Value, string
 from prefixlint.readers.python.code.definitions import FEW_STATEMENTS, Function
-from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, BUILDING_NAME
+from prefixlint.readers.python.code.signs import BUILDING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.budget import (
     HEAVY_WRAPPER_STEPS,
     HELPER_CALL_STEPS,
     MAX_SAMPLES,
+    MAX_TRIED_STATEMENTS,
     SENDING_CALL_STEPS,
     SIDE_CALL_STEPS,
     TINY_FUNCTION,
@@ -68,8 +69,7 @@ def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
         return SENDING_CALL_STEPS if affordable else 0
     if m.brief and _is_aside(m, closure, call):
         return 0
-    keeps_books = BOOKKEEPING_NAME.search(function.name)
-    if keeps_books and any(isinstance(m.view(value), Items) for value in call.args):
+    if function.keeps_books and any(isinstance(m.view(value), Items) for value in call.args):
         return 0
     return _allowance_for_value(m, closure, call, goal)
 
@@ -160,10 +160,13 @@ def _is_telling(outer: Machine, function: Function) -> bool:
     returns = getattr(function.node, "returns", None)
     if returns and not _MAY_TELL.search(f"{function.name} {ast.unparse(returns)}"):
         return False
+    goal = Goal(result=True)
+    if len(function.body.slice(goal).kept) > MAX_TRIED_STATEMENTS:
+        return False
     with outer.spawn(function.module, Phase.CALL) as m, suppress(OutOfStepsError, PathRaisesError):
         m.probing = True
         m.step_limit = VALUE_CALL_STEPS if function.mentions_requests else SIDE_CALL_STEPS
-        return _tells(m, entries.enter(m, function, Goal(result=True)), depth=0)
+        return _tells(m, entries.enter(m, function, goal), depth=0)
     return False
 
 

@@ -4,6 +4,7 @@ MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too comp
 IMPORT_STEPS = MAX_STEPS // 4  # For a global or a class attribute.
 INLINING_STEPS = 4_000  # Past it, an entry follows no more calls.
 VALUE_CALL_STEPS = 2_000  # For a call whose result is wanted, with all that it calls.
+MAX_TRIED_STATEMENTS = 150  # A result that takes more of them hardly ever fits in those steps.
 SIDE_CALL_STEPS = 250  # For a short function that shows no sign of prompts.
 HELPER_CALL_STEPS = 2 * SIDE_CALL_STEPS  # For such a function, if it is tiny or is given a prompt.
 TINY_FUNCTION = 8  # Lines of code.

@@ -80,7 +80,10 @@ def own_member(m: Machine, cls: Class, name: str) -> Value | None:
 def member(m: Machine, cls: Class, name: str, after: Class | None = None) -> Value | None:
     line = lineage(m, cls)
     start = line.index(after) + 1 if after in line else 0
-    return next(filter(None, (own_member(m, each, name) for each in line[start:])), None)
+    for each in line[start:]:
+        if found := own_member(m, each, name):
+            return found
+    return None
 
 
 def construct(m: Machine, definition: Definition, call: Call) -> Value:
@@ -116,11 +119,12 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     """What construction gives an attribute. Only the statements that bear on it are followed."""
     line = lineage(m, instance.cls)
     is_set = any(f"self.{name}" in cls.changers for cls in line)
-    constructors = [
-        found for c in CONSTRUCTORS if isinstance(found := member(m, instance.cls, c), Closure)
-    ]
     spent = m.steps - m.free_steps > INLINING_STEPS
-    if instance.wanted is not None or not is_set or not constructors or spent:
+    followed = CONSTRUCTORS if is_set and instance.wanted is None and not spent else ()
+    constructors = [
+        found for each in followed if isinstance(found := member(m, instance.cls, each), Closure)
+    ]
+    if not constructors:
         return field_value(m, instance, name)
     decisions, mark = m.decisions, m.mark()
     scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))

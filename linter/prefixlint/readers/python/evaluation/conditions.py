@@ -100,12 +100,12 @@ def truth(m: Machine, value: Value, place: Place) -> Value:
     if value is TRUE or value is FALSE:
         return value
     value = m.view(value)
+    if isinstance(value, Choice):
+        then, otherwise = truth(m, value.then, place), truth(m, value.otherwise, place)
+        return m.joined(value.condition, then, otherwise)
+    if isinstance(value, Unknown):
+        return _is_set(value, place)
     match value:
-        case Choice():
-            then, otherwise = truth(m, value.then, place), truth(m, value.otherwise, place)
-            return m.joined(value.condition, then, otherwise)
-        case Unknown():
-            return _is_set(value, place)
         case Const():
             return verdict(bool(value.value))
         case Text():

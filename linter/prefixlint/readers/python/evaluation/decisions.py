@@ -7,12 +7,14 @@ on a single condition and still stays tied to the tests that it is made of.
 from __future__ import annotations
 
 from collections.abc import Hashable
+from operator import attrgetter
 
 from prefixlint.model.values import Choice, Condition, Unknown, Value
 from prefixlint.readers.python.evaluation.objects import FALSE, TRUE
 
 Assumption = tuple[Condition, bool]
 _MAX_DEPTH = 3  # Of definitions within definitions. A deeper test loses its definition.
+_WEIGHT = attrgetter("positional", "subject.lifetime")
 
 
 class Decisions:
@@ -27,12 +29,14 @@ class Decisions:
         if condition.equals is not None and condition.subject.key in self._known:
             return False  # It is already taken to equal something else.
         truth = condition.definition
+        if truth is None:
+            return None
         while type(truth) is Choice:
             holds = self.of(truth.condition)
             if holds is None:
                 return None
             truth = truth.then if holds else truth.otherwise
-        return None if truth is None else truth is TRUE
+        return truth is TRUE
 
     def assume(self, condition: Condition, holds: bool) -> None:
         if self.of(condition) is None:
@@ -93,9 +97,11 @@ def as_condition(truth: Choice) -> Assumption:
     """One condition, and the outcome of it that makes the test true."""
     if truth.width == 2:
         return truth.condition, truth.then is TRUE
-    parts = _conditions_in(truth)
-    leading = max(parts, key=lambda part: (part.positional, part.subject.lifetime))
-    depth = 1 + max(part.depth for part in parts)
+    parts: list[Condition] = []
+    key = hash(_spelling(truth, parts))
+    leading = max(parts, key=_WEIGHT)
+    depth = 1 + max([part.depth for part in parts])
+    inputs = frozenset().union(*[part.subject.inputs for part in parts])
     opaque = depth > _MAX_DEPTH
     about_model = opaque and any(part.subject.traits.about_model for part in parts)
     source = leading.subject
@@ -103,26 +109,15 @@ def as_condition(truth: Choice) -> Assumption:
     if traits.about_model != about_model:
         traits = traits._replace(about_model=about_model)
     subject = Unknown(
-        source.place,
-        source.lifetime,
-        source.cause,
-        source.name,
-        traits,
-        hash(_spelling(truth)),
-        source.tick,
+        source.place, source.lifetime, source.cause, source.name, traits, key, source.tick, inputs
     )
-    subject.inputs = frozenset().union(*(part.subject.inputs for part in parts))
     definition, depth = (None, 0) if opaque else (truth, depth)
     return Condition(subject, leading.place, None, definition, leading.positional, depth), True
 
 
-def _conditions_in(truth: Value) -> list[Condition]:
-    if type(truth) is not Choice:
-        return []
-    return [truth.condition, *_conditions_in(truth.then), *_conditions_in(truth.otherwise)]
-
-
-def _spelling(truth: Value) -> Hashable:
-    if isinstance(truth, Choice):
-        return truth.condition.key, _spelling(truth.then), _spelling(truth.otherwise)
-    return truth is TRUE
+def _spelling(truth: Value, parts: list[Condition]) -> Hashable:
+    """It also adds the test's conditions to `parts`."""
+    if not isinstance(truth, Choice):
+        return truth is TRUE
+    parts.append(truth.condition)
+    return truth.condition.key, _spelling(truth.then, parts), _spelling(truth.otherwise, parts)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Fields, Items, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
-from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.evaluation import allowances, entries, histories, subscripts
@@ -107,7 +106,7 @@ def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
     onward = (
         bool(carrying)
         and not m.testing
-        and not BOOKKEEPING_NAME.search(function.name)
+        and not function.keeps_books
         and (function.may_send or function.line_count <= TINY_FUNCTION)
     )
     requests = m.frame.recording and (on_the_way or onward)

@@ -66,7 +66,7 @@ def either(condition: Condition, then: Value, otherwise: Value) -> Value:
             place = then.place
             middle = Choice(condition, Text(first, place), Text(second, place), place)
             return Text((*before, middle, *after), place)
-    if type(then) is not Choice and _equal(then, otherwise):
+    if type(then) is not Choice and type(otherwise) is not Choice and _equal(then, otherwise):
         return then
     return Choice(condition, then, otherwise, otherwise.place if then is ABSENT else then.place)
 
@@ -84,7 +84,7 @@ def either_contents(condition: Condition, then: Value, otherwise: Value) -> Valu
     """Two states of one list or mapping."""
     if isinstance(then, Items) and isinstance(otherwise, Items):
         before, first, second, after = _split(then.items, otherwise.items)
-        too_many = len(list(islice(_nested((*first, *second)), _MAX_SPLICED + 1))) > _MAX_SPLICED
+        too_many = any(islice(_nested(first + second), _MAX_SPLICED, None))
         if too_many or (not first and not second):
             return then if len(first) >= len(second) else otherwise
         middle = Splice(condition, Items(first, then.place), Items(second, then.place), then.place)
@@ -118,7 +118,7 @@ def _nested(items: Sequence[Value]) -> Iterator[Splice]:
                 yield from _nested(side.items if isinstance(side, Items) else ())
 
 
-def _split(one: Sequence[T], other: Sequence[T]) -> tuple[tuple[T, ...], ...]:
+def _split(one: tuple[T, ...], other: tuple[T, ...]) -> tuple[tuple[T, ...], ...]:
     """The shared start, what each has in the middle, and the shared end."""
     limit = min(len(one), len(other))
     start = 0
@@ -127,16 +127,15 @@ def _split(one: Sequence[T], other: Sequence[T]) -> tuple[tuple[T, ...], ...]:
     end = 0
     while end < limit - start and one[-1 - end] is other[-1 - end]:
         end += 1
-    pieces = (
+    return (
         one[:start],
         one[start : len(one) - end],
         other[start : len(other) - end],
         one[len(one) - end :],
     )
-    return tuple(map(tuple, pieces))
 
 
-def added_to(old: Sequence[T], new: Sequence[T]) -> tuple[tuple[T, ...], ...] | None:
+def added_to(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[tuple[T, ...], ...] | None:
     """What is before the addition, the addition and what is after, if `new` only adds to `old`."""
     before, removed, added, after = _split(old, new)
     return None if removed else (before, added, after)

@@ -80,7 +80,7 @@ def _generalised_items(m: Machine, old: Items, new: Items, run: Run) -> Items | 
         source = with_traits(source, edited=edit) if edit else source
     if not run.exact and len(list(flattened(added))) > MAX_SAMPLES:
         added = samples(added)
-    rounds = [replace(run, source=source, items=added)] if added else []
+    rounds = [Run(source, added, run.place, run.exact)] if added else []
     return type(new)((*head, *rounds, *tail), new.place)
 
 

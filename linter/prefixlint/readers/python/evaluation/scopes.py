@@ -30,6 +30,8 @@ from prefixlint.readers.python.library.constants import external_constant
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
+_NEVER_REBOUND = (Closure, Definition, Imported)
+
 
 def lookup(m: Machine, name: str, place: Place) -> Value:
     frame: Frame | None = m.frame
@@ -72,7 +74,7 @@ def global_of(m: Machine, module: Module, name: str) -> Value | None:
         initial = m.world.remember((module, name), lambda: _import_time(m, module, name), None)
         if initial is None:
             return None
-        if isinstance(initial, Closure | Definition | Imported) or name not in module.writers:
+        if isinstance(initial, _NEVER_REBOUND) or name not in module.writers:
             return initial
         if value := declared(m, f"{module.name}.{name}", initial.place):
             return value

@@ -70,7 +70,7 @@ def members(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
             return _set_members(m, contents, place)
         case Items():
             return tuple(
-                _iterated(item, place) if isinstance(item, Run) else item for item in contents.items
+                [_iterated(item, place) if type(item) is Run else item for item in contents.items]
             )
         case Choice():
             sides = (

@@ -169,10 +169,10 @@ def repeated(m: Machine, text: Text, count: int, place: Place) -> Value:
 
 def spread(value: Value) -> Value:
     """A short text with choices inside, as a choice of whole texts, such as a test needs."""
-    if not isinstance(value, Text) or len(value.parts) > _MAX_SPREAD or length(value) > _SHORT:
+    if not isinstance(value, Text) or len(value.parts) > _MAX_SPREAD or string(value):
         return value
     choices = [i for i, part in enumerate(value.parts) if isinstance(part, Choice)]
-    if not 0 < len(choices) <= 2:
+    if not 0 < len(choices) <= 2 or length(value) > _SHORT:
         return value
     at = choices[0]
     before, choice, after = value.parts[:at], value.parts[at], value.parts[at + 1 :]

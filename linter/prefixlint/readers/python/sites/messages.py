@@ -55,7 +55,7 @@ def body_of(turns: Sequence[Value], place: Place) -> Fields:
 
 def named_message(m: Machine, class_name: str, call: Call) -> Value | None:
     """A message class of any library or application, known by its name."""
-    content = call.argument(0, "content", "text")
+    content = call.argument(0, "content", "text") if "Message" in class_name else None
     if content and (found := _MESSAGE_CLASS.fullmatch(class_name)):
         return m.own(message(ROLES[found[1].lower()], content, call.place))
     return None
