@@ -25,6 +25,7 @@ class Index:
         self._vocabularies: dict[Path, bytes] = {}
         self._mentions: dict[str, list[Path]] = {}
         self._imports: dict[tuple[str, Path], Path | None] = {}
+        self._near: dict[Path, list[Path]] = {}
 
     @cached_property
     def paths(self) -> list[Path]:
@@ -121,16 +122,12 @@ class Index:
         top = name.partition(".")[0]
         if top in _LIBRARIES:
             return None
-        above = [
-            folder for folder in importer.parents if folder.is_relative_to(self.files.root.parent)
-        ]
-        near = [folder for folder in above if not self._is_package(folder.as_posix())]
         elsewhere = [
             Path(base)
             for base in self._bases.get(top, ())
             if self._is_package(f"{base}/{top}") or base.endswith("/src")
         ]
-        for base in (*near, self.files.root, *elsewhere):
+        for base in (*self._bases_above(importer.parent), self.files.root, *elsewhere):
             found = self.beneath(base, name)
             if (
                 found
@@ -139,6 +136,13 @@ class Index:
             ):
                 return found
         return None
+
+    def _bases_above(self, start: Path) -> list[Path]:
+        if start not in self._near:
+            top = self.files.root.parent
+            above = [each for each in (start, *start.parents) if each.is_relative_to(top)]
+            self._near[start] = [each for each in above if not self._is_package(each.as_posix())]
+        return self._near[start]
 
     def is_test(self, path: Path) -> bool:
         return bool(_TEST_PATH.search(path.as_posix()[len(self.files.root.as_posix()) :]))
