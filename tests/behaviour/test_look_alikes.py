@@ -1,5 +1,7 @@
 """Code that resembles a fault and loses nothing."""
 
+import pytest
+
 
 def test_a_clock_at_the_end_of_a_one_off_request(example):
     example(
@@ -124,3 +126,35 @@ def test_a_loop_over_the_pairs_of_a_table_of_settings(example):
                 )
         """,
     )
+
+
+_LABELS = "Title of the document: {page.title}. Its text, as it was retrieved, follows: {page.text}"
+_LISTINGS = {
+    "joined": f'''listed = "; ".join(f"{_LABELS}" for page in found)''',
+    "added up": f'''listed = ""\n    for page in found:\n        listed += f"{_LABELS}"''',
+    "in a template": f'''listed = "{{}}".format("".join([f"{_LABELS}" for page in found]))''',
+    "in Jinja": "listed = Template('{% for page in found %}"
+    + _LABELS.replace("{", "{{").replace("}", "}}")
+    + "{% endfor %}').render(found=found)",
+}
+
+
+@pytest.mark.parametrize("listing", _LISTINGS.values(), ids=_LISTINGS)
+def test_the_labels_of_retrieved_documents_are_not_stable_text(project, listing):
+    def findings(ending):
+        code = (
+            "from jinja2 import Template\n"
+            "def ask(question, store, client):\n"
+            "    found = store.search(question)\n"
+            f"    {listing}\n"
+            f"    text = listed + {ending!r}\n"
+            "    client.responses.create(model='gpt-5.4', instructions=text, input=question)\n"
+        )
+        return [
+            (each["severity"], each["rule"]) for each in project.write({"app.py": code}).findings()
+        ]
+
+    assert findings("") == []
+    assert findings("Answer from these documents alone, and say which of them you used.") == [
+        ("note", "variable-before-stable")
+    ]

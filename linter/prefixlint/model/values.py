@@ -152,6 +152,7 @@ class Hole:
     filled: Place | None = None
     sample: str | None = None
     outer: Place | None = None  # The placeholder that the text around it fills in turn.
+    labels: frozenset[Place] = frozenset()  # For a collection: the literals around each member.
 
 
 @dataclass(slots=True, eq=False)

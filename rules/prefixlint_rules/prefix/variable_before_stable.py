@@ -48,7 +48,8 @@ def ask(question):
 
 A value whose lifetime is unknown is never reported; declare it under `lifetimes`. Below 256 tokens
 a reordering saves too little to be worth its effect on the answers. An argument in a user turn
-ahead of a history is taken for the conversation's task, which stays the same.
+ahead of a history is taken for the conversation's task, which stays the same. The labels
+around each member of a changing list do not count as system text.
 
 ## Source
 
@@ -134,7 +135,10 @@ def _grows_beside_history(layout: Layout, hole: Hole) -> bool:
 
 def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
     before = stable_tokens(s for s in layout.segments[:index] if s.block.is_system)
-    after = stable_tokens(s for s in layout.segments[index:] if s.block.is_system)
+    # What is written around each member of a changing list goes wherever the list goes.
+    labels = {place for s in layout.segments if s.hole and changes(s) for place in s.hole.labels}
+    movable = (s for s in layout.segments[index:] if s.place not in labels)
+    after = stable_tokens(s for s in movable if s.block.is_system)
     return after >= _A_SENTENCE and after > before
 
 

@@ -34,7 +34,7 @@ from prefixlint.readers.python.evaluation.merging import (
 from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Instance, Window
 from prefixlint.readers.python.evaluation.state import Change, next_key
 from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
-from prefixlint.readers.python.library import lists
+from prefixlint.readers.python.library import lists, texts
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -104,7 +104,7 @@ def _grown_text(old: Value, new: Value, run: Run) -> Value | None:
         head, added, tail = (), new.parts if isinstance(new, Text) else (), ()
     else:
         return None
-    return Text((*head, run.as_hole(), *added, *tail), old.place)
+    return Text((*head, *texts.listing(run.as_hole(), added), *tail), old.place)
 
 
 def before_a_later_round(m: Machine, change: Change, began: int, place: Place) -> Value:

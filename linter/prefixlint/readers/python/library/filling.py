@@ -49,7 +49,7 @@ def _moved(
         if isinstance(part, Hole) and section:
             part = replace(part, outer=hole)
         elif isinstance(part, Hole):
-            part = Hole(part.value, hole, name or part.name, filled)
+            part = Hole(part.value, hole, name or part.name, filled, labels=part.labels)
         elif isinstance(part, Choice):
             m.spend()
             then, otherwise = (

@@ -6,6 +6,7 @@ import ast
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,7 @@ from prefixlint.readers.python.evaluation.objects import Instance, PathText, Spl
 from prefixlint.readers.python.evaluation.unknowns import derived, opaque, with_traits
 from prefixlint.readers.python.library import clocks, lists
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
+from prefixlint.readers.python.sites.contents import Contents
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -153,11 +155,17 @@ def _joined(
         parts += () if opening else separator
         if isinstance(item, Run):
             source = item.source
-            parts.append(Hole(source, place if source.traits.thread else item.place, source.name))
-            parts += _joined(m, separator, item.items, place)
+            whole = Hole(source, place if source.traits.thread else item.place, source.name)
+            parts += listing(whole, tuple(_joined(m, separator, item.items, place)))
         else:
             parts += parts_of(m, item, (item.used if isinstance(item, Unknown) else None) or place)
     return parts
+
+
+def listing(collection: Hole, member: tuple[Part, ...]) -> tuple[Part, ...]:
+    """A collection that is written out, with the text of one member standing for them all."""
+    literals = Contents(Text(member, collection.place)).literals
+    return replace(collection, labels=frozenset(each.place for each in literals)), *member
 
 
 def repeated(m: Machine, text: Text, count: int, place: Place) -> Value:
