@@ -42,8 +42,8 @@ class Baselines:
             accepted = read_entries(file)
             paths = {_path_of(entry, file) for entry in accepted}
             for finding in _matched(self._entries(report, file, paths), accepted):
-                known.add(_identity(finding))
-        new = [f for f in report.findings if _identity(f) not in known]
+                known.add(_key_within_a_run(finding))
+        new = [f for f in report.findings if _key_within_a_run(f) not in known]
         return report._replace(findings=new)
 
     def update(self, report: Report, named: Sequence[Path]) -> list[Update]:
@@ -51,7 +51,7 @@ class Baselines:
         # All are read first, so that a corrupt one leaves every one of them as it is.
         stored = {file: read_entries(file) if file.exists() else [] for file in self.files()}
         folders = [absolute(path) for path in named if path.is_dir()]
-        reported = set(map(_identity, report.findings))
+        reported = set(map(_key_within_a_run, report.findings))
         updates = []
         for file, before in stored.items():
             found = self._entries(report, file, {f.span.source.path for f in report.findings})
@@ -59,7 +59,9 @@ class Baselines:
             kept = [entry for entry in before if entry not in settled]
             known = set(_matched(found, kept))
             new = [
-                entry for f, entry in found.items() if f not in known and _identity(f) in reported
+                entry
+                for f, entry in found.items()
+                if f not in known and _key_within_a_run(f) in reported
             ]
             old, now = (Counter(entry.key for entry in state) for state in (before, kept + new))
             write_entries(file, kept + new)
@@ -117,7 +119,7 @@ class Baselines:
                 yield entry
 
 
-def _identity(finding: Finding) -> Hashable:
+def _key_within_a_run(finding: Finding) -> Hashable:
     """The same in two checks of the same files."""
     return finding.rule, finding.span, finding.cause
 
