@@ -69,13 +69,13 @@ def _is_hot_call(backwards: str) -> bool:
     return known or bool(signs.LOADER_NAME.search(name))
 
 
-def _heat_of_text(statement: str) -> Heat | None:
+def _heat_of_text(statement: str) -> Heat:
     lowered = statement.lower()
     may_be_named = "prompt" in lowered or "system" in lowered or "instruction" in lowered
     if not may_be_named and len(statement) < signs.LONG_TEXT:
-        return None
+        return Heat.NONE
     if not _JOIN.search(statement):
-        return None
+        return Heat.NONE
     code = without_text(statement)
     is_long = len(statement) - len(code) >= signs.LONG_TEXT
     if may_be_named and signs.PROMPT_NAME.search(code):
@@ -85,4 +85,4 @@ def _heat_of_text(statement: str) -> Heat | None:
     if is_long:
         speaks = signs.SPEAKS_TO_A_MODEL.search(_LINE_OPENING.sub("\n", lowered))
         return Heat.HOT if speaks else Heat.WARM
-    return None
+    return Heat.NONE

@@ -106,8 +106,8 @@ class State:
         """The value as it is now, on this path."""
         if type(value) is Choice:
             value = self.narrow(value)
-        if self.adopted and isinstance(value, Unknown):
-            value = self.adopted.get(value.key, value)
+        if self.adopted:
+            value = self.identity(value)
         return self.heap.get(value, value)
 
     def narrow(self, value: Value) -> Value:
@@ -133,14 +133,11 @@ class State:
     def undo(self, mark: Mark) -> Changes:
         """Takes back the writes since `mark` to whatever existed then, and returns them."""
         self.decisions.retract(mark.assumptions)
-        return self._take_back(mark.writes, mark.tick)
-
-    def _take_back(self, writes: int, tick: int) -> Changes:
         changes: Changes = {}
         journal, heap = self._journal, self.heap
-        while len(journal) > writes:
+        while len(journal) > mark.writes:
             scope, key, old = journal.pop()
-            if (self.born.get(key, 0) if scope is heap else scope.tick) >= tick:
+            if (self.born.get(key, 0) if scope is heap else scope.tick) >= mark.tick:
                 continue
             before = old or (key if scope is heap and isinstance(key, Value) else UNSET)
             slot = id(scope), key
@@ -212,18 +209,14 @@ class State:
     def _follow(
         self, condition: Condition, holds: bool, action: Action
     ) -> tuple[Value, Changes] | None:
-        # As `mark` and `undo`, in fewer calls: this runs for each side of each branch.
-        decisions = self.decisions
-        tick = self.tick = self.tick + 1
-        writes, assumptions = len(self._journal), len(decisions.made)
-        decisions.assume_open(condition, holds)
+        mark = self.mark()
+        self.decisions.assume_open(condition, holds)
         try:
             result = action()
         except PathRaisesError:
-            result = None
-        decisions.retract(assumptions)
-        changes = self._take_back(writes, tick) if len(self._journal) > writes else {}
-        return None if result is None else (result, changes)
+            self.undo(mark)
+            return None
+        return result, self.undo(mark)
 
 
 def _bounded(value: Value, is_exit: bool = False) -> Value:

@@ -76,8 +76,7 @@ def assign(m: Machine, target: ast.expr, value: Value) -> None:
     if isinstance(target, ast.Name):
         if isinstance(value, Unknown):
             value = christened(value, target.id, m.place(target))
-        else:
-            m.recorder.saw_text(value, target.id)
+        m.recorder.saw_text(value, target.id)
         scopes.bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):
         m.recorder.saw_text(value, target.attr)

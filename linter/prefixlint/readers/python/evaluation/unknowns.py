@@ -76,9 +76,7 @@ def with_traits(unknown: Unknown, **traits: Any) -> Unknown:
 
 
 def opaque(m: Machine, place: Place, name: str = "") -> Unknown:
-    unknown = Unknown(place)
-    unknown.name, unknown.key, unknown.tick = name, next_key(), m.tick
-    return unknown
+    return Unknown(place, Lifetime.UNKNOWN, Cause.OPAQUE, name, NO_TRAITS, next_key(), m.tick)
 
 
 def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.CALL) -> Unknown:
@@ -98,8 +96,6 @@ def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
     for value in islice(waiting, _MAX_SCANNED):
         if isinstance(value, Hole):
             yield value.value
-        elif type(value) is Text:
-            waiting += _open_parts(value)
         elif type(value) is not Const:
             contents = m.view(value)
             if isinstance(contents, Unknown):
@@ -111,17 +107,13 @@ def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
                 yield Unknown(contents.place, Lifetime.PROCESS, traits=traits)
 
 
-def _open_parts(text: Text) -> list[Hole | Choice]:
-    return [part for part in text.parts if not isinstance(part, Literal)]
-
-
 def _inside(m: Machine, value: Value) -> Iterable[Value | Hole]:
+    if isinstance(value, Text):
+        return [part for part in value.parts if not isinstance(part, Literal)]
     if isinstance(value, Choice):
         return value.then, value.otherwise
     if isinstance(value, Items):
         return value.items[:_MAX_SCANNED]
-    if isinstance(value, Text):
-        return _open_parts(value)
     if isinstance(value, Run):
         return value.source, *value.items
     if isinstance(value, Instance):
@@ -147,10 +139,7 @@ def combination_of(
     values: list[Value], sources: Iterable[Unknown], place: Place, faithful: bool = False
 ) -> Unknown:
     """`sources` are the unknowns in the values."""
-    result = Unknown(place)
-    result.key = next_key()
-    if faithful:
-        result.lifetime = Lifetime.CONSTANT
+    result = Unknown(place, Lifetime.CONSTANT if faithful else Lifetime.UNKNOWN, key=next_key())
     about_model = any(map(_names_model, values))
     rank = (result.lifetime, False, False)
     for source in sources:
@@ -236,8 +225,9 @@ def member_of(collection: Unknown, label: object = "") -> Unknown:
 @lru_cache(maxsize=16384)
 def _told_by(name: str) -> tuple[Meaning | None, str | None, str | None, bool] | None:
     last = name.rpartition(".")[2]
-    meaning = meaning_of(last) if meaning_of(last) in _BY_MEANING else None
-    told = meaning, personal_field(name), secret_field(name), is_about_model(last)
+    meaning = meaning_of(last)
+    of_lifetime = meaning if meaning in _BY_MEANING else None
+    told = of_lifetime, personal_field(name), secret_field(name), is_about_model(last)
     return told if any(told) else None
 
 
