@@ -31,6 +31,10 @@ _SEEDS = {
     "text for a model": f"return f'You are a clerk. {LONG} {{question}}'",
     "turn that is sent": "turn = {'role': 'user', 'content': question}\n    return ask([turn])",
     "message that is sent": "return llm.generate([HumanMessage(question)])",
+    "message for a model": "turn = Message(prompt)\n    return self.generate(turn)",
+    "message in a list": "turn = Message(text)\n    return self.call([*history[-9:], turn])",
+    "stored message": "turn = Message(text)\n    history.append(turn)\n    self.call(history)",
+    "inner function": "def ask():\n        return self.call([Message(prompt)])\n    return ask",
     "short prompt that is sent": "prompt = f'Answer {question}'\n    return call_llm(prompt)",
     "long function": "x = 1\n    " * 90 + "return llm.chat(messages=turns)",
 }
@@ -60,3 +64,16 @@ def test_a_mere_word_gets_no_function_parsed(body):
     assert not skimmed.looks_hot
     assert "statements" not in vars(skimmed)
     assert not function_with(body, outlined=False).looks_hot
+
+
+@pytest.mark.parametrize("outlined", [False, True], ids=["parsed", "skimmed"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "note = StatusMessage(prompt)\n    self.call_later(self.show, note)",
+        f"def inner():\n        page = '{LONG}' + title\n        return page, show_prompt",
+    ],
+    ids=["one message", "unrelated statements of an inner function"],
+)
+def test_weak_signs_make_no_seed(body, outlined):
+    assert not function_with(body, outlined).looks_hot

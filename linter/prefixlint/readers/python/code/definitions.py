@@ -152,7 +152,7 @@ class Function:
         if self._emptied and not may_be_hot(self.name, self.text):
             return False
         heat = max((step.heat for step in self.steps), default=Heat.NONE)
-        if heat is not Heat.WARM:
+        if heat in (Heat.NONE, Heat.HOT):
             return heat is Heat.HOT
         if PROMPT_NAME.search(self.name) and self.line_count <= _SHORT_BUILDER:
             return True

@@ -20,8 +20,9 @@ _JOINING_METHODS = signs.FILLING_METHODS | {"join", "replace"}
 
 class Heat(IntEnum):
     NONE = 0
-    WARM = 1  # It may be part of a request, if the function makes a call that looks like a send.
-    HOT = 2
+    FAINT = 1  # It makes an object that is named like a turn, as widgets and events are too.
+    WARM = 2  # It may be part of a request, if the function makes a call that looks like a send.
+    HOT = 3
 
 
 def own_name(node: ast.expr) -> str:
@@ -95,8 +96,9 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
         return Heat.HOT if name != "format" or _names_a_template(receiver) else Heat.WARM
     if receiver and name in signs.AGENT_METHODS and signs.AGENT_NAME.search(own_name(receiver)):
         return Heat.HOT
+    by_name = Heat.FAINT if name.endswith("Message") else Heat.NONE
     if not call.keywords:
-        return Heat.WARM if name.endswith("Message") else Heat.NONE
+        return by_name
     keywords = {keyword.arg or "": keyword.value for keyword in call.keywords}
     names += keywords
     if not signs.CACHE_KEYS.isdisjoint(keywords) or _is_system(keywords.get("role")):
@@ -104,12 +106,8 @@ def _heat_of_call(call: ast.Call, names: list[str]) -> Heat:
     starts_a_chat = "system_prompt" in keywords and not _TURNS.isdisjoint(keywords)
     if starts_a_chat or _loads_a_template(call, name, keywords):
         return Heat.HOT
-    shaped = (
-        "role" in keywords
-        or name.endswith("Message")
-        or not signs.REQUEST_KEYWORDS.isdisjoint(keywords)
-    )
-    return Heat.WARM if shaped else Heat.NONE
+    shaped = "role" in keywords or not signs.REQUEST_KEYWORDS.isdisjoint(keywords)
+    return Heat.WARM if shaped else by_name
 
 
 def _names_a_template(node: ast.expr) -> bool:

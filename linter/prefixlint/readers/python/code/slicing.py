@@ -5,17 +5,18 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
-from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Step, root_of, steps_of
+from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Names, Step, root_of
 
 SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
 _DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
+_ADDING = frozenset({"append", "appendleft", "insert", "add"})
 _TESTS = (ast.If, ast.While)
 _JUMPS = (ast.Continue, ast.Break)
 _NO_NAMES: frozenset[str] = frozenset()
@@ -45,7 +46,9 @@ class MethodUse(NamedTuple):
 
 
 class Body:
-    def __init__(self, steps: list[Step], method_use: Callable[[str], MethodUse | None]) -> None:
+    def __init__(
+        self, steps: Sequence[Step], method_use: Callable[[str], MethodUse | None]
+    ) -> None:
         self.steps = steps
         self._method_use = method_use
         self._slices: dict[Goal, Slice] = {}
@@ -66,9 +69,9 @@ class Body:
             if type(step.node) in _JUMPS:
                 self._jumps[_loop_around(step)].append(step)
 
-    def _written_by(self, step: Step) -> set[str]:
+    def _written_by(self, step: Step) -> Names:
         if not step.touches:
-            return step.writes | step.changes
+            return step.writes | step.changes if step.changes else step.writes
         # In a long body, a call is taken to change its arguments only if its name says so.
         changing = len(self.steps) <= SMALL_BODY or any(map(CHANGING_NAME.search, step.calls))
         names = step.writes | step.changes | (step.touches if changing else set())
@@ -120,7 +123,7 @@ class Body:
                 and (
                     step.heat is Heat.HOT
                     or warmly
-                    or (step.heat is Heat.WARM and small and isinstance(step.node, ast.Return))
+                    or (bool(step.heat) and small and isinstance(step.node, ast.Return))
                 )
             )
             handed = not carrying.isdisjoint(step.hands) and not isinstance(step.node, ast.If)
@@ -136,14 +139,13 @@ class Body:
 
     def _is_warm(self, step: Step) -> bool:
         """An inner function is one step, in which the heat and the send may be unrelated."""
-        if step.heat is Heat.WARM and isinstance(step.node, ast.FunctionDef | ast.AsyncFunctionDef):
-            inner = steps_of(step.node.body, nested=True, in_builder=False)
-            return Body(inner, self._method_use).makes_requests
+        if step.inner and Heat.NONE < step.heat < Heat.HOT:
+            return Body(step.inner, self._method_use).makes_requests
         return bool(step.heat)
 
     @cached_property
     def makes_requests(self) -> bool:
-        return bool(self._senders(Goal(requests=True)))
+        return bool(self._senders(Goal(requests=True))) and not _only_hands_on_a_turn(self.steps)
 
     def _is_guard(self, test: Step) -> bool:
         matters = len(self.steps) <= SMALL_BODY or any("model" in name for name in test.reads)
@@ -189,12 +191,26 @@ class Body:
         return needed
 
 
+def _only_hands_on_a_turn(steps: Sequence[Step]) -> bool:
+    """One turn is no request, until it is put in a list or given to a model."""
+    if any(step.heat > Heat.FAINT for step in steps):
+        return False
+    turns = {name for step in steps if step.heat for name in step.writes}
+    return not any(
+        not _ADDING.isdisjoint(step.calls)
+        or any(map(MODEL_CALL_NAME.search, step.calls))
+        or any(getattr(node, "elts", None) for node in ast.walk(step.node))
+        for step in steps
+        if step.heat or not turns.isdisjoint(step.reads)
+    )
+
+
 def _gives_a_reply(step: Step, built: bool) -> bool:
     passed_through = not built and bool(step.hands)
     return step.sends or (passed_through and not any(map(BUILDING_NAME.search, step.writes)))
 
 
-def _bare(names: set[str]) -> set[str]:
+def _bare(names: Names) -> set[str]:
     return {name[5:] for name in names if name.startswith("self.")}
 
 

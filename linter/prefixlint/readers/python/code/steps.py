@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +14,8 @@ from prefixlint.readers.python.code.heat import Heat, heat_of
 
 ANY_ATTRIBUTE = "self.*"
 YIELDED = "<yielded>"
-_NO_NAMES: frozenset[str] = frozenset()
+Names = frozenset[str]
+_NO_NAMES: Names = frozenset()
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _REACHING_IN = (ast.Attribute, ast.Subscript, ast.Starred, ast.Await)
 _UNREAD = frozenset({"ctx", "op", "ops", "annotation", "returns", "type_comment", "kind"})
@@ -29,35 +31,21 @@ _BUILT_IN = frozenset(
 _KEEPS_ITS_ARGUMENTS = _BUILT_IN | signs.MUTATORS | signs.OBSERVERS
 
 
+@dataclass(slots=True, eq=False)
 class Step:
     """One simple statement, or the head of a compound one. `self.x` counts as one name."""
 
-    __slots__ = (
-        "calls",
-        "changes",
-        "hands",
-        "heat",
-        "node",
-        "parent",
-        "reads",
-        "touches",
-        "writes",
-    )
-
-    def __init__(self, node: ast.stmt, parent: Step | None) -> None:
-        self.node = node
-        self.parent = parent
-        self.reads: set[str] = set()
-        self.writes: set[str] = set()  # Names that it binds.
-        self.changes: set[str] = set()  # Names whose contents it changes.
-        self.hands: set[str] = set()  # Names that it passes to a call.
-        self.touches = _NO_NAMES  # Those of them, if the call is made for its effect.
-        self.calls: set[str] = set()
-        self.heat = Heat.NONE
-
-    @property
-    def sends(self) -> bool:
-        return any(map(is_sending, self.calls))
+    node: ast.stmt
+    parent: Step | None
+    reads: Names = _NO_NAMES
+    writes: Names = _NO_NAMES  # Names that it binds.
+    changes: Names = _NO_NAMES  # Names whose contents it changes.
+    hands: Names = _NO_NAMES  # Names that it passes to a call.
+    touches: Names = _NO_NAMES  # Those of them, if the call is made for its effect.
+    calls: Names = _NO_NAMES
+    sends: bool = False  # By the name of a call.
+    heat: Heat = Heat.NONE
+    inner: Sequence[Step] = ()  # Of an inner function.
 
 
 @lru_cache(maxsize=16384)
@@ -77,16 +65,28 @@ def steps_of(
         steps.append(step)
         if isinstance(node, DEFINITIONS):
             if nested and not isinstance(node, ast.ClassDef):
-                _scan(step, [*node.body, *node.decorator_list, *node.args.defaults], in_builder)
-            step.writes = {node.name}
+                _scan(step, [*node.decorator_list, *node.args.defaults], in_builder)
+                _sum_up(step, steps_of(node.body, nested, in_builder))
+            step.writes = _as_names(node.name)
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
-            step.writes = {(name.asname or name.name).partition(".")[0] for name in node.names}
+            bound = [(name.asname or name.name).partition(".")[0] for name in node.names]
+            step.writes = _as_names(*bound)
         else:
             _scan(step, [getattr(node, name) for name in _HEAD[type(node)]], in_builder)
             _note_effect(step)
             if hasattr(node, "body") or type(node) is ast.Match:
                 steps += steps_of(_inner_statements(node), nested, in_builder, step)
     return steps
+
+
+def _sum_up(function: Step, inner: list[Step]) -> None:
+    function.inner = inner
+    function.reads = function.reads.union(*[step.reads for step in inner])
+    function.changes = function.changes.union(*[step.changes for step in inner])
+    function.hands = function.hands.union(*[step.hands for step in inner])
+    function.calls = function.calls.union(*[step.calls for step in inner])
+    function.sends = any(step.sends for step in (function, *inner))
+    function.heat = max(step.heat for step in (function, *inner))
 
 
 def _inner_statements(node: ast.stmt) -> list[ast.stmt]:
@@ -132,8 +132,8 @@ def callee_name(call: ast.Call) -> str:
 def _note_effect(step: Step) -> None:
     node = step.node
     if type(node) is ast.AugAssign:
-        step.changes.add(root_of(node.target))
-        step.reads.add(root_of(node.target))
+        step.changes |= {root_of(node.target)}
+        step.reads |= {root_of(node.target)}
     if type(node) is not ast.Expr:
         return
     call = node.value.value if isinstance(node.value, ast.Await) else node.value
@@ -141,71 +141,87 @@ def _note_effect(step: Step) -> None:
         return
     if callee_name(call) in signs.MUTATORS and step.changes:
         return
-    touched = {root_of(value) for value in (*call.args, *(k.value for k in call.keywords))}
+    touched = [root_of(value) for value in (*call.args, *(k.value for k in call.keywords))]
     if isinstance(call.func, ast.Attribute):
         receiver = call.func.value
         inherited = isinstance(receiver, ast.Call) and callee_name(receiver) == "super"
-        touched.add(ANY_ATTRIBUTE if inherited else root_of(receiver))
-    step.touches = frozenset(touched - {""})
+        touched.append(ANY_ATTRIBUTE if inherited else root_of(receiver))
+    step.touches = _as_names(*filter(None, touched))
 
 
 def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
     """One pass without recursion, since every statement near a prompt comes through here."""
-    reads, writes = step.reads, step.writes
+    reads: list[str] = []
+    writes: list[str] = []
+    changes: list[str] = []
+    hands: list[str] = []
+    calls: list[str] = []
     notable: list[ast.AST] = []
     for node in waiting:
         kind = type(node)
         if kind is ast.Name:
-            (reads if type(node.ctx) is ast.Load else writes).add(node.id)
+            (reads if type(node.ctx) is ast.Load else writes).append(node.id)
         elif kind is ast.Constant:
             if type(node.value) is str and len(node.value) >= signs.SOME_TEXT:
                 notable.append(node)
         elif kind is ast.Attribute:
             if type(node.value) is ast.Name and node.value.id == "self":
-                (reads if type(node.ctx) is ast.Load else writes).add(f"self.{node.attr}")
+                (reads if type(node.ctx) is ast.Load else writes).append(f"self.{node.attr}")
                 continue
             waiting.append(node.value)
             if type(node.ctx) is not ast.Load:
-                step.changes.add(root_of(node))
+                changes.append(root_of(node))
             elif node.attr in signs.SDK_METHODS or node.attr.isupper():
                 notable.append(node)
         elif kind is ast.Call:
-            given = node.args + [k.value for k in node.keywords if k.arg not in signs.IDLE_KEYWORDS]
+            given = node.args
+            if node.keywords:
+                given = given + [k.value for k in node.keywords if k.arg not in signs.IDLE_KEYWORDS]
             waiting.append(node.func)
             waiting += given
             notable.append(node)
-            _note_call(step, node, given)
+            calls.append(name := callee_name(node))
+            if name not in _KEEPS_ITS_ARGUMENTS:
+                hands += _handed(node, name, given)
+            elif name in signs.MUTATORS and (receiver := _receiver(node)) not in ("", "self"):
+                changes.append(receiver)
         elif kind is list:
             waiting += node
-        else:
+        elif node is not None:
             for name in _READ.get(kind, ()):
                 waiting.append(getattr(node, name, None))
             if kind is ast.Dict or kind is ast.JoinedStr or kind is ast.BinOp:
                 notable.append(node)
             elif kind is ast.Subscript and type(node.ctx) is not ast.Load:
-                step.changes.add(root_of(node))
+                changes.append(root_of(node))
             elif kind is ast.Yield or kind is ast.YieldFrom:
-                step.changes.add(YIELDED)
+                changes.append(YIELDED)
+    step.reads, step.writes = _as_names(*reads), _as_names(*writes)
+    if changes:
+        step.changes = _as_names(*changes)
+    if calls:
+        step.calls, step.hands = _as_names(*calls), _as_names(*hands)
+        step.sends = any(map(is_sending, calls))
     if notable:
-        step.heat = heat_of(step.node, notable, reads, writes, in_builder)
+        step.heat = heat_of(step.node, notable, step.reads, step.writes, in_builder)
 
 
-def _note_call(step: Step, call: ast.Call, given: list[ast.expr]) -> None:
-    name = callee_name(call)
-    step.calls.add(name)
-    method = call.func if isinstance(call.func, ast.Attribute) else None
-    if name not in _KEEPS_ITS_ARGUMENTS:
-        for value in given:
-            if type(value) is ast.Name:
-                step.hands.add(value.id)
-            else:
-                inner = getattr(value, "elts", None) or getattr(value, "values", None) or [value]
-                step.hands.update(map(root_of, inner))
-        if method and is_sending(name):
-            step.hands.add(root_of(method.value))
-    elif (
-        method
-        and name in signs.MUTATORS
-        and (receiver := root_of(method.value)) not in ("", "self")
-    ):
-        step.changes.add(receiver)
+@lru_cache(maxsize=65536)
+def _as_names(*names: str) -> Names:
+    """A set is large, and many statements have equal ones."""
+    return frozenset(names)
+
+
+def _receiver(call: ast.Call) -> str:
+    return root_of(call.func.value) if isinstance(call.func, ast.Attribute) else ""
+
+
+def _handed(call: ast.Call, name: str, given: list[ast.expr]) -> list[str]:
+    handed = [_receiver(call)] if is_sending(name) and type(call.func) is ast.Attribute else []
+    for value in given:
+        if type(value) is ast.Name:
+            handed.append(value.id)
+        else:
+            inner = getattr(value, "elts", None) or getattr(value, "values", None) or [value]
+            handed += map(root_of, inner)
+    return handed
