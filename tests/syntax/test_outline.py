@@ -7,7 +7,7 @@ import pytest
 
 import prefixlint
 from prefixlint.model.source import Source
-from prefixlint.readers.syntax.outline import is_emptied, parse_body, parse_outline
+from prefixlint.readers.syntax.outline import is_emptied, parse_function, parse_outline
 
 _LAYOUTS = {
     "first line": "def f():\n    return 1\n",
@@ -34,7 +34,8 @@ def reassembled(text):
     functions = (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef))
     emptied = [function for function in functions if is_emptied(function.body)]
     for function in emptied:
-        function.body = parse_body(source, function)
+        parsed = parse_function(source, function)
+        function.args, function.returns, function.body = parsed.args, parsed.returns, parsed.body
     return tree, len(emptied)
 
 

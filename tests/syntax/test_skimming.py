@@ -62,7 +62,7 @@ def test_each_sign_makes_a_seed(body, outlined):
 def test_a_mere_word_gets_no_function_parsed(body):
     skimmed = function_with(body, outlined=True)
     assert not skimmed.looks_hot
-    assert "statements" not in vars(skimmed)
+    assert "parsed" not in vars(skimmed)
     assert not function_with(body, outlined=False).looks_hot
 
 

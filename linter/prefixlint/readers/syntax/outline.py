@@ -21,7 +21,7 @@ _INDENTED = r"(?P=indent)[ \t]"
 _FUNCTION = regex(
     "(?s)"
     + any_number(f"(?!{_DEF}){_LINE}")
-    + rf"(?P<indent>[ \t]*+){_DEF}{_SIGNATURE}{_LINE}"
+    + rf"(?P<indent>[ \t]*+){_DEF}[ \t]*+\w*+(?P<signature>{_SIGNATURE}){_LINE}"
     + rf"(?:{_GAP}{_INDENTED}[ \t]*+r?(?:{STRING})[ \t]*+\n)?"  # The docstring stays.
     + rf"(?:{_GAP}{_INDENTED}[ \t]*+(?P<body>{_LINE}{any_number(_GAP + _INDENTED + _LINE)}))?"
 )
@@ -37,8 +37,8 @@ def parse_outline(source: Source) -> ast.Module | None:
         return None
 
 
-def parse_body(source: Source, function: Located) -> list[ast.stmt]:
-    """The statements of a function that was emptied."""
+def parse_function(source: Source, function: Located) -> ast.FunctionDef | ast.AsyncFunctionDef:
+    """One that was emptied, without its decorators."""
     text = source.text[
         source.offset(function.lineno) : source.offset((function.end_lineno or 0) + 1)
     ]
@@ -51,13 +51,13 @@ def parse_body(source: Source, function: Located) -> list[ast.stmt]:
         tree = parse_python(source)  # For the error as it stands in the file.
     for node in ast.walk(tree):
         if isinstance(node, _FUNCTIONS) and node.lineno == function.lineno:
-            return node.body
+            return node
     cause = "a function could not be told from its neighbours"
     raise UnreadableError(cause, node_span(source, function))
 
 
 def _outline(text: str) -> str:
-    """The text with `()` for each body, over the same lines."""
+    """The text with `()` for each signature and body, over the same lines."""
     kept, at = [], 0
     text += "\n"
     while found := _FUNCTION.match(text, at):
@@ -65,7 +65,9 @@ def _outline(text: str) -> str:
         if start < 0:
             kept.append(found[0])
         else:
-            kept += (text[at:start], "(", "\n" * (text.count("\n", start, end) - 1), ")\n")
+            opening, closing = found.span("signature")
+            kept += (text[at:opening], "(", "\n" * text.count("\n", opening, closing), "):")
+            kept += (text[closing:start], "(", "\n" * (text.count("\n", start, end) - 1), ")\n")
         at = found.end()
     return "".join(kept) + text[at:]
 

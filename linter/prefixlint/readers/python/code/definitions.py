@@ -77,11 +77,14 @@ class Function:
         return place.source.path == self.module.path and inside
 
     @cached_property
+    def parsed(self) -> FunctionNode:
+        """With its signature and its body, which `node` may lack."""
+        return self.module.in_full(self) if self._emptied else self.node
+
+    @cached_property
     def statements(self) -> list[ast.stmt]:
-        body = self.node.body
-        if not isinstance(body, list):
-            return [ast.copy_location(ast.Return(body), body)]
-        return self.module.body_of(self) if self._emptied else body
+        body = self.parsed.body
+        return body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -95,7 +98,7 @@ class Function:
 
     @cached_property
     def parameters(self) -> list[ast.arg]:
-        arguments = self.node.args
+        arguments = self.parsed.args
         return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
 
     @cached_property
@@ -104,7 +107,7 @@ class Function:
 
     @cached_property
     def defaults(self) -> dict[str, ast.expr]:
-        arguments = self.node.args
+        arguments = self.parsed.args
         positional = reversed([*arguments.posonlyargs, *arguments.args])
         pairs = [
             *zip(positional, reversed(arguments.defaults), strict=False),

@@ -19,7 +19,7 @@ from prefixlint.readers.python.code.definitions import (
     FunctionNode,
 )
 from prefixlint.readers.python.code.steps import Step
-from prefixlint.readers.syntax.outline import parse_body, parse_outline
+from prefixlint.readers.syntax.outline import parse_function, parse_outline
 from prefixlint.readers.syntax.python_tree import parse_python
 
 _CHANGED_IN_PLACE = regex(rf"(?! ?=){CHANGE}")
@@ -38,14 +38,14 @@ class Module:
         self._changers: dict[tuple[str, bool], list[Function]] = {}
         self._definitions: dict[ast.AST, Function | Class] = {}
 
-    def body_of(self, function: Function) -> list[ast.stmt]:
-        """Of a function that the outline has emptied."""
+    def in_full(self, function: Function) -> FunctionNode:
+        """For a function that the outline has emptied."""
         try:
-            return parse_body(self.source, function.node)
+            return parse_function(self.source, function.node)
         except UnreadableError as error:
             self.errors.append(error)
-            unknown = ast.Return(ast.Name("<unread>", ast.Load()))
-            return [ast.fix_missing_locations(ast.copy_location(unknown, function.node))]
+            unknown = ast.Lambda(function.node.args, ast.Name("<unread>", ast.Load()))
+            return ast.fix_missing_locations(ast.copy_location(unknown, function.node))
 
     @cached_property
     def top(self) -> Function:

@@ -157,7 +157,7 @@ def _is_short(function: Function, goal: Goal) -> bool:
 
 def _is_telling(outer: Machine, function: Function) -> bool:
     """Whether a function, whatever it is given, returns something that a request may hold."""
-    returns = getattr(function.node, "returns", None)
+    returns = getattr(function.parsed, "returns", None)
     if returns and not _MAY_TELL.search(f"{function.name} {ast.unparse(returns)}"):
         return False
     goal = Goal(result=True)

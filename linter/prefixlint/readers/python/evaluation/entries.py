@@ -78,7 +78,7 @@ def unseen_call(m: Machine, function: Function, bound: bool, constructing: bool 
         unknown = _unseen_argument(m, function, parameter, constructing)
         default = functions.default_of(m, function, parameter.arg)
         keywords.entries[parameter.arg] = unknown_or_default(unknown, default)
-    signature = function.node.args
+    signature = function.parsed.args
     if signature.kwarg:
         keywords.rest = Run(_unseen_argument(m, function, signature.kwarg, constructing), (), place)
     if signature.vararg:

@@ -87,7 +87,7 @@ def _phase(function: Function) -> Phase | None:
 def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
     function, receiver = closure.function, closure.receiver
     names = closure.parameter_names
-    extra = function.node.args.kwarg
+    extra = function.parsed.args.kwarg
     given = [
         *zip(names, call.args, strict=False),
         *(
@@ -168,7 +168,7 @@ def follow(
 
 def _bind(m: Machine, frame: Frame, closure: Closure, call: Call) -> None:
     function, variables = closure.function, frame.variables
-    signature = function.node.args
+    signature = function.parsed.args
     args = [closure.receiver, *call.args] if closure.receiver else list(call.args)
     spread = next((i for i, arg in enumerate(args) if is_open(arg)), len(args))
     positional = len(signature.posonlyargs) + len(signature.args)
