@@ -41,6 +41,7 @@ _SEEDS = {
 _OTHERS = {
     "comment": "# The system prompt is built elsewhere.\n    return total + LIMIT",
     "message": "raise ValueError(f'No prompt for {kind} in the system')",
+    "brackets in prose": "return 'The system keeps its responses (and their format (JSON)).'",
     "similar name": "return usage.completion_tokens + len(history)",
     "limit": "prompt_size = size + MAX_TOKENS",
     "turn that is not sent": "turns.append({'role': 'user', 'content': question})",

@@ -11,7 +11,7 @@ from prefixlint.readers.python.code import signs
 from prefixlint.readers.python.code.heat import Heat, names_a_text
 from prefixlint.readers.python.code.slicing import SMALL_BODY
 from prefixlint.readers.python.code.steps import is_sending
-from prefixlint.readers.syntax.spelling import statements_in, without_text
+from prefixlint.readers.syntax.spelling import statements_in, without_prose, without_text
 
 # A search is far quicker when its pattern begins with fixed characters.
 _CALL_BACKWARDS = regex(r"\( *(\w+(?:\s*\.\s*\w*)?)")
@@ -31,19 +31,25 @@ _LONGEST_GAP = 100  # Characters from a resource's name to its method.
 
 
 def may_be_hot(name: str, function: str) -> bool:
-    if signs.PROMPT_NAME.search(name):
+    if signs.PROMPT_NAME.search(name) or _shows_a_request(function):
         return True
-    calls = set(_CALL_BACKWARDS.findall(function[: function.find("(") : -1]))
-    if any(map(_is_hot_call, calls)) or _shows_a_request(function):
-        return True
-    statements = statements_in(function)
-    heats = set(map(_heat_of_text, statements))
+    heats = list(map(_heat_of_text, statements_in(function)))
     if Heat.HOT in heats:
         return True
+    is_warm = Heat.WARM in heats or bool(_WARM_WORD.search(function))
+    is_large = len(heats) > _SURELY_LARGE
+    # Prose has words before brackets too. It is only taken out where that may matter.
+    return _makes_a_hot_call(function, is_warm, is_large) and _makes_a_hot_call(
+        without_prose(function), is_warm, is_large
+    )
+
+
+def _makes_a_hot_call(function: str, is_warm: bool, is_large: bool) -> bool:
+    calls = set(_CALL_BACKWARDS.findall(function[: function.find("(") : -1]))
+    if any(map(_is_hot_call, calls)):
+        return True
     sending = filter(is_sending, (each.partition(".")[0].strip()[::-1] for each in calls))
-    if len(statements) > _SURELY_LARGE:
-        sending = filter(signs.MODEL_CALL_NAME.search, sending)
-    return any(sending) and (Heat.WARM in heats or bool(_WARM_WORD.search(function)))
+    return is_warm and any(not is_large or signs.MODEL_CALL_NAME.search(name) for name in sending)
 
 
 def _shows_a_request(text: str) -> bool:
