@@ -59,6 +59,13 @@ _SOME_WORDS = 24  # Characters.
 _MAX_LIST_DEPTH = 2
 
 
+def is_remote(m: Machine, function: Function, call: Call) -> bool:
+    """Whether `allowance` would give it nothing, which can mostly be told without a parse."""
+    if function.line_count <= TINY_FUNCTION or function.mentions_requests:
+        return False
+    return not function.has_few_statements and not any(carries_prompt(m, v) for v in call.values)
+
+
 def allowance(m: Machine, closure: Closure, call: Call, goal: Goal) -> int:
     """The steps that a call may take. With none, it is not followed."""
     function = closure.function
