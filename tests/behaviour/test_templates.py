@@ -244,6 +244,16 @@ def test_a_dedented_template_with_no_call_in_sight(example):
     )
 
 
+def test_a_text_whose_short_opening_speaks_to_a_model(example):
+    example(
+        """
+        def build():
+            return f"You are a clerk. {datetime.now()} @LONG@"  # warning[variable-before-stable]
+        """,
+        clean=[{"You are a clerk.": "Notice of"}, {"{datetime.now()}": ""}],
+    )
+
+
 def test_pages_queries_and_mails_are_no_prompts(example):
     example(
         """

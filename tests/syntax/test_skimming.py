@@ -29,6 +29,8 @@ _SEEDS = {
     "long text": f"prompt = '%s {LONG}' % question",
     "joined text": f"prompt = ' '.join([question, '{LONG}'])",
     "text for a model": f"return f'You are a clerk. {LONG} {{question}}'",
+    "short opening": f"return f'You are a clerk. {{today}} {LONG}'",
+    "short opening of a sum": f"return 'You are a clerk. ' + today + '{LONG}'",
     "turn that is sent": "turn = {'role': 'user', 'content': question}\n    return ask([turn])",
     "message that is sent": "return llm.generate([HumanMessage(question)])",
     "message for a model": "turn = Message(prompt)\n    return self.generate(turn)",

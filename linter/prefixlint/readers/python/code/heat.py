@@ -43,14 +43,14 @@ def heat_of(
     """
     heat = Heat.NONE
     joins = isinstance(statement, ast.AugAssign)
-    texts: list[str] = []
+    size = 0
     names: list[str] = []
     for node in nodes:
         if type(node) is ast.Call:
             heat = max(heat, _heat_of_call(node, names))
             joins |= getattr(node.func, "attr", "") in _JOINING_METHODS
         elif type(node) is ast.Constant:
-            texts.append(str(node.value))
+            size += len(str(node.value))
         elif type(node) is ast.Attribute:
             names.append(node.attr)
             if node.attr in signs.SDK_METHODS and own_name(node.value) in signs.SDK_RESOURCES:
@@ -63,12 +63,11 @@ def heat_of(
         return heat
     returns_a_prompt = in_builder and isinstance(statement, ast.Return)
     targets = {"prompt"} if returns_a_prompt else writes
-    return max(heat, _heat_of_text(texts, [*names, *reads], targets))
+    return max(heat, _heat_of_text(nodes, size, [*names, *reads], targets))
 
 
-def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
-    """A join, with these literals and names in it."""
-    size = sum(map(len, texts))
+def _heat_of_text(nodes: Sequence[ast.AST], size: int, reads: list[str], writes: Set[str]) -> Heat:
+    """A join, with so many characters of longer literals and these names in it."""
     uses_constant = any(map(names_a_text, reads))
     if not size and not uses_constant:
         return Heat.WARM if signs.PROMPT_NAME.search(" ".join(writes)) else Heat.NONE
@@ -77,9 +76,17 @@ def _heat_of_text(texts: list[str], reads: list[str], writes: Set[str]) -> Heat:
         substantial = size >= signs.LONG_TEXT or uses_constant or (is_system and size > 0)
         return Heat.HOT if substantial else Heat.WARM
     if size >= signs.LONG_TEXT:
-        speaks = signs.SPEAKS_TO_A_MODEL.search(" ".join(texts).lower())
+        speaks = signs.SPEAKS_TO_A_MODEL.search("\n".join(map(_opening, nodes)).lower())
         return Heat.HOT if speaks else Heat.WARM
     return Heat.NONE
+
+
+def _opening(node: ast.AST) -> str:
+    """A literal, or the one that a join begins with, which may be as short as "You are a"."""
+    match node:
+        case ast.JoinedStr(values=[first, *_]) | ast.BinOp(left=first):
+            node = first
+    return str(node.value) if isinstance(node, ast.Constant) else ""
 
 
 def names_a_text(name: str) -> bool:
