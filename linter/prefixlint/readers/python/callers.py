@@ -21,7 +21,7 @@ _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean
 
 def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[Function]:
     """Those in the name's own file come first. Tests do not count: their arguments are samples."""
-    paths = [path for path in index.mentioning(name) if path == home or not index.is_test(path)]
+    paths = [path for path in index.mentions.of(name) if path == home or not index.is_test(path)]
     paths = _nearest_to(index, owner or name, home, paths)
     module_name = home.parent.name if home.stem == "__init__" else home.stem
     hints = [module_name, owner or home.parent.name]
@@ -29,7 +29,7 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
         paths = [
             path
             for path in paths
-            if path == home or any(index.mentions(path, hint) for hint in hints)
+            if path == home or any(index.mentions.includes(path, hint) for hint in hints)
         ]
     for path in sorted(paths, key=lambda path: path != home):
         module = index.module(path)
@@ -43,12 +43,12 @@ def is_left_over(index: Index, function: Function) -> bool:
     if function.name == MODULE_BODY or function.owner or function.decorators:
         return False
     named_again = function.module.source.text.count(function.name) > 1
-    if named_again or index.mentioning(function.name) != [home]:
+    if named_again or index.mentions.of(function.name) != [home]:
         return False
     importing = re.compile(rb"\bfrom (?:[\w.]*\.)?%b import " % re.escape(home.stem.encode()))
     return any(
         path != home and importing.search(index.files.data(path))
-        for path in index.mentioning(home.stem)
+        for path in index.mentions.of(home.stem)
     )
 
 

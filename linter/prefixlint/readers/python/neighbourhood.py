@@ -107,7 +107,7 @@ def _words(text: str) -> set[str]:
 
 def _may_send(world: World, path: Path) -> bool:
     return any(
-        world.index.mentions(path, word)
+        world.index.mentions.includes(path, word)
         for word in ("completions", "responses", "litellm", "anthropic", "invoke")
     )
 
@@ -162,8 +162,9 @@ def _users(world: World, names: list[Name], hops: int = _MAX_HOPS) -> Iterator[F
     seen = set(names)
     for _ in range(hops):
         further = []
+        world.index.mentions.expect(len(names))
         for name in names:
-            if len(world.index.mentioning(name.name)) > _MAX_FILES:
+            if len(world.index.mentions.of(name.name)) > _MAX_FILES:
                 continue
             for function in users_of(world.index, *name):
                 yield function
@@ -186,7 +187,7 @@ def _naming(world: World, template: Path) -> Iterator[tuple[Function, str]]:
                 if included and (outer := path.name.partition(".")[0]) not in stems:
                     stems.append(outer)
         longest = max(re.findall(r"\w+", stem), key=len, default="")
-        for path in world.index.mentioning(longest):
+        for path in world.index.mentions.of(longest):
             if stem.encode() in world.files.data(path) and isinstance(
                 module := world.index.module(path), Module
             ):

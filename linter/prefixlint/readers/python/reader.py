@@ -47,6 +47,7 @@ class PythonReader:
 
     def _explore_all(self, jobs: int) -> Explored:
         index = self._world.index
+        index.mentions.expect(len(index.paths))
         if not jobs and index.exceeds(_WORTH_SHARING):
             # Each process repeats some work, so the default leaves half of the machine alone.
             jobs = min((os.cpu_count() or 1) // 2, _MAX_PROCESSES)

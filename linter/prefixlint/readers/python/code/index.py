@@ -1,4 +1,4 @@
-"""The project's Python files: which one an import means, and which ones mention a name."""
+"""The project's Python files, and which one an import means."""
 
 import sys
 from collections import defaultdict
@@ -9,21 +9,19 @@ from pathlib import Path
 from prefixlint.model.patterns import regex
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.files import Files
+from prefixlint.readers.python.code.mentions import Mentions
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.screening import Kind, kind_of
 
 _SMALL_PROJECT = 200_000  # Bytes of Python.
 _LIBRARIES = sys.stdlib_module_names | {"openai", "anthropic", "litellm", "instructor", "langchain"}
 _TEST_PATH = regex(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
-_WORD_BYTES = bytes(c if chr(c).isalnum() or c == ord("_") or c > 127 else 32 for c in range(256))
 
 
 class Index:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._modules: dict[Path, Module | UnreadableError] = {}
-        self._vocabularies: dict[Path, bytes] = {}
-        self._mentions: dict[str, list[Path]] = {}
         self._imports: dict[tuple[str, Path], Path | None] = {}
         self._near: dict[Path, list[Path]] = {}
 
@@ -77,12 +75,8 @@ class Index:
 
     def forget(self, path: Path) -> None:
         self._modules.pop(path, None)
-        vars(self).pop("_all_vocabularies", None)
-        if self._vocabularies.pop(path, None) is not None:
-            words = self._vocabulary(path)
-            for word, paths in self._mentions.items():
-                if (f" {word} ".encode() in words) != (path in paths):
-                    paths[:] = sorted({*paths} ^ {path}, key=str)
+        if "mentions" in vars(self):
+            self.mentions.reread(path)
 
     def source(self, path: Path) -> Source:
         source = self.files.source(path)
@@ -147,29 +141,6 @@ class Index:
     def is_test(self, path: Path) -> bool:
         return bool(_TEST_PATH.search(path.as_posix()[len(self.files.root.as_posix()) :]))
 
-    def mentioning(self, word: str) -> list[Path]:
-        if word not in self._mentions:
-            needle = f" {word} ".encode()
-            opening = needle[:-1]  # A search is quicker when its last byte is a rare one.
-            self._mentions[word] = [
-                path
-                for path, words in zip(self.paths, self._all_vocabularies, strict=True)
-                if opening in words and needle in words
-            ]
-        return self._mentions[word]
-
     @cached_property
-    def _all_vocabularies(self) -> list[bytes]:
-        return list(map(self._vocabulary, self.paths))
-
-    def mentions(self, path: Path, word: str) -> bool:
-        return f" {word} ".encode() in self._vocabulary(path)
-
-    def _vocabulary(self, path: Path) -> bytes:
-        """Each word of a file once, which is many times quicker to search than the file."""
-        if path not in self._vocabularies:
-            data = b""
-            with suppress(UnreadableError):  # It is reported where the file matters.
-                data = self.files.data(path).replace(b"\\n", b" ")
-            self._vocabularies[path] = b" %b " % b" ".join(set(data.translate(_WORD_BYTES).split()))
-        return self._vocabularies[path]
+    def mentions(self) -> Mentions:
+        return Mentions(self.files, self.paths)

@@ -124,7 +124,7 @@ def without_prefix(model: Value, *prefixes: str) -> Value:
 
 def project_mentions(m: Machine, *words: str) -> bool:
     """For a library's global switches, which any module may set."""
-    paths = [path for word in words for path in m.world.index.mentioning(word)]
+    paths = [path for word in words for path in m.world.index.mentions.of(word)]
     for path in paths:
         m.world.depend(path)
     return bool(paths)

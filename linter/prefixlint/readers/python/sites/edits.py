@@ -95,7 +95,7 @@ def piled_marker(m: Machine, body: Fields) -> Place | None:
     repeated = earlier.intersection(place.span() for place in newest)
     piled = min(repeated, key=lambda span: span.start, default=None)
     index = m.world.index
-    paths = index.mentioning(CACHE_CONTROL) if piled else []
+    paths = index.mentions.of(CACHE_CONTROL) if piled else []
     m.world.depend(*paths)
     return None if any(_REMOVAL.search(index.files.data(path)) for path in paths) else piled
 
