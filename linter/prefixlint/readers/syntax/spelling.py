@@ -20,7 +20,7 @@ def _quoted(mark: str) -> str:
 
 STRING = _quoted('"') + "|" + _quoted("'")
 _FIELD = regex(r"\{[^{}]*")
-_PROSE = regex(rf"""(?s){STRING}|[#"'][^\n]*+""")
+_PROSE = regex(rf"""(?s){STRING}|#[^\n]*+|"[^\n]*+|'[^\n]*+""")
 
 
 def up_to(stops: str, nested: str = "") -> str:

@@ -13,7 +13,7 @@ from prefixlint.readers.python.code.slicing import SMALL_BODY
 from prefixlint.readers.python.code.steps import is_sending
 from prefixlint.readers.syntax.spelling import statements_in, without_prose, without_text
 
-# A search is far quicker when its pattern begins with fixed characters.
+# A search is far quicker when its pattern, or each of its branches, begins with fixed characters.
 _CALL_BACKWARDS = regex(r"\( *(\w+(?:\s*\.\s*\w*)?)")
 _SDK_METHOD = regex(rf"\.\s*(?:{'|'.join(signs.SDK_METHODS)})\b")
 _SYSTEM_ROLE = regex(rf"""role["']?\s*[:=][\s(]*[\w.]*["']?(?i:{"|".join(SYSTEM_ROLES)})""")
@@ -21,8 +21,9 @@ _MODEL_KEY = regex(r"""model["']\s*:""")
 _TURNS_KEY = regex(r"""(?:messages|input)["']\s*:""")
 _SYSTEM_PROMPT = regex(r"system_prompt\s*=")
 _TURNS_KEYWORD = regex(r"(?:messages|history)\s*=")
-_WARM_WORD = regex(rf"""role["']|(?:role|{"|".join(signs.REQUEST_KEYWORDS)})\s*=|Message\s*\(""")
-_JOIN = regex(r"""[+%]|\b[fF][rR]?["']|[rR][fF]["']|\.(?:join|replace)\b""")
+_REQUEST_KEYWORDS = "|".join(rf"{name}\s*=" for name in signs.REQUEST_KEYWORDS)
+_WARM_WORD = regex(rf"""role["']|role\s*=|Message\s*\(|{_REQUEST_KEYWORDS}""")
+_JOIN = regex(r"""\+|%|f[rR]?["']|F[rR]?["']|\.(?:join|replace)\b""")
 _CAPITALS = regex(r"\b[A-Z_][A-Z\d_]*\b")
 _LINE_OPENING = regex(r"""["']|\\n""")
 _RESOURCES = tuple(signs.SDK_RESOURCES)
@@ -36,20 +37,20 @@ def may_be_hot(name: str, function: str) -> bool:
     heats = list(map(_heat_of_text, statements_in(function)))
     if Heat.HOT in heats:
         return True
-    is_warm = Heat.WARM in heats or bool(_WARM_WORD.search(function))
-    is_large = len(heats) > _SURELY_LARGE
     # Prose has words before brackets too. It is only taken out where that may matter.
-    return _makes_a_hot_call(function, is_warm, is_large) and _makes_a_hot_call(
-        without_prose(function), is_warm, is_large
+    return _makes_a_hot_call(function, function, heats) and _makes_a_hot_call(
+        function, without_prose(function), heats
     )
 
 
-def _makes_a_hot_call(function: str, is_warm: bool, is_large: bool) -> bool:
-    calls = set(_CALL_BACKWARDS.findall(function[: function.find("(") : -1]))
+def _makes_a_hot_call(function: str, code: str, heats: list[Heat]) -> bool:
+    calls = set(_CALL_BACKWARDS.findall(code[: code.find("(") : -1]))
     if any(map(_is_hot_call, calls)):
         return True
     sending = filter(is_sending, (each.partition(".")[0].strip()[::-1] for each in calls))
-    return is_warm and any(not is_large or signs.MODEL_CALL_NAME.search(name) for name in sending)
+    if len(heats) > _SURELY_LARGE:
+        sending = filter(signs.MODEL_CALL_NAME.search, sending)
+    return any(sending) and (Heat.WARM in heats or bool(_WARM_WORD.search(function)))
 
 
 def _shows_a_request(text: str) -> bool:
