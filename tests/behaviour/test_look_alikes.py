@@ -158,3 +158,13 @@ def test_the_labels_of_retrieved_documents_are_not_stable_text(project, listing)
     assert findings("Answer from these documents alone, and say which of them you used.") == [
         ("note", "variable-before-stable")
     ]
+
+
+def test_a_stored_prompt_that_is_named_for_what_it_does_to_a_history(example):
+    example(
+        """
+        def ask(texts, question):
+            system = texts["summarize_history_prompt"] + RULES
+            return client.responses.create(model="gpt-5.4", instructions=system, input=question)
+        """
+    )

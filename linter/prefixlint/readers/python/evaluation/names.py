@@ -83,6 +83,8 @@ def meaning_of(name: str) -> Meaning | None:
         return Meaning.QUESTION
     if last in _SETTING or others & _QUALIFIES_AS_SETTING:
         return Meaning.SETTING
+    if last in _HISTORY and spelled[-1] == "prompt" and others - _HISTORY - {"chat"}:
+        return None  # As in `summarize_history_prompt`, which says what the prompt is for.
     if last in _HISTORY and not others & _NO_CONVERSATION:
         return Meaning.HISTORY
     if last in _QUESTION or _is_said_or_fetched(spelled) or (last == "id" and others & _CALLS):
