@@ -56,6 +56,51 @@ def test_a_named_file_gets_its_finding_of_the_whole_run(large):
     assert large.findings("desk3/prompts.py") == whole
 
 
+_TEXT = 'DESK_PROMPT = "It is {now}. @LONG@"  # warning[variable-before-stable]\n'
+_FILLING = """
+    def answer(self, question):
+        return send(self.text.format(now=datetime.now()), question)
+"""
+_USES = {
+    "constructor": "class Desk:\n    def __init__(self, text=DESK_PROMPT): self.text = text",
+    "class attribute": "class Desk:\n    text = DESK_PROMPT",
+    "base class": "class Base:\n    text = DESK_PROMPT\nclass Desk(Base):",
+}
+
+
+@pytest.mark.parametrize("use", _USES.values(), ids=_USES)
+def test_a_named_text_is_followed_through_a_class_that_keeps_it(large, use):
+    imports = (
+        "from datetime import datetime\nfrom llm import send\nfrom prompts import DESK_PROMPT\n"
+    )
+    large.write({"prompts.py": _TEXT, "desk.py": imports + use + _FILLING})
+    assert large.brief("prompts.py") == ["prompts.py:1 warning[variable-before-stable]"]
+
+
+def test_a_named_helper_is_followed_whatever_it_is_called(large):
+    helper = "import time\ndef banner():\n    return f'Prompt of {time.time()}.'\n"
+    user = "def answer(question):\n    return send(f'{banner()} @LONG@', system_prompt)\n"
+    large.write(
+        {"bits.py": helper, "desk.py": f"from bits import banner\nfrom llm import send\n{user}"}
+    )
+    whole = [found for found in large.findings() if found["path"] in ("bits.py", "desk.py")]
+    assert len(whole) == 1
+    assert large.findings("bits.py") == whole
+
+
+def test_a_named_file_is_followed_into_the_template_that_it_fills(large):
+    template = "def greeting_prompt(stamp):\n    return f'You are a clerk. {stamp} @LONG@'\n"
+    user = "import time\nfrom texts import greeting_prompt\ndef greet(post):\n"
+    large.write(
+        {
+            "texts/__init__.py": "from .greetings import greeting_prompt\n",
+            "texts/greetings.py": template,
+            "desk.py": f"{user}    return post(greeting_prompt(time.time()))\n",
+        }
+    )
+    assert large.brief("desk.py") == ["texts/greetings.py:2 warning[variable-before-stable]"]
+
+
 def test_each_service_is_followed_into_its_own_copy_of_a_helper(project):
     for desk in map(str, range(14)):  # More than the callers that are tried for one function.
         project.write(

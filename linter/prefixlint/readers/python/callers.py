@@ -20,7 +20,12 @@ _DISTINCTIVE = 3  # A name that no more files than this mention is taken to mean
 
 
 def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[Function]:
-    """Those in the name's own file come first. Tests do not count: their arguments are samples."""
+    for module in modules_using(index, name, home, owner):
+        yield from functions_mentioning(module, name)
+
+
+def modules_using(index: Index, name: str, home: Path, owner: str = "") -> Iterator[Module]:
+    """The name's own file comes first. Tests do not count: their arguments are samples."""
     paths = [path for path in index.mentions.of(name) if path == home or not index.is_test(path)]
     paths = _nearest_to(index, owner or name, home, paths)
     module_name = home.parent.name if home.stem == "__init__" else home.stem
@@ -34,7 +39,7 @@ def users_of(index: Index, name: str, home: Path, owner: str = "") -> Iterator[F
     for path in sorted(paths, key=lambda path: path != home):
         module = index.module(path)
         if isinstance(module, Module):
-            yield from functions_mentioning(module, name)
+            yield module
 
 
 def is_left_over(index: Index, function: Function) -> bool:

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.source import UnreadableError
-from prefixlint.readers.python.callers import users_of
-from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
+from prefixlint.readers.python.callers import functions_mentioning, modules_using
+from prefixlint.readers.python.code.definitions import MODULE_BODY, Class, Function
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import called_as
@@ -26,6 +26,7 @@ _MAX_HOPS = 3
 _MAX_FILES = 30  # A name that more files mention is too common to say anything.
 _MAX_LINES = 60  # A longer function without a prompt of its own is not taken to pass one on.
 _MATERIAL_NAME = regex(r"prompt|template|instruction|system|tool|messages|cache", re.IGNORECASE)
+_TEXT_TYPE = regex(r"\W*(?:\w+\.)?(?:optional\W+)?(?:str|list|set|sequence|date)", re.IGNORECASE)
 _LONG_STATEMENT = 300  # Characters.
 
 
@@ -47,12 +48,12 @@ def seeds_around(world: World, named: Iterable[Path]) -> list[Function]:
                 dict.fromkeys([*(function for function, _ in readers), *_users(world, onward)])
             )
     seeds = [function for function in near if function.looks_hot]
-    # A function that only hands a prompt on is found from the one that sends it.
+    # A function that only hands a value on is found from the one that fills or sends a prompt.
     for function in near:
         if not function.looks_hot and _MATERIAL_NAME.search(function.text):
             words = _words(function.text)
-            seeds += _senders_called(world, function.module, words)
-            seeds += _senders_in(function.module, words)
+            seeds += _hot_imports(world, function.module, words)
+            seeds += _hot_in(function.module, words)
     return seeds
 
 
@@ -68,6 +69,8 @@ def _around_module(world: World, module: Module) -> Iterator[Function]:
         if _holds_material(module, name, statements)
     ]
     yield from _users(world, offered)
+    helpers = map(_name_of, filter(_gives_out_text, module.functions))
+    yield from _users(world, [name for name in helpers if name not in offered], hops=1)
     # Others may send the same text or tools in another way.
     shared = [
         Name(imported, home)
@@ -75,30 +78,40 @@ def _around_module(world: World, module: Module) -> Iterator[Function]:
         if imported.isupper() and _MATERIAL_NAME.search(imported + home.stem)
     ]
     yield from _users(world, shared, hops=1)
-    yield from _senders_called(world, module, _words(module.source.text))
+    yield from _hot_imports(world, module, _words(module.source.text))
 
 
-def _senders_called(world: World, module: Module, words: set[str]) -> Iterator[Function]:
-    """The imported functions that send a request, of those that are among the words."""
-    for home, imported, local in _imports(world, module):
-        if (
-            local in words
-            and not imported.isupper()
-            and _may_send(world, home)
-            and isinstance(other := world.index.module(home), Module)
-        ):
+def _gives_out_text(function: Function) -> bool:
+    """Whether its result may go straight into another file's prompt, whatever its name."""
+    if function.name.startswith("_") or function.keeps_books or "return " not in function.text:
+        return False
+    returns = getattr(function.parsed, "returns", None)
+    return returns is None or bool(_TEXT_TYPE.match(ast.unparse(returns)))
+
+
+def _hot_imports(world: World, module: Module, words: set[str]) -> Iterator[Function]:
+    """The imported functions that fill or send a prompt, of those that are among the words."""
+    for source, imported, local in _imports(world, module):
+        if local not in words or imported.isupper():
+            continue
+        home = _behind_package(world, source, imported)
+        may_matter = _MATERIAL_NAME.search(imported + home.stem) or _may_send(world, home)
+        if may_matter and isinstance(other := world.index.module(home), Module):
             has_members = not imported or imported[0].isupper()
-            yield from _senders_in(other, words if has_members else {imported})
+            yield from _hot_in(other, words if has_members else {imported})
 
 
-def _senders_in(module: Module, names: set[str]) -> Iterator[Function]:
+def _hot_in(module: Module, names: set[str]) -> Iterator[Function]:
     for function in module.functions:
-        if (
-            function.name in names
-            and function.looks_hot
-            and any(step.sends for step in function.steps)
-        ):
+        if function.name in names and function.looks_hot:
             yield function
+
+
+def _behind_package(world: World, path: Path, name: str) -> Path:
+    """The file that a package's `__init__.py` takes a name from."""
+    if name and path.stem == "__init__" and isinstance(package := world.index.module(path), Module):
+        return next((home for home, _, local in _imports(world, package) if local == name), path)
+    return path
 
 
 def _words(text: str) -> set[str]:
@@ -166,11 +179,29 @@ def _users(world: World, names: list[Name], hops: int = _MAX_HOPS) -> Iterator[F
         for name in names:
             if len(world.index.mentions.of(name.name)) > _MAX_FILES:
                 continue
-            for function in users_of(world.index, *name):
-                yield function
-                further += _passed_on_by(function, name.name)
+            for module in modules_using(world.index, *name):
+                users = list(functions_mentioning(module, name.name))
+                for function in users:
+                    yield function
+                    further += _passed_on_by(function, name.name)
+                for cls in _keepers(module, name.name, users):
+                    yield from (method for method in cls.methods.values() if method.looks_hot)
+                    further.append(Name(cls.name, module.path))
         names = [name for name in dict.fromkeys(further) if name not in seen]
         seen.update(names)
+
+
+def _keepers(module: Module, name: str, users: list[Function]) -> Iterator[Class]:
+    """The classes that may keep something for their methods: as an attribute, or from a base."""
+    storing = {user.owner for user in users if _stores(user, name)}
+    for cls in module.classes:
+        if cls in storing or name in cls.declared_with:
+            yield cls
+
+
+def _stores(method: Function, name: str) -> bool:
+    assigns = re.search(rf"self\.\w+[^=\n]*=.*{re.escape(name)}", method.text)
+    return method.name == "__init__" or bool(assigns)
 
 
 def _naming(world: World, template: Path) -> Iterator[tuple[Function, str]]:

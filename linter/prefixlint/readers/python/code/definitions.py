@@ -259,6 +259,13 @@ class Class:
         return found
 
     @cached_property
+    def declared_with(self) -> set[str]:
+        """The names in its bases, and in the values of its attributes."""
+        values = (*self.node.bases, *filter(None, self.attributes.values()))
+        nodes = (node for value in values for node in ast.walk(value))
+        return {own_name(node) for node in nodes if isinstance(node, ast.expr)}
+
+    @cached_property
     def fields(self) -> dict[str, ast.expr]:
         """The annotation of each declared field."""
         return {

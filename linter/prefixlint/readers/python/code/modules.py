@@ -84,6 +84,12 @@ class Module:
         """The top-level functions and the methods, in source order."""
         return list(self._functions_in(self.tree.body, None))
 
+    @cached_property
+    def classes(self) -> list[Class]:
+        """The top-level ones, and any others that have methods."""
+        top = (self.class_of(node) for node in self.tree.body if isinstance(node, ast.ClassDef))
+        return list(dict.fromkeys([*top, *filter(None, (each.owner for each in self.functions))]))
+
     def _functions_in(self, body: list[ast.stmt], owner: Class | None) -> Iterator[Function]:
         for node in body:
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
