@@ -78,7 +78,7 @@ def test_a_named_text_is_followed_through_a_class_that_keeps_it(large, use):
 
 
 def test_a_named_helper_is_followed_whatever_it_is_called(large):
-    helper = "import time\ndef banner():\n    return f'Prompt of {time.time()}.'\n"
+    helper = "import time\ndef banner() -> str:\n    return f'Prompt of {time.time()}.'\n"
     user = "def answer(question):\n    return send(f'{banner()} @LONG@', system_prompt)\n"
     large.write(
         {"bits.py": helper, "desk.py": f"from bits import banner\nfrom llm import send\n{user}"}
@@ -137,5 +137,6 @@ def test_a_broken_function_elsewhere_in_a_file_hides_no_finding_and_bars_fixes(l
     large.write({"old.py": f"{RETENTION_CODE.rstrip()}  # {RETENTION}\n{broken}"})
     before = (large.root / "old.py").read_bytes()
     assert large.brief() == large.expected()
+    assert large.brief("old.py") == [line for line in large.expected() if line.startswith("old.py")]
     assert large.run("check", "--fix", "--unsafe-fixes", "old.py").exit_code == 1
     assert (large.root / "old.py").read_bytes() == before

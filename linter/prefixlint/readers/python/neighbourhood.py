@@ -26,6 +26,7 @@ _MAX_HOPS = 3
 _MAX_FILES = 30  # A name that more files mention is too common to say anything.
 _MAX_LINES = 60  # A longer function without a prompt of its own is not taken to pass one on.
 _MATERIAL_NAME = regex(r"prompt|template|instruction|system|tool|messages|cache", re.IGNORECASE)
+_END_OF_SIGNATURE = regex(r"\) *(?:->(?P<returns>[^:]+))?:")
 _TEXT_TYPE = regex(r"\W*(?:\w+\.)?(?:optional\W+)?(?:str|list|set|sequence|date)", re.IGNORECASE)
 _LONG_STATEMENT = 300  # Characters.
 
@@ -85,8 +86,9 @@ def _gives_out_text(function: Function) -> bool:
     """Whether its result may go straight into another file's prompt, whatever its name."""
     if function.name.startswith("_") or function.keeps_books or "return " not in function.text:
         return False
-    returns = getattr(function.parsed, "returns", None)
-    return returns is None or bool(_TEXT_TYPE.match(ast.unparse(returns)))
+    # By the text, since a parse could report an error that a whole run does not.
+    signature = _END_OF_SIGNATURE.search(function.text)
+    return not signature or not signature["returns"] or bool(_TEXT_TYPE.match(signature["returns"]))
 
 
 def _hot_imports(world: World, module: Module, words: set[str]) -> Iterator[Function]:
