@@ -195,15 +195,15 @@ def _users(world: World, names: list[Name], hops: int = _MAX_HOPS) -> Iterator[F
 
 def _keepers(module: Module, name: str, users: list[Function]) -> Iterator[Class]:
     """The classes that may keep something for their methods: as an attribute, or from a base."""
-    storing = {user.owner for user in users if _stores(user, name)}
+    storing = {user.owner for user in users if user.owner and _stores(user, name)}
     for cls in module.classes:
         if cls in storing or name in cls.declared_with:
             yield cls
 
 
 def _stores(method: Function, name: str) -> bool:
-    assigns = re.search(rf"self\.\w+[^=\n]*=.*{re.escape(name)}", method.text)
-    return method.name == "__init__" or bool(assigns)
+    assignment = rf"self\.\w+[^=\n]*=.*{re.escape(name)}"
+    return method.name == "__init__" or bool(re.search(assignment, method.text))
 
 
 def _naming(world: World, template: Path) -> Iterator[tuple[Function, str]]:

@@ -37,20 +37,25 @@ def may_be_hot(name: str, function: str) -> bool:
     heats = list(map(_heat_of_text, statements_in(function)))
     if Heat.HOT in heats:
         return True
+    is_large = len(heats) > _SURELY_LARGE
+    heat = _heat_of_calls(function, is_large)
+    if heat is Heat.NONE:
+        return False
+    is_warm = Heat.WARM in heats or _WARM_WORD.search(function)
+    needed = Heat.WARM if is_warm else Heat.HOT
     # Prose has words before brackets too. It is only taken out where that may matter.
-    return _makes_a_hot_call(function, function, heats) and _makes_a_hot_call(
-        function, without_prose(function), heats
-    )
+    return heat >= needed and _heat_of_calls(without_prose(function), is_large) >= needed
 
 
-def _makes_a_hot_call(function: str, code: str, heats: list[Heat]) -> bool:
+def _heat_of_calls(code: str, is_large: bool) -> Heat:
+    """Warm, if one of them only looks like a send."""
     calls = set(_CALL_BACKWARDS.findall(code[: code.find("(") : -1]))
     if any(map(_is_hot_call, calls)):
-        return True
+        return Heat.HOT
     sending = filter(is_sending, (each.partition(".")[0].strip()[::-1] for each in calls))
-    if len(heats) > _SURELY_LARGE:
+    if is_large:
         sending = filter(signs.MODEL_CALL_NAME.search, sending)
-    return any(sending) and (Heat.WARM in heats or bool(_WARM_WORD.search(function)))
+    return Heat.WARM if any(sending) else Heat.NONE
 
 
 def _shows_a_request(text: str) -> bool:

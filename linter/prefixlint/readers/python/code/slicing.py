@@ -12,22 +12,28 @@ from typing import NamedTuple
 from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code.heat import Heat
 from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
-from prefixlint.readers.python.code.steps import ANY_ATTRIBUTE, YIELDED, Names, Step, root_of
+from prefixlint.readers.python.code.steps import (
+    ANY_ATTRIBUTE,
+    NO_NAMES,
+    YIELDED,
+    Names,
+    Step,
+    root_of,
+)
 
 SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the request.
 _DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
 _ADDING = frozenset({"append", "appendleft", "insert", "add"})
 _TESTS = (ast.If, ast.While)
 _JUMPS = (ast.Continue, ast.Break)
-_NO_NAMES: frozenset[str] = frozenset()
 
 
 class Goal(NamedTuple):
     result: bool = False
     requests: bool = False
-    changed: frozenset[str] = _NO_NAMES  # Names whose final contents matter.
-    carrying: frozenset[str] = _NO_NAMES  # Names that hold a prompt, to follow into calls.
-    calls: frozenset[str] = _NO_NAMES  # Functions to reach.
+    changed: Names = NO_NAMES  # Names whose final contents matter.
+    carrying: Names = NO_NAMES  # Names that hold a prompt, to follow into calls.
+    calls: Names = NO_NAMES  # Functions to reach.
     only_calls: bool = False  # Leave its other requests aside.
 
 
@@ -52,6 +58,7 @@ class Body:
         self.steps = steps
         self._method_use = method_use
         self._slices: dict[Goal, Slice] = {}
+        self._inner: dict[Step, Body] = {}
         self._writers: defaultdict[str, list[Step]] = defaultdict(list)
         self._aliases: defaultdict[str, set[str]] = defaultdict(set)
         self._jumps: defaultdict[Step | None, list[Step]] = defaultdict(list)
@@ -140,7 +147,9 @@ class Body:
     def _is_warm(self, step: Step) -> bool:
         """An inner function is one step, in which the heat and the send may be unrelated."""
         if step.inner and Heat.NONE < step.heat < Heat.HOT:
-            return Body(step.inner, self._method_use).makes_requests
+            if step not in self._inner:
+                self._inner[step] = Body(step.inner, self._method_use)
+            return self._inner[step].makes_requests
         return bool(step.heat)
 
     @cached_property

@@ -15,7 +15,7 @@ from prefixlint.readers.python.code.heat import Heat, heat_of
 ANY_ATTRIBUTE = "self.*"
 YIELDED = "<yielded>"
 Names = frozenset[str]
-_NO_NAMES: Names = frozenset()
+NO_NAMES: Names = frozenset()
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _REACHING_IN = (ast.Attribute, ast.Subscript, ast.Starred, ast.Await)
 _UNREAD = frozenset({"ctx", "op", "ops", "annotation", "returns", "type_comment", "kind"})
@@ -37,12 +37,12 @@ class Step:
 
     node: ast.stmt
     parent: Step | None
-    reads: Names = _NO_NAMES
-    writes: Names = _NO_NAMES  # Names that it binds.
-    changes: Names = _NO_NAMES  # Names whose contents it changes.
-    hands: Names = _NO_NAMES  # Names that it passes to a call.
-    touches: Names = _NO_NAMES  # Those of them, if the call is made for its effect.
-    calls: Names = _NO_NAMES
+    reads: Names = NO_NAMES
+    writes: Names = NO_NAMES  # Names that it binds.
+    changes: Names = NO_NAMES  # Names whose contents it changes.
+    hands: Names = NO_NAMES  # Names that it passes to a call.
+    touches: Names = NO_NAMES  # Those of them, if the call is made for its effect.
+    calls: Names = NO_NAMES
     sends: bool = False  # By the name of a call.
     heat: Heat = Heat.NONE
     inner: Sequence[Step] = ()  # Of an inner function.
@@ -142,10 +142,9 @@ def _note_effect(step: Step) -> None:
     if callee_name(call) in signs.MUTATORS and step.changes:
         return
     touched = [root_of(value) for value in (*call.args, *(k.value for k in call.keywords))]
-    if isinstance(call.func, ast.Attribute):
-        receiver = call.func.value
-        inherited = isinstance(receiver, ast.Call) and callee_name(receiver) == "super"
-        touched.append(ANY_ATTRIBUTE if inherited else root_of(receiver))
+    receiver = getattr(call.func, "value", None)
+    is_inherited = isinstance(receiver, ast.Call) and callee_name(receiver) == "super"
+    touched.append(ANY_ATTRIBUTE if is_inherited else _receiver(call))
     step.touches = _as_names(*filter(None, touched))
 
 

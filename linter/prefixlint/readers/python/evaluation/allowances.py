@@ -60,7 +60,7 @@ _MAX_LIST_DEPTH = 2
 
 
 def is_remote(m: Machine, function: Function, call: Call) -> bool:
-    """Whether `allowance` would give it nothing, which can mostly be told without a parse."""
+    """Long, and unrelated to prompts. It is asked first, since it mostly needs no parse."""
     if function.line_count <= TINY_FUNCTION or function.mentions_requests:
         return False
     return not function.has_few_statements and not any(carries_prompt(m, v) for v in call.values)
@@ -92,7 +92,7 @@ def _allowance_for_value(m: Machine, closure: Closure, call: Call, goal: Goal) -
         return VALUE_CALL_STEPS if function.mentions_requests else HELPER_CALL_STEPS
     if any(unknown.cause is Cause.REPLY for unknown in unknowns) and '"role"' not in function.text:
         return 0
-    if not function.mentions_requests and not _is_short(function, goal):
+    if not function.mentions_requests and len(function.body.slice(goal).kept) > FEW_STATEMENTS:
         return 0
     steps = VALUE_CALL_STEPS if function.mentions_requests and not m.testing else SIDE_CALL_STEPS
     if not goal.result:
@@ -156,10 +156,6 @@ def _is_intricate(m: Machine, value: Value) -> bool:
     members = sum(len(list(flattened(items))) for items in options)
     spliced = any(isinstance(item, Splice) for items in options for item in items)
     return (len(options) > 1 or spliced) and members > MAX_SAMPLES and is_message_list(m, value)
-
-
-def _is_short(function: Function, goal: Goal) -> bool:
-    return function.has_few_statements and len(function.body.slice(goal).kept) <= FEW_STATEMENTS
 
 
 def _is_telling(outer: Machine, function: Function) -> bool:

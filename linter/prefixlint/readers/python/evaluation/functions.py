@@ -53,11 +53,12 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     callers = [frame.function for frame in m.stack if frame.called_at]
     if len(callers) >= MAX_CALL_DEPTH or function in callers or function.is_stub:
         return None
-    if not on_the_way and allowances.is_remote(m, function, call):
-        return None
     receiver = closure.receiver
     if function.name in m.follow and isinstance(receiver, Instance) and receiver in m.born:
         receiver.phase = Phase.CONSTRUCTION  # It is taken to serve more calls than this.
+    is_needed = closure.outer or (on_the_way and m.frame.recording)
+    if not is_needed and allowances.is_remote(m, function, call):
+        return None
     goal = _goal(m, closure, call, on_the_way)
     allowance = allowances.allowance(m, closure, call, goal)
     if not allowance:
