@@ -39,7 +39,7 @@ class PythonReader:
         if whole or world.index.is_small or len(named) > _MANY_FILES:
             found = self._explore_all(jobs)
         else:
-            from prefixlint.readers.python.neighbourhood import seeds_around
+            from prefixlint.readers.python.neighbourhood.seeds import seeds_around
 
             own = sorted(path for path in named if kind_of(path) is Kind.PYTHON)
             found = explore(world, own, seeds_around(world, sorted(named)))

@@ -1,0 +1,1 @@
+"""Finds the part of a large project that a few named files bear on."""
