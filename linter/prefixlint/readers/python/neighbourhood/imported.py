@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from prefixlint.model.patterns import regex
 from prefixlint.readers.python.code.definitions import Function, last_name
 from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.neighbourhood.offered import MATERIAL_NAME
 from prefixlint.readers.python.neighbourhood.users import Name
 
+_PROMPTING_NAME = regex(r"prompt|llm|anthropic|openai|summar")
 _SENDING_WORDS = ("completions", "responses", "litellm", "anthropic", "invoke", "system_prompt")
 
 
@@ -51,6 +53,19 @@ def hot_in(module: Module, names: set[str]) -> Iterator[Function]:
     for function in module.functions:
         if function.name in names and function.looks_hot:
             yield function
+
+
+def hot_by_name(index: Index, module: Module) -> Iterator[Function]:
+    """What it calls under the name of a prompt or a model, however it came by it."""
+    called = set(re.findall(r"\w+(?=\()", module.source.text))
+    names = sorted(name for name in called if _PROMPTING_NAME.search(name))
+    index.mentions.expect(len(names))
+    for name in names:
+        for path in index.mentions.of(name):
+            if f"def {name}(".encode() in index.files.data(path) and isinstance(
+                other := index.module(path), Module
+            ):
+                yield from hot_in(other, {name})
 
 
 def hot_inherited(index: Index, module: Module) -> Iterator[Function]:

@@ -15,8 +15,10 @@ from prefixlint.readers.python.neighbourhood.users import Name, name_of
 MATERIAL_NAME = regex(r"prompt|template|instruction|system|tool|messages|cache", re.IGNORECASE)
 # Signatures are read as text, since a parse could report an error that a whole run does not.
 _SIGNATURE = regex(r"(?s)\((?P<parameters>.*?)\) *(?:->(?P<returns>[^:]+))?:")
-_PROMPT_PARAMETER = regex(r"prompt|template|instructions|system|messages")
-_TEXT_TYPE = regex(r"\W*(?:\w+\.)?(?:optional\W+)?(?:str|list|set|sequence|date)", re.IGNORECASE)
+_PROMPT_PARAMETER = regex(r"prompt|template|instructions|system|messages|msgs")
+_TEXT_TYPE = regex(
+    r"\W*(?:\w+\.)?(?:optional\W+)?(?:str|list|dict|set|sequence|date)", re.IGNORECASE
+)
 _LONG_STATEMENT = 300  # Characters.
 
 
@@ -34,6 +36,15 @@ def wrappers(index: Index, module: Module) -> list[Name]:
         for user in modules_using(index, owner, module.path):
             names += (Name(name, user.path) for name in user.writers if _is_a(owner, user, name))
     return names
+
+
+def bases(module: Module) -> list[Name]:
+    """The classes with methods that the requests of a subclass may go through."""
+    return [
+        Name(cls.name, module.path)
+        for cls in module.classes
+        if any(method.mentions_requests for method in cls.methods.values())
+    ]
 
 
 def helpers(module: Module) -> list[Name]:
@@ -62,9 +73,10 @@ def _is_a(cls: str, module: Module, name: str) -> bool:
 
 def _is_wrapper(function: Function) -> bool:
     name = function.name
-    if not (function.looks_hot or SENDING_NAME.search(name) or LOADER_NAME.search(name)):
-        return False
-    signature = _SIGNATURE.search(function.text)
+    if LOADER_NAME.search(name):
+        return True
+    is_sender = function.looks_hot or SENDING_NAME.search(name)
+    signature = _SIGNATURE.search(function.text) if is_sender else None
     return bool(signature and _PROMPT_PARAMETER.search(signature["parameters"]))
 
 

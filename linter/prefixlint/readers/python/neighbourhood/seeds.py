@@ -12,7 +12,7 @@ from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.neighbourhood import imported, offered
 from prefixlint.readers.python.neighbourhood.templates import code_naming
-from prefixlint.readers.python.neighbourhood.users import passed_on_by, users
+from prefixlint.readers.python.neighbourhood.users import heirs, passed_on_by, users
 from prefixlint.readers.screening import Kind, kind_of
 
 
@@ -51,3 +51,5 @@ def _around_module(world: World, module: Module) -> Iterator[Function]:
     yield from users(index, imported.constants(index, module), hops=1)
     yield from imported.hot_imports(index, module, imported.words_in(module.source.text))
     yield from imported.hot_inherited(index, module)
+    yield from imported.hot_by_name(index, module)
+    yield from heirs(index, offered.bases(module))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prefixlint.readers.python.callers import functions_mentioning, modules_using
-from prefixlint.readers.python.code.definitions import MODULE_BODY, Class, Function
+from prefixlint.readers.python.code.definitions import MODULE_BODY, Class, Function, last_name
 from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.outcomes import called_as
@@ -50,6 +50,24 @@ def users(
                     further.append(Name(cls.name, module.path))
         names = [name for name in dict.fromkeys(further) if name not in seen]
         seen.update(names)
+
+
+def heirs(index: Index, bases: list[Name]) -> Iterator[Function]:
+    """The methods of the classes that derive from these."""
+    waiting = list(bases)
+    for base in waiting:
+        deriving = re.compile(rb"class \w+\([^:]*\b%b\b" % re.escape(base.name.encode()))
+        for path in index.mentions.of(base.name):
+            if deriving.search(index.files.data(path)) and isinstance(
+                module := index.module(path), Module
+            ):
+                for cls in module.classes:
+                    if (
+                        base.name in map(last_name, cls.node.bases)
+                        and (heir := Name(cls.name, path)) not in waiting
+                    ):
+                        waiting.append(heir)
+                        yield from (method for method in cls.methods.values() if method.looks_hot)
 
 
 def passed_on_by(function: Function, word: str) -> list[Name]:
