@@ -28,6 +28,8 @@ def modules_using(index: Index, name: str, home: Path, owner: str = "") -> Itera
     """The name's own file comes first. Tests do not count: their arguments are samples."""
     paths = [path for path in index.mentions.of(name) if path == home or not index.is_test(path)]
     paths = _nearest_to(index, owner or name, home, paths)
+    if owner:
+        paths = _without_namesakes(index, name, home, owner, paths)
     module_name = home.parent.name if home.stem == "__init__" else home.stem
     hints = [module_name, owner or home.parent.name]
     if len(paths) > _DISTINCTIVE:
@@ -59,21 +61,26 @@ def is_left_over(index: Index, function: Function) -> bool:
 
 def _nearest_to(index: Index, name: str, home: Path, paths: list[Path]) -> list[Path]:
     """Services in one repository often have the same files. Each uses the copy beside it."""
-    definition = re.compile(rb"\b(?:def|class) %b\b" % re.escape(name.encode()))
-    copies = [
-        path
-        for path in paths
-        if path.name == home.name and path != home and definition.search(index.files.data(path))
-    ]
-    return [
-        path
-        for path in paths
-        if all(_shared_depth(path, home) >= _shared_depth(path, copy) for copy in copies)
-    ]
+    copies = [path for path in paths if path.name == home.name and _defines(index, path, name)]
+    elsewhere = {folder for copy in copies for folder in copy.parents} - {*home.parents}
+    return [path for path in paths if elsewhere.isdisjoint(path.parents)] if elsewhere else paths
 
 
-def _shared_depth(one: Path, other: Path) -> int:
-    return len({*one.parents} & {*other.parents})
+def _without_namesakes(
+    index: Index, method: str, home: Path, owner: str, paths: list[Path]
+) -> list[Path]:
+    """Many classes may have a method of one name. Code with one of its own at hand uses that."""
+    near = {
+        path
+        for path in _nearest_to(index, method, home, paths)
+        if not (method.startswith("_") and _defines(index, path, method))
+    }
+    return [path for path in paths if path in near or index.mentions.includes(path, owner)]
+
+
+def _defines(index: Index, path: Path, name: str) -> bool:
+    definition = rb"(?:def|class) %b\b" % re.escape(name.encode())
+    return bool(re.search(definition, index.files.data(path)))
 
 
 def functions_mentioning(module: Module, name: str) -> Iterator[Function]:
