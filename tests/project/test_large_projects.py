@@ -101,6 +101,96 @@ def test_a_named_file_is_followed_into_the_template_that_it_fills(large):
     assert large.brief("desk.py") == ["texts/greetings.py:2 warning[variable-before-stable]"]
 
 
+_CLIENT = """
+from openai import OpenAI
+
+class Client:
+    def relay(self, system, question):
+        turns = [{"role": "system", "content": system}, {"role": "user", "content": question}]
+        return OpenAI().chat.completions.create(model="gpt-5.4", messages=turns)
+"""
+_RELAYING = """
+import time
+@IMPORT@
+
+class Desk(@BASE@):
+    def answer(self, question):
+        system_prompt = f"It is {time.time()}. @LONG@"
+        return @CLIENT@.relay(system_prompt, question)
+"""
+_FILLING_BASE = """
+import time
+from llm import send
+
+class Base:
+    def handle(self, question):
+        return send(self.system_prompt.format(now=time.time()), question)
+"""
+_HEIR = """
+from middle import Middle
+
+class Desk(Middle):
+    system_prompt = "It is {now}. @LONG@"
+
+def answer(question):
+    return Desk().handle(question)
+"""
+
+
+def _relaying(importing, client, base=""):
+    desk = _RELAYING.replace("@IMPORT@", importing).replace("@CLIENT@", client)
+    other = "from client import Client\ndef ping(word):\n    return Client().relay('Hi.', word)\n"
+    others = {f"app{n}.py": other for n in range(40)}
+    return {**others, "client.py": _CLIENT, "desk.py": desk.replace("@BASE@", base)}
+
+
+# For each: the named file, and a project in which one finding passes through it.
+_PASSING_THROUGH = {
+    "a wrapper with many users": (
+        "client.py",
+        _relaying("from client import Client", "Client()"),
+    ),
+    "a wrapper behind a global": (
+        "client.py",
+        _relaying("from shared import line", "line")
+        | {"shared.py": "from client import Client\nline = Client()\n"},
+    ),
+    "a base that sends for its heirs": (
+        "client.py",
+        _relaying("from middle import Middle", "self", base="Middle")
+        | {"middle.py": "from client import Client\nclass Middle(Client): pass\n"},
+    ),
+    "a class that inherits the sending": (
+        "desk.py",
+        {
+            "base.py": _FILLING_BASE,
+            "middle.py": "from base import Base\nclass Middle(Base): pass\n",
+            "desk.py": _HEIR,
+        },
+    ),
+    "a helper that returns a dict": (
+        "bits.py",
+        {
+            "bits.py": "import time\ndef facts() -> dict:\n    return {'prompt': time.time()}\n",
+            "desk.py": "from bits import facts\nfrom llm import send\ndef answer(question):\n"
+            "    system_prompt = 'It is {prompt}. @LONG@'.format(**facts())\n"
+            "    return send(system_prompt, question)\n",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize(("named", "files"), _PASSING_THROUGH.values(), ids=_PASSING_THROUGH)
+def test_a_named_file_gets_the_finding_that_passes_through_it(large, named, files):
+    whole = [
+        found
+        for found in large.write(files).findings()
+        if named in (found["path"], *(place["path"] for place in found["related"]))
+    ]
+    assert [found["rule"] for found in whole] == ["variable-before-stable"]
+    assert large.findings(named) == whole
+
+
 def test_each_service_is_followed_into_its_own_copy_of_a_helper(project):
     for desk in map(str, range(14)):  # More than the callers that are tried for one function.
         project.write(
@@ -113,6 +203,35 @@ def test_each_service_is_followed_into_its_own_copy_of_a_helper(project):
         )
     sent_from = {found["path"]: found["related"][-1]["path"] for found in project.findings()}
     assert sent_from == {f"desk{desk}/prompts.py": f"desk{desk}/llm.py" for desk in range(14)}
+
+
+_TEMPLATE = """
+class Template@N@:
+    @staticmethod
+    def grading_prompt(heading):
+        return f"You are grader @N@. {heading} @LONG@"
+"""
+_GRADER = """
+import time
+from graders.kind@N@.template import Template@N@
+
+def grade(post):
+    return post(Template@N@.grading_prompt(time.time()))
+"""
+
+
+def test_a_method_is_followed_from_its_own_callers_and_not_those_of_its_namesakes(project):
+    for kind in map(str, range(14)):
+        project.write(
+            {
+                f"graders/kind{kind}/template.py": _TEMPLATE.replace("@N@", kind),
+                f"graders/kind{kind}/grader.py": _GRADER.replace("@N@", kind),
+            }
+        )
+    born_in = {found["path"]: found["related"][0]["path"] for found in project.findings()}
+    assert born_in == {
+        f"graders/kind{kind}/template.py": f"graders/kind{kind}/grader.py" for kind in range(14)
+    }
 
 
 def test_a_broken_function_that_bears_on_a_request_is_reported(large):
