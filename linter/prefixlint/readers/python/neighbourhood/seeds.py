@@ -13,6 +13,7 @@ from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.neighbourhood import imported, offered
 from prefixlint.readers.python.neighbourhood.templates import code_naming
 from prefixlint.readers.python.neighbourhood.users import heirs, passed_on_by, users
+from prefixlint.readers.python.outcomes import Entry, outcome_of
 from prefixlint.readers.screening import Kind, kind_of
 
 
@@ -26,11 +27,15 @@ def seeds_around(world: World, named: Iterable[Path]) -> list[Function]:
     seeds = [function for function in near if function.looks_hot]
     # A function that only hands a value on is found from the one that fills or sends a prompt.
     for function in near:
-        if not function.looks_hot and offered.MATERIAL_NAME.search(function.text):
+        if offered.MATERIAL_NAME.search(function.text) and not _shows_request(world, function):
             words = imported.words_in(function.text)
             seeds += imported.hot_imports(world.index, function.module, words)
             seeds += imported.hot_in(function.module, words)
     return seeds
+
+
+def _shows_request(world: World, function: Function) -> bool:
+    return function.looks_hot and bool(outcome_of(world, Entry(function)).sendings)
 
 
 def _around_template(world: World, template: Path) -> Iterator[Function]:
