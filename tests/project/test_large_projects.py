@@ -234,6 +234,18 @@ def test_a_method_is_followed_from_its_own_callers_and_not_those_of_its_namesake
     }
 
 
+def test_a_comment_that_names_a_class_is_no_copy_of_it(project):
+    project.write(
+        {
+            "grading/template.py": _TEMPLATE.replace("@N@", ""),
+            "desk/template.py": "# To change grading_prompt, subclass Template.\n",
+            "desk/grader.py": _GRADER.replace("graders.kind@N@", "grading").replace("@N@", ""),
+        }
+    )
+    born_in = {found["path"]: found["related"][0]["path"] for found in project.findings()}
+    assert born_in == {"grading/template.py": "desk/grader.py"}
+
+
 def test_a_broken_function_that_bears_on_a_request_is_reported(large):
     broken = "def system_prompt():\n    x = = 1  # error[unreadable-file]\n    return 'A prompt.'\n"
     large.write({"desk2/prompts.py": broken})

@@ -61,7 +61,8 @@ def is_left_over(index: Index, function: Function) -> bool:
 
 def _nearest_to(index: Index, name: str, home: Path, paths: list[Path]) -> list[Path]:
     """Services in one repository often have the same files. Each uses the copy beside it."""
-    copies = [path for path in paths if path.name == home.name and _defines(index, path, name)]
+    same_named = (path for path in paths if path.name == home.name and path != home)
+    copies = [path for path in same_named if _defines(index, path, name)]
     elsewhere = {folder for copy in copies for folder in copy.parents} - {*home.parents}
     return [path for path in paths if elsewhere.isdisjoint(path.parents)] if elsewhere else paths
 
@@ -79,7 +80,7 @@ def _without_namesakes(
 
 
 def _defines(index: Index, path: Path, name: str) -> bool:
-    definition = rb"(?:def|class) %b\b" % re.escape(name.encode())
+    definition = rb"\b(?:def|class) %b\b" % re.escape(name.encode())
     return bool(re.search(definition, index.files.data(path)))
 
 
