@@ -46,6 +46,7 @@ class Request:
     site: Site = Site.CALL
     route: Route = Route.VENDOR
     recorded: bool = False  # Read from JSON: one sample of traffic, not the code that makes it.
+    logged: bool = False  # Real traffic, whose text is private: from a log, or with a time.
     whole: bool = True  # False where a framework or unseen code may add markers or content.
     model_guarded: bool = False  # Reached through a test of the model that could not be decided.
     fallback: bool = False  # Sent only after an error.

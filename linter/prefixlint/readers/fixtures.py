@@ -10,13 +10,16 @@ from prefixlint.model.values import Fields
 from prefixlint.providers.catalog import is_other_vendor, profile_of
 from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, route_of_url
 from prefixlint.readers.syntax.json_places import JsonPlace
-from prefixlint.readers.syntax.json_values import documents, to_value
+from prefixlint.readers.syntax.json_values import LINE_SUFFIXES, documents, to_value
 
 # In one file. Each takes a few kilobytes of memory, however short its text.
 MAX_REQUESTS = 100_000
 MAX_MESSAGES = 500_000
 _WRAPPERS = ("body", "request", "params", "requests")
 _MAX_WRAPPING = 5
+_TRAFFIC_KEYS = frozenset(
+    {"created", "created_at", "timestamp", "time", "start_time", "startTime", "response", "usage"}
+)
 
 
 class Record(NamedTuple):
@@ -89,7 +92,10 @@ def _record(found: _Found | UnreadableError) -> Record | UnreadableError:
     route = route_of_url(found.url)
     if route is Route.VENDOR:
         route = route_of_model(body, api)
-    return Record(Request(api, body, body.place, route=route, recorded=True), found.envelope)
+    by_line = body.place.source.path.suffix.lower() in LINE_SUFFIXES
+    logged = by_line or not _TRAFFIC_KEYS.isdisjoint(found.envelope)
+    request = Request(api, body, body.place, route=route, recorded=True, logged=logged)
+    return Record(request, found.envelope)
 
 
 def _is_request(data: dict[str, object], url: str) -> bool:
