@@ -30,6 +30,34 @@ _FIELDS = {
 _NOT_SECRET = NOT_THE_VALUE | vocabulary(
     "change esqueci forgot invalid missing public publishable redefinir reset"
 )
+# These name a credential only with more evidence: a dict has keys, and a tokenizer has tokens.
+_AMBIGUOUS = {
+    "key": API_KEY,
+    **dict.fromkeys(("token", "bearer", "jwt", "authorization"), TOKEN),
+    **dict.fromkeys(("pass", "pwd", "pw"), PASSWORD),
+    **dict.fromkeys(("secret", "credential", "credentials"), SECRET),
+}
+_SERVICES = vocabulary(
+    """anthropic aws azure cohere datadog deepseek discord gemini github gitlab groq huggingface
+    mailgun mistral openai openrouter pinecone sendgrid serpapi stripe tavily twilio"""
+)
+_OTHER_SENSES = vocabulary(
+    """anon answer begin blob bos boundary bucket cache cancel cancellation cls column config
+    context continuation cursor data dedup dedupe delimiter dict done end eof eom eos eot experiment
+    field file fim first flag foreign group hot id idempotency image index input issue item last
+    lock lookup map marker memory message meta metadata min model next object order output pad
+    padding page pagination partition per prefix prev primary project prompt range record redis
+    render result routing row s search second sentinel sep separator shard site sort special split
+    start state stop suffix sync template tenant text think thread tokenizer tool total unique unk
+    unknown version vocab word"""
+)
+_LONGEST_NAME = 200  # What is longer is no name, and the caches would keep it.
+_SHORTEST_OPAQUE = 8
+_LONGEST_PASSPHRASE = 12  # Words.
+_PLACEHOLDER = (
+    r"(?is)\W*|<.*>|\[.*\]|\$?\{.*\}|%\(\w+\)s|(?:sk-)?[x.*-]+|none|null|n/a|todo|redacted|not.set"
+    r"|(?:.*[\W_])?your[\W_].*"
+)
 
 
 @lru_cache(maxsize=65536)
@@ -37,11 +65,61 @@ def secret_field(dotted_name: str) -> str | None:
     """The kind of credential that a variable, attribute or key of this name holds."""
     words = name_words(dotted_name)
     own = name_words(dotted_name.rpartition(".")[2])
+    if not _SERVICES.isdisjoint(own[:-1]) and (kind := ambiguous_field(dotted_name)):
+        return kind
     for length in (2, 1):
         if kind := _FIELDS.get("".join(words[-length:])):
             is_member = not ENUMERATIONS.isdisjoint(words[:-length][-1:])
             return kind if _NOT_SECRET.isdisjoint(own[:-length]) and not is_member else None
     return None
+
+
+@lru_cache(maxsize=65536)
+def ambiguous_field(dotted_name: str) -> str | None:
+    """The kind of credential that a name such as `TOKEN` or `billing_key` may hold."""
+    words = name_words(dotted_name.rpartition(".")[2])
+    if not words or not _NOT_SECRET.isdisjoint(words) or not _OTHER_SENSES.isdisjoint(words[-2:]):
+        return None
+    return _AMBIGUOUS.get(words[-1])
+
+
+def secret_setting(name: str) -> str | None:
+    """For an environment variable, where a token is no tokenizer's. A key may still be anything."""
+    kind = ambiguous_field(name) if name.isupper() and name != "PWD" else None
+    return None if kind == API_KEY else kind
+
+
+def may_name_secret(name: str) -> bool:
+    return len(name) <= _LONGEST_NAME and bool(secret_field(name) or ambiguous_field(name))
+
+
+def written_secret(name: str, text: str) -> str | None:
+    """The kind of credential that a literal is, given the name that holds it."""
+    if re.fullmatch(_PLACEHOLDER, text):
+        return None
+    if kind := secret_field(name):
+        is_prose = len(text.split()) > _LONGEST_PASSPHRASE and "-----" not in text
+        return None if is_prose or _is_label(name, text) else kind
+    return ambiguous_field(name) if _is_opaque(text) else None
+
+
+def _is_label(name: str, text: str) -> bool:
+    """Whether it names the credential, as a header, a variable or a form's question does."""
+    if not re.fullmatch(r"[A-Za-z _:?.-]{1,80}", text) or not may_name_secret(text.strip(".")):
+        return False
+    repeats_name = set(name_words(text)) <= {"x", *name_words(name)}
+    return repeats_name or " " in text or (text.isupper() and "_" in text)
+
+
+def _is_opaque(text: str) -> bool:
+    """One run of letters and digits that is no word with a number, such as `desk-v2`."""
+    text = text.removeprefix("Bearer ").removeprefix("Basic ")
+    if re.search(r"[\s<>|\[\]]", text):
+        return False
+    return any(
+        len(run) >= _SHORTEST_OPAQUE and len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]", run)) > 2
+        for run in re.findall(r"[A-Za-z0-9]+", text)
+    )
 
 
 # The kind, the fixed opening, the rest of the opening, the random part and its least length.

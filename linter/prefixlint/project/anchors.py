@@ -93,7 +93,7 @@ def _in_code(span: Span) -> _Surroundings:
 @lru_cache(maxsize=1)
 def _tree(source: Source) -> ast.Module | None:
     try:
-        return parse_python(source)
+        return parse_python(source, broken=[])
     except UnreadableError:
         return None
 

@@ -1,35 +1,15 @@
 """Turns a Jupyter notebook into one Python source."""
 
 import json
-import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from itertools import accumulate
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.source import CellLine, Source
-from prefixlint.readers.syntax.bridge.scanning import line_end
+from prefixlint.readers.syntax.cells import as_python
 from prefixlint.readers.syntax.json_places import members_at
 from prefixlint.readers.syntax.offsets import unreadable_at
 
-# Cell magics that run their body as Python in the notebook's own namespace.
-_PYTHON_CELL_MAGICS = frozenset({"capture", "debug", "prun", "time", "timeit"})
-# IPython lets these be written without `%`.
-_BARE_MAGICS = "cat|cd|conda|cp|env|load_ext|ls|matplotlib|mkdir|mv|pip|pwd|rm|run|uv"
-
-_CELL_MAGIC = regex(r"(?>(?:[ \t]*+(?:#.*+)?\n)*)[ \t]*+%%(\w*)")
-_ARGUMENTS = r"(?>(?:.*\\\n)*).*"
-_COMMAND = regex(
-    rf"""(?P<indent>[ \t]*+)(?:
-        (?P<target>[\w.,()\[\]"'* \t]++=[ \t]*+)(?:!|%(?=[^\W\d])){_ARGUMENTS}
-      | [%!?]{_ARGUMENTS}
-      | [\w.*\[\]]++(?:\(\))?\?\??[ \t]*$
-      | (?:{_BARE_MAGICS})[ \t]++(?!(?:if|in|is|or|and|not)\b)(?:[\w~$]|[-./]++[\w/]|\.\.)
-        {_ARGUMENTS}
-    )""",
-    re.VERBOSE | re.MULTILINE,
-)
-_TIMED = regex(r"([ \t]*+)%time[ \t]++(?=\w)")
 _LINE_BREAK = regex(r"\r\n?|\n")
 
 
@@ -48,7 +28,7 @@ def notebook_source(raw: Source) -> Source:
         if cell.get("cell_type") != "code" or not cell.get("source"):
             continue
         text, file_lines = _cell_text(raw, cell["source"], _members(raw, cell_start)["source"])
-        code.append(_as_python(text))
+        code.append(as_python(text))
         cell_lines += (CellLine(number, *lines) for lines in enumerate(file_lines, 1))
     return Source(raw.path, "\n".join(code), tuple(cell_lines))
 
@@ -90,32 +70,3 @@ def _cell_text(raw: Source, written: object, start: int) -> tuple[str, list[int]
     line_starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text))]
     file_lines = [raw.position(starts[bisect_right(piece_ends, at)]).line for at in line_starts]
     return _LINE_BREAK.sub("\n", text), file_lines
-
-
-def _as_python(cell: str) -> str:
-    magic = _CELL_MAGIC.match(cell)
-    if magic and magic[1] not in _PYTHON_CELL_MAGICS:
-        return "\n" * cell.count("\n")
-    return "".join(_logical_lines(cell))
-
-
-def _logical_lines(cell: str) -> Iterator[str]:
-    """Only a statement can be a command: a prompt's line may well end in `?` or start with `%`."""
-    at = 0
-    margin = None  # IPython takes the first line's indentation off a whole cell.
-    while at < len(cell):
-        if timed := _TIMED.match(cell, at):
-            end = line_end(cell, timed.end())
-            # Keeps the statement in its columns.
-            line = timed[1] + "0;".ljust(len(timed[0]) - len(timed[1])) + cell[timed.end() : end]
-        elif command := _COMMAND.match(cell, at):
-            end = command.end() + 1
-            harmless = command["target"] + "get_ipython()" if command["target"] else "pass"
-            line = command["indent"] + harmless + "\n" * cell.count("\n", at, end)
-        else:
-            end = line_end(cell, at)
-            line = cell[at:end]
-        if margin is None and line.strip():
-            margin = line[: len(line) - len(line.lstrip(" \t"))]
-        yield line.removeprefix(margin or "")
-        at = end

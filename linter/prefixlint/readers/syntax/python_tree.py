@@ -5,6 +5,7 @@ import re
 import warnings
 
 from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.readers.screening import Kind, is_relevant
 from prefixlint.readers.syntax.bridge.limits import UnclosedBracketError, check_limits
 from prefixlint.readers.syntax.bridge.scanning import top_level_statements
 
@@ -14,7 +15,8 @@ MAX_PYTHON_LENGTH = 10_000_000  # Characters. A tree takes about 30 bytes for ea
 _REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-def parse_python(source: Source) -> ast.Module:
+def parse_python(source: Source, broken: list[UnreadableError] | None = None) -> ast.Module:
+    """With `broken`, a cell that does not parse is left out, and noted there if it can matter."""
     if len(source.text) > MAX_PYTHON_LENGTH:
         cause = f"it has more than {MAX_PYTHON_LENGTH:,} characters of code"
         raise UnreadableError(cause, Span(source, 0, 0))
@@ -24,7 +26,30 @@ def parse_python(source: Source) -> ast.Module:
         except _REFUSALS:
             pass
         _check_characters(source)
+        from prefixlint.readers.syntax.cells import cells_of
+
+        if cells := cells_of(source):
+            return ast.Module([node for cell in cells for node in _parse_cell(cell, broken)], [])
         return _parse_by_statement(source)
+
+
+def _parse_cell(cell: Span, broken: list[UnreadableError] | None) -> list[ast.stmt]:
+    from prefixlint.readers.syntax.cells import as_python
+
+    source = cell.source
+    alone = Source(source.path, "\n" * (cell.first.line - 1) + as_python(cell.text))
+    try:
+        return _parse_by_statement(alone).body
+    except UnreadableError as error:
+        start, end = (
+            min(source.offset(*at), cell.end) for at in (error.span.first, error.span.last)
+        )
+        in_file = UnreadableError(error.cause, Span(source, start, end))
+    if broken is None:
+        raise in_file
+    if is_relevant(Kind.PYTHON, cell.text.encode()):
+        broken.append(in_file)
+    return []
 
 
 def _check_characters(source: Source) -> None:

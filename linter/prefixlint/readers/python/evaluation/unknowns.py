@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.personal_fields import personal_field
-from prefixlint.model.secrets import secret_field
+from prefixlint.model.secrets import secret_field, secret_setting
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
     NO_TRAITS,
@@ -223,17 +223,20 @@ def member_of(collection: Unknown, label: object = "") -> Unknown:
 
 
 @lru_cache(maxsize=16384)
-def _told_by(name: str) -> tuple[Meaning | None, str | None, str | None, bool] | None:
+def _told_by(
+    name: str, is_setting: bool
+) -> tuple[Meaning | None, str | None, str | None, bool] | None:
     last = name.rpartition(".")[2]
     meaning = meaning_of(last)
     of_lifetime = meaning if meaning in _BY_MEANING else None
-    told = of_lifetime, personal_field(name), secret_field(name), is_about_model(last)
+    secret = secret_field(name) or (secret_setting(name) if is_setting else None)
+    told = of_lifetime, personal_field(name), secret, is_about_model(last)
     return told if any(told) else None
 
 
 def christened(value: Unknown, name: str, place: Place, per_object: bool = False) -> Unknown:
     """The value under a new name, with what that name says of it."""
-    told = _told_by(name)
+    told = _told_by(name, value.cause is Cause.SETTING)
     if type(value) is External and (value.options or not told):
         return value
     named = _copy(value)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _EXTENSIONS = ("jinja2.ext.do", "jinja2.ext.loopcontrols", "jinja2.ext.i18n")
+_SUFFIXES = frozenset({"j2", "jinja", "jinja2"})
 _SYNTAX_OPTIONS = (
     *("trim_blocks", "lstrip_blocks", "keep_trailing_newline", "variable_start_string"),
     *("variable_end_string", "block_start_string", "block_end_string"),
@@ -69,7 +70,7 @@ def _parse(text: str, options: tuple[tuple[str, Any], ...]) -> nodes.Template | 
 
 
 def parse_template(m: Machine, text: Text, options: Fields | None) -> Template | None:
-    """`options` are those of the environment. A file that does not parse is reported."""
+    """`options` are those of the environment, and None where the engine is only presumed."""
     entries = options.entries if options else {}
     given = {key: as_data(m, entries[key]) for key in _SYNTAX_OPTIONS if key in entries}
     syntax = tuple((key, value) for key, value in given.items() if isinstance(value, str | bool))
@@ -77,7 +78,10 @@ def parse_template(m: Machine, text: Text, options: Fields | None) -> Template |
     if isinstance(tree, nodes.Template):
         return Template(text, tree)
     # A tag that we do not know may come from an extension, and is then no fault of the file.
-    if isinstance(text.place, Verbatim) and "unknown tag" not in str(tree.message):
-        source, cause = text.place.source, f"invalid Jinja: {tree.message}"
+    if not isinstance(text.place, Verbatim) or "unknown tag" in str(tree.message):
+        return None
+    # Django, Handlebars and Liquid look like Jinja, and are no broken Jinja.
+    source, cause = text.place.source, f"invalid Jinja: {tree.message}"
+    if options or not _SUFFIXES.isdisjoint(source.path.name.lower().split(".")[1:]):
         m.world.errors[source.path] = unreadable_at(source, cause, source.offset(tree.lineno))
     return None

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 
 _DUMP_OPTIONS = ("indent", "sort_keys", "ensure_ascii", "separators")
+_SUFFIXES = {"json": (".json",), "yaml": (".yaml", ".yml"), "toml": (".toml",)}
 _LONG_ENTRY = 1_000  # Characters.
 
 
@@ -77,7 +78,9 @@ def _data_file(m: Machine, format_name: str, source: Source) -> Value:
         try:
             return _reader(format_name)(source)
         except UnreadableError as error:
-            m.world.errors[source.path] = error
+            # Code may only be trying a format on plain text. The file's name says what it is.
+            if source.path.suffix.lower() in _SUFFIXES[format_name]:
+                m.world.errors[source.path] = error
             return Unknown(error.span, Lifetime.PROCESS, Cause.SETTING)
 
     return m.world.remember((format_name, source.path), parse, None) or NONE
