@@ -78,6 +78,7 @@ class Sensitive(NamedTuple):
 
     kind: str
     place: Place
+    text: str = ""  # The value, where the code spells it out. Reports mask it.
 
 
 class Value:

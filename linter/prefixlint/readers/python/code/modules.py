@@ -33,8 +33,9 @@ class Module:
         self.source = source
         self.path = source.path
         self.name = name
-        self.tree = (parse_outline(source) if outlined else None) or parse_python(source)
-        self.errors: list[UnreadableError] = []  # Met in functions that were parsed late.
+        self.errors: list[UnreadableError] = []  # Met in cells, and in functions parsed late.
+        outline = parse_outline(source) if outlined else None
+        self.tree = outline or parse_python(source, self.errors)
         self._changers: dict[tuple[str, bool], list[Function]] = {}
         self._definitions: dict[ast.AST, Function | Class] = {}
 

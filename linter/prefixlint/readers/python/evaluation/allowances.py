@@ -206,5 +206,5 @@ def _is_notable(unknown: Unknown) -> bool:
     return (
         changes_by_itself
         or unknown.cause in (Cause.LOOKUP, Cause.HISTORY)
-        or bool(traits.unordered or traits.personal or traits.digest)
+        or bool(traits.unordered or traits.personal or traits.secret or traits.digest)
     )

@@ -32,6 +32,7 @@ from prefixlint.readers.python.evaluation.objects import (
     SetItems,
     TupleItems,
 )
+from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import derived, opaque, used_at
 from prefixlint.readers.python.library import lists, mappings, texts
 from prefixlint.readers.syntax.positions import FieldPlace
@@ -55,12 +56,12 @@ def _constant(m: Machine, node: ast.Constant) -> Value:
 def _name(m: Machine, node: ast.Name) -> Value:
     local = m.frame.variables.get(node.id)
     if local is None or type(local) in _INDIRECT:
-        return m.lookup(node.id, m.place(node))
-    return local
+        local = m.lookup(node.id, m.place(node))
+    return concealed(local, node.id)
 
 
 def _attribute(m: Machine, node: ast.Attribute) -> Value:
-    return m.attribute(m.evaluate(node.value), node.attr, m.place(node))
+    return concealed(m.attribute(m.evaluate(node.value), node.attr, m.place(node)), node.attr)
 
 
 def _joined(m: Machine, node: ast.JoinedStr) -> Value:

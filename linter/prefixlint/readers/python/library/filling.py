@@ -14,6 +14,7 @@ from prefixlint.model.values import Choice, Const, Fields, Hole, Literal, Part, 
 from prefixlint.readers.python.evaluation import subscripts
 from prefixlint.readers.python.evaluation.merging import map_leaves
 from prefixlint.readers.python.evaluation.objects import Call, TupleItems
+from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import christened, opaque
 from prefixlint.readers.python.library import mappings, texts
 
@@ -33,7 +34,7 @@ def placed(m: Machine, value: Value, hole: Place, name: str, filled: Place) -> l
     """A value in a template. What changes in it is reported at the template's placeholder."""
     last = name.rpartition(".")[2]
     named = map_leaves(
-        m.narrow(value),
+        concealed(m.narrow(value), last),
         lambda leaf: christened(leaf, last, hole) if last and type(leaf) is Unknown else leaf,
     )
     return _moved(m, Text(texts.parts_of(m, named, hole, name), hole), hole, name, filled, False)

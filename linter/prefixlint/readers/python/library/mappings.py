@@ -40,6 +40,7 @@ from prefixlint.readers.python.evaluation.objects import (
     TupleItems,
     Window,
 )
+from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
     derived,
@@ -152,7 +153,7 @@ def get(m: Machine, owner: Value, key: Value, default: Value | None, place: Plac
         return derived(m, [contents, key], place)
     if name is None:
         return _by_unknown_key(m, contents, key, default, place)
-    value = m.narrow(contents.entries.get(name, ABSENT))
+    value = concealed(m.narrow(contents.entries.get(name, ABSENT)), name)
     if ABSENT not in leaves(value):
         return value
     if contents.rest:
@@ -185,7 +186,7 @@ def _of_unknown(
         return m.new_list([*default.items, Run(history, (), place)], place)
     if default is None or not string(default) or found.lifetime > Lifetime.UNKNOWN:
         return found
-    return either(Condition(found, place), found, default)
+    return either(Condition(found, place), found, concealed(default, name or ""))
 
 
 def _of_rest(m: Machine, rest: Run, key: Value, default: Value | None, place: Place) -> Value:

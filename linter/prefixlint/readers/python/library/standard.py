@@ -24,6 +24,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Handle,
     Imported,
 )
+from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import born, christened, derived, opaque
 from prefixlint.readers.python.library import (
     chance,
@@ -75,7 +76,7 @@ def _environment(m: Machine, call: Call) -> Value:
     setting = christened(setting, name, call.place)
     if default is None or (isinstance(default, Const) and default.value is None):
         return setting
-    return either(Condition(setting, call.place), setting, default)
+    return either(Condition(setting, call.place), setting, concealed(default, name))
 
 
 def _package_folder(m: Machine, call: Call) -> Value:

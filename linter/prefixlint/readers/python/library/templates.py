@@ -46,6 +46,8 @@ def filled(m: Machine, template: Value, call: Call, fill: Callable[[Text], Value
 
 
 def jinja_template(source: Value, call: Call, options: Fields | None) -> Handle:
+    options = options or Fields({}, {}, call.place)  # Here the engine is known to be Jinja.
+
     def act(m: Machine, _: Handle, name: str, use: Call) -> Value | None:
         if name not in ("render", "render_async"):
             return None
