@@ -32,7 +32,7 @@ from prefixlint.readers.python.evaluation.objects import (
     SetItems,
     TupleItems,
 )
-from prefixlint.readers.python.evaluation.secrecy import concealed
+from prefixlint.readers.python.evaluation.secrecy import concealed, returned_by
 from prefixlint.readers.python.evaluation.unknowns import derived, opaque, used_at
 from prefixlint.readers.python.library import lists, mappings, texts
 from prefixlint.readers.syntax.positions import FieldPlace
@@ -62,6 +62,10 @@ def _name(m: Machine, node: ast.Name) -> Value:
 
 def _attribute(m: Machine, node: ast.Attribute) -> Value:
     return concealed(m.attribute(m.evaluate(node.value), node.attr, m.place(node)), node.attr)
+
+
+def _call(m: Machine, node: ast.Call) -> Value:
+    return returned_by(calls.evaluate_call(m, node), node.func)
 
 
 def _joined(m: Machine, node: ast.JoinedStr) -> Value:
@@ -225,7 +229,7 @@ HANDLERS: dict[type, Callable[[Machine, Any], Value]] = {
     ast.Name: _name,
     ast.Attribute: _attribute,
     ast.Subscript: subscripts.load,
-    ast.Call: calls.evaluate_call,
+    ast.Call: _call,
     ast.JoinedStr: _joined,
     ast.List: partial(_display, Items),
     ast.Tuple: partial(_display, TupleItems),

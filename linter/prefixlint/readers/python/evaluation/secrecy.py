@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+
 from prefixlint.model.secrets import may_name_secret, written_secret
 from prefixlint.model.values import (
     Choice,
@@ -17,6 +19,7 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.evaluation.merging import map_leaves
 
 _MAY_BE_WRITTEN = (Text, Choice, Const)
+_GETTERS = ("get_", "read_", "load_", "fetch_", "default_")
 
 
 def concealed(value: Value, name: str) -> Value:
@@ -24,6 +27,14 @@ def concealed(value: Value, name: str) -> Value:
     if type(value) not in _MAY_BE_WRITTEN or not may_name_secret(name):
         return value
     return map_leaves(value, lambda each: _concealed(each, name))
+
+
+def returned_by(value: Value, callee: ast.expr) -> Value:
+    """`get_password()` returns the credential, where `explain_password()` only speaks of it."""
+    if type(value) not in _MAY_BE_WRITTEN:
+        return value
+    name: str = getattr(callee, "attr", None) or getattr(callee, "id", "")
+    return concealed(value, name) if name.lstrip("_").startswith(_GETTERS) else value
 
 
 def _concealed(value: Value, name: str) -> Value:

@@ -262,11 +262,17 @@ def call(m: Machine, owner: Value, name: str, call: Call) -> Value | None:
         case "keys":
             return m.new_list(lists.entries_of(m, contents, lambda key, _: key, place), place)
         case "values":
-            return m.new_list(lists.entries_of(m, contents, lambda _, value: value, place), place)
+            return m.new_list(lists.entries_of(m, contents, _value, place), place)
         case "items":
-            pairs = lists.entries_of(m, contents, lambda *pair: TupleItems(pair, place), place)
+            pairs = lists.entries_of(
+                m, contents, lambda key, value: TupleItems((key, _value(key, value)), place), place
+            )
             return m.new_list(pairs, place)
     return None
+
+
+def _value(key: Value, value: Value) -> Value:
+    return concealed(value, string(key) or "")
 
 
 def object_method(m: Machine, owner: Value, name: str, call: Call) -> Value | None:
