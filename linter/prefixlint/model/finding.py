@@ -44,5 +44,6 @@ class Finding:
     layout: Layout | None = None
     # The run fills in the rest.
     rule: str = ""
+    source: Span | None = None  # For a finding in a log, the code that wrote or sent it.
     identity: tuple[str, ...] = ()  # Survives edits around it.
     paths: set[Path] = field(default_factory=set)  # Naming any of these selects the finding.

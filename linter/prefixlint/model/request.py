@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Condition, Edited, Fields
@@ -36,6 +37,13 @@ class Route(Enum):
     GATEWAY = "gateway"  # LiteLLM or a custom base URL, which may translate what it gets.
 
 
+class Caller(NamedTuple):
+    """A line that was running when a request was recorded. The file is as that machine had it."""
+
+    file: str
+    line: int
+
+
 @dataclass(slots=True, eq=False)
 class Request:
     """Message and template sites have the Chat shape, and `place` is where they were last seen."""
@@ -56,3 +64,5 @@ class Request:
     edits: tuple[Edited, ...] = ()  # What is done to its history, on any path.
     piled_marker: Place | None = None  # A marker that stays on every turn of the history.
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.
+    callers: tuple[Caller, ...] = ()  # From a recording, innermost first.
+    test: str = ""  # The test or cassette that sent it. Those of different ones are not compared.
