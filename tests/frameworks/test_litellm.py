@@ -1,8 +1,12 @@
+from importlib import import_module
+
 import pytest
 
 from agreement import MARK, rendered
+from wire import intercepted
 
 BREAKPOINT = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+LASTING = {"prompt_cache_breakpoint": {"mode": "explicit", "ttl": "12h"}}
 CONTROL = {"cache_control": {"type": "ephemeral"}}
 CLAUDE = "anthropic/claude-sonnet-4-6"
 SYSTEM = {"role": "system", "content": "Rules."}
@@ -70,6 +74,24 @@ def test_what_becomes_of_each_vendors_marker(compare, model, system, markers):
     assert (seen.markers, rendered(seen.body).count(MARK)) == (markers, markers)
 
 
+def test_a_breakpoint_on_a_message_reaches_openai_as_written():
+    turns = [SYSTEM | BREAKPOINT, {"role": "user", "content": "Hello"}]
+    with intercepted() as sent:
+        import_module("litellm").completion("gpt-5.6-sol", turns)
+    assert sent[0].body["messages"] == turns
+
+
+def test_a_breakpoint_on_a_message_is_lost_on_the_way_to_responses(compare):
+    assert compare(program("gpt-5.6-sol", SYSTEM | BREAKPOINT, tools=TOOLS)).markers == 0
+
+
+def test_a_breakpoints_ttl_raises_for_claude_unless_parameters_are_dropped(compare):
+    with pytest.raises(Exception, match="has no equivalent"):
+        compare(program(CLAUDE, on_block(LASTING)))
+    dropping = program(CLAUDE, on_block(LASTING), drop_params=True)
+    assert compare(dropping, translated=True).markers == 1
+
+
 def test_injected_markers_are_out_of_sight(compare):
     points = [{"location": "message", "role": "system"}]
     seen = compare(program(CLAUDE, cache_control_injection_points=points), translated=True)
@@ -92,7 +114,10 @@ def test_responses_keeps_instructions_at_the_top_level(compare):
         ("openai/gpt-5.4", on_block(BREAKPOINT), "", ["unsupported-cache-option"]),
         ("gpt-5.4", on_block(BREAKPOINT), "litellm.drop_params = True", []),
         ("gpt-5.4", on_block(CONTROL), "", []),
-        ("gpt-5.6-sol", SYSTEM | BREAKPOINT, "", []),
+        ("gpt-5.6-sol", SYSTEM | BREAKPOINT, "", ["breakpoint-unsupported-block"]),
+        ("gpt-5.4", SYSTEM | BREAKPOINT, "", ["unsupported-cache-option"]),
+        (CLAUDE, on_block(LASTING), "", ["invalid-cache-option"]),
+        (CLAUDE, on_block(LASTING), "litellm.drop_params = True", []),
         ("gpt-5.6-sol", SYSTEM | CONTROL, "", []),
         ("openrouter/openai/gpt-5.4", on_block(BREAKPOINT), "", []),
     ],

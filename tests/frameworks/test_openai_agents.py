@@ -82,10 +82,36 @@ def test_long_instructions_on_gpt_6_2(project, switch, rules):
         from agents import Agent, Runner
 
         def ask(question):
-            Runner.run_sync(Agent("Desk", model="gpt-6.2-sol", instructions="@LONG@"), question)
+            agent = Agent("Desk", model="gpt-6.2-sol", instructions="@LONG@")
+            Runner.run_sync(agent, question, run_config={"group_id": "desk"})
     """
     found = project.write({"app.py": code}).findings()
     assert [each["rule"] for each in found if each["severity"] != "note"] == rules
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "per_run"),
+    [
+        ("model='gpt-5.4'", "", True),
+        ("model='gpt-5.4', tools=[function_tool(book)]", "", True),
+        ("model=OpenAIChatCompletionsModel('gpt-5.4', AsyncOpenAI())", "", True),
+        ("model=OpenAIChatCompletionsModel('gpt-5.4', AsyncOpenAI(base_url=PROXY))", "", False),
+        ("model='litellm/gpt-5.4'", "", False),
+        ("model='gpt-5.4'", "run_config=RunConfig(group_id='desk')", False),
+        ("model='gpt-5.4', model_settings=ModelSettings(extra_args=KEYED)", "", False),
+        ("model='gpt-5.4', model_settings=ModelSettings(extra_body=KEYED)", "", False),
+    ],
+)
+def test_a_new_key_for_each_run(compare, project, arguments, options, per_run):
+    given = "KEYED, PROXY = {'prompt_cache_key': 'desk'}, 'https://proxy.example/v1'"
+    code = running(f"instructions=HANDBOOK, {arguments}", options)
+    key = compare(IMPORTS, given, code, added=KEY).body.get("prompt_cache_key", "")
+    assert key.startswith("agents-sdk:run:") == per_run
+    assert [each["rule"] for each in project.findings()] == ["volatile-cache-key"] * per_run
+
+
+def test_a_new_key_for_each_run_costs_nothing_under_the_minimum(announced):
+    announced(IMPORTS, running("model='gpt-5.4', instructions='Rules.'"))
 
 
 def test_a_clock_in_an_agent_that_is_never_seen_to_run(announced):

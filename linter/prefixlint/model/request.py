@@ -18,6 +18,7 @@ class Api(Enum):
     CHAT = "chat"
     RESPONSES = "responses"
     COMPACT = "compact"
+    DECISIONS = "decisions"
     ANTHROPIC = "anthropic"
 
 

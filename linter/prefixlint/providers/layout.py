@@ -52,7 +52,7 @@ class _Builder:
 
     def build(self) -> Layout:
         body, model = self.request.body, self.layout.model
-        responses = self.request.api in (Api.RESPONSES, Api.COMPACT)
+        responses = self.request.api in (Api.RESPONSES, Api.COMPACT, Api.DECISIONS)
         instructions_last = responses and model is not None and model.instructions_last
         self._tools(tools_key(body))
         schema = chosen(body, OUTPUT_SCHEMA)

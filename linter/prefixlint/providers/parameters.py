@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 
 from prefixlint.model.request import Api
 from prefixlint.model.source import Place
-from prefixlint.model.values import Fields, Hole, Literal, Part, Text, Unknown, Value, field, plain
+from prefixlint.model.values import (
+    Fields,
+    Hole,
+    Literal,
+    Part,
+    Text,
+    Unknown,
+    Value,
+    field,
+    plain,
+    string,
+)
 from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
 
 Schema = Mapping[str, Any]
@@ -17,6 +28,9 @@ OPTIONS = "prompt_cache_options"
 RETENTION = "prompt_cache_retention"
 CACHE_PARAMETERS = (KEY, OPTIONS, RETENTION)
 MAX_KEY_LENGTH = 64
+# Entries that no API has. With them an adapter says what its framework does with a request.
+GENERATED_KEY = "<generated key>"  # In a body: the cache key that the framework makes up.
+REFUSAL = "<refusal>"  # In a parameter: why the framework raises on it.
 
 _MODE = {"enum": ["implicit", "explicit"]}
 _SHORT_OPTIONS = {
@@ -63,6 +77,9 @@ class Violation(NamedTuple):
 
 def violations(api: Api, name: str, value: Value, place: Place) -> Iterator[Violation]:
     """What the API refuses in the known part of a parameter, whose key is at `place`."""
+    if refusal := field(value, REFUSAL):
+        yield Violation(name, string(refusal) or "", refusal.place)
+        return
     data = _known_part(value)
     if data is ...:
         return

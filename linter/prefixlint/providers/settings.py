@@ -7,7 +7,7 @@ from prefixlint.model.request import STORED_TURN_KEYS, Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Value, field, string
 from prefixlint.providers.markers import MARKER_KEYS
-from prefixlint.providers.parameters import CACHE_PARAMETERS, KEY
+from prefixlint.providers.parameters import CACHE_PARAMETERS, GENERATED_KEY, KEY
 from prefixlint.providers.rendering import canonical
 
 
@@ -42,7 +42,7 @@ SETTINGS = (
 # The fields of a request that decide what it reads from the cache and writes to it.
 BEARS_ON_CACHE = frozenset(
     {"messages", "input", "instructions", "system", "tools", "functions", "prompt", "max_tokens"}
-    | {*STORED_TURN_KEYS, *CACHE_PARAMETERS, *MARKER_KEYS}
+    | {*STORED_TURN_KEYS, *CACHE_PARAMETERS, *MARKER_KEYS, GENERATED_KEY}
     | {path[0] for setting in SETTINGS for path in setting.paths}
 )
 

@@ -25,6 +25,7 @@ _APIS = {
     Api.CHAT: "Chat",
     Api.RESPONSES: "Responses",
     Api.COMPACT: "Responses",
+    Api.DECISIONS: "Decisions",
     Api.ANTHROPIC: "Messages",
 }
 _SITES = {Site.MESSAGES: "a message list", Site.TEMPLATE: "a template"}

@@ -42,7 +42,7 @@ def ask(question):
 
 Block types that this release does not know are not judged. Nor are requests through a gateway,
 which may move markers to where they belong. LiteLLM moves `cache_control`, but hands
-`prompt_cache_breakpoint` to OpenAI as it is written, so that one is judged on blocks, unless the
+`prompt_cache_breakpoint` to OpenAI as it is written, so that one is judged, unless the
 project sets `drop_params`, a base URL or a router.
 
 ## Source

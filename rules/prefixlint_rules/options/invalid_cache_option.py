@@ -11,6 +11,8 @@
 | `prompt_cache_breakpoint` | `mode` (required, `explicit`), `ttl` (`30m`, `12h`) |
 | `cache_control` | `type` (required, `ephemeral`), `ttl` (`5m`, `1h`) |
 
+LiteLLM converts `prompt_cache_breakpoint` for Claude, and raises if it has a `ttl`.
+
 ## Why it costs
 
 The request gets a 400.

@@ -6,6 +6,9 @@ A `prompt_cache_key` that is made from a sub-day clock, a uuid or a random value
 from a request's id, the number of the turn or a digest of the question. In fixtures: requests with
 one long prefix whose keys differ in a timestamp or a request id.
 
+A framework may make such a key too. With no session, group id or key of yours, the OpenAI Agents SDK
+sends a new one for each run, which is reported when the request has a cacheable prefix.
+
 ## Why it costs
 
 The key routes a request to the machine that holds its prefix. With a new key each time, no request
@@ -45,9 +48,10 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, stable_tokens
-from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime, holes, string
-from prefixlint.providers.parameters import KEY
-from prefixlint_rules.wording import same_in_fixtures, sent, subject, trail
+from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime, Unknown, holes, string
+from prefixlint.providers.parameters import GENERATED_KEY, KEY
+from prefixlint.providers.reuse import shared_end
+from prefixlint_rules.wording import about, same_in_fixtures, sent, subject, trail
 
 LEVEL = Severity.WARNING
 _COST = "so no request finds what the one before it cached"
@@ -60,6 +64,7 @@ _PER_CALL_NAME = r"(?i)(?:request|trace|correlation|message)_?id$"
 
 
 def check(layout: Layout) -> Iterator[Finding]:
+    yield from _generated(layout)
     for hole in holes(layout.request.body.get(KEY)):
         if hole.value.lifetime is Lifetime.CALL and _is_new_each_time(layout, hole):
             yield Finding(
@@ -70,6 +75,22 @@ def check(layout: Layout) -> Iterator[Finding]:
                 related=trail(layout, hole),
                 stranded_tokens=stable_tokens(layout.segments),
             )
+
+
+def _generated(layout: Layout) -> Iterator[Finding]:
+    key = layout.request.body.get(GENERATED_KEY)
+    shared = stable_tokens(layout.segments[: shared_end(layout)])
+    if isinstance(key, Unknown) and key.lifetime is Lifetime.CALL and shared >= layout.minimum:
+        yield Finding(
+            LEVEL,
+            f"the framework sends a new random cache key for each run, so no run reads the "
+            f"{about(shared)} stable tokens that the one before it cached",
+            key.place.span(),
+            f'give it a key, as in `ModelSettings(extra_args={{"{KEY}": "desk"}})`, or pass a '
+            "session or a `group_id`",
+            related=trail(layout),
+            stranded_tokens=shared,
+        )
 
 
 def _is_new_each_time(layout: Layout, hole: Hole) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.profile import Caching, Profile, Vendor
 from prefixlint.model.request import Api, Route
-from prefixlint.model.values import Cause, Fields, Items, Value, string
+from prefixlint.model.values import Cause, Fields, Items, Value, field, string, text_of
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL, MARKER_KEYS
+from prefixlint.providers.parameters import REFUSAL
 from prefixlint.readers.python.evaluation.objects import Call, External
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import conversion, shared
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 # With any of these in a project, a request may be changed or sent elsewhere out of sight.
 _REDIRECTIONS = ("drop_params", "api_base", "base_url", "custom_llm_provider", "Router")
+_NO_TTL = "has a `ttl`, which LiteLLM cannot convert for this model"
 
 
 def _send(api: Api, positional: tuple[str, ...], m: Machine, call: Call) -> Value:
@@ -42,33 +45,54 @@ def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api,
     if turns is None or not m.frame.recording:
         return api, Route.GATEWAY
     if api is Api.CHAT and _is_bridged(m, body, model):
-        body.entries["input"] = body.entries.pop(key)
+        del body.entries[key]
+        body.entries["input"] = conversion.converted(
+            m, turns, lambda message: conversion.unmarked(m, message, [BREAKPOINT])
+        )
         return Api.RESPONSES, Route.GATEWAY
     seen: set[str] = set()
-    on_messages: set[str] = set()  # LiteLLM takes markers there, so they are never judged.
+
+    def is_direct() -> bool:
+        return not body.rest and not shared.project_mentions(m, *_REDIRECTIONS)
 
     def block(each: Fields, role: str | None = None) -> Fields:
         seen.update(filter(each.get, MARKER_KEYS))
+        if model.vendor is Vendor.ANTHROPIC and _has_breakpoint_ttl(each):
+            return _with_refused_ttl(each) if is_direct() else _without_ttl(each)
         unread = [CACHE_CONTROL] if model.caching is Caching.PREFIX else []
         return conversion.unmarked(m, each, unread)
 
     def message(each: Fields) -> Fields:
         unread = [BREAKPOINT] if model.vendor is Vendor.ANTHROPIC else []
-        on_messages.update(filter(each.get, MARKER_KEYS))
         return conversion.unmarked(m, block(each), unread)
 
     body.entries[key] = conversion.converted(m, turns, message, block)
     if (
         seen == {BREAKPOINT}
-        and not on_messages
         and model.vendor is Vendor.OPENAI
         and "/" not in model.name.removeprefix("openai/")
-        and not body.rest
-        and not shared.project_mentions(m, *_REDIRECTIONS)
+        and is_direct()
     ):
         body.entries["model"] = shared.without_prefix(body.entries["model"], "openai/")
         return api, Route.VENDOR
     return api, Route.GATEWAY
+
+
+def _has_breakpoint_ttl(block: Fields) -> bool:
+    return bool(string(field(block, BREAKPOINT, "ttl"))) and not block.get(CACHE_CONTROL)
+
+
+def _without_ttl(block: Fields, **added: Value) -> Fields:
+    marker = block.entries[BREAKPOINT]
+    assert isinstance(marker, Fields)
+    kept = {key: entry for key, entry in marker.entries.items() if key != "ttl"}
+    marker = replace(marker, entries=kept | added)
+    return replace(block, entries={**block.entries, BREAKPOINT: marker})
+
+
+def _with_refused_ttl(block: Fields) -> Fields:
+    ttl = field(block, BREAKPOINT, "ttl") or block
+    return _without_ttl(block, **{REFUSAL: text_of(_NO_TTL, ttl.place)})
 
 
 def _is_bridged(m: Machine, body: Fields, model: Profile) -> bool:

@@ -8,13 +8,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Route
-from prefixlint.model.values import Cause, Const, Items, Unknown, Value, string, text_of
-from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle, call_with
+from prefixlint.model.source import Place
+from prefixlint.model.values import Cause, Const, Fields, Items, Unknown, Value, string, text_of
+from prefixlint.providers.parameters import GENERATED_KEY, KEY
+from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle, call_with
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
 from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.python.library import lists, mappings
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.sdk import request_fields, route_of
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -26,6 +29,7 @@ _MODEL_APIS = {
     "LitellmModel": Api.CHAT,
 }
 _HOSTED_TOOLS = {"WebSearchTool": "web_search", "FileSearchTool": "file_search"}
+_OTHER_CLIENTS = ("set_default_openai_client", "OPENAI_BASE_URL")
 
 
 def _agent(m: Machine, call: Call) -> Value:
@@ -44,7 +48,8 @@ def _agent(m: Machine, call: Call) -> Value:
 
 
 def _model(kind: str, m: Machine, call: Call) -> Value:
-    return shared.inert(kind, {"model": call.argument(0, "model") or NONE}, call.place)
+    given = {"model": call.argument(0, "model"), "client": call.argument(1, "openai_client")}
+    return shared.inert(kind, {key: value or NONE for key, value in given.items()}, call.place)
 
 
 def _run(m: Machine, call: Call) -> Value:
@@ -92,9 +97,29 @@ def _hosted_tool(kind: str, m: Machine, call: Call) -> Value:
     return shared.body_from(call.keywords, call.place, {"type": text_of(kind, call.place)})
 
 
+def _is_grouped(run: Call, config: Fields) -> bool:
+    return any(map(run.keywords.get, ("session", "conversation_id"))) or bool(
+        config.get("group_id")
+    )
+
+
+def _key_of_run(m: Machine, model: Value | None, config: Fields, place: Place) -> Value | None:
+    """The SDK makes one up only for a client that goes to OpenAI itself."""
+    if isinstance(model, Handle):
+        client = model.data["client"]
+        own = isinstance(client, External) and route_of(client.path, client.options) is Route.VENDOR
+    else:
+        named = model is None or "/" not in (string(model) or "/").removeprefix("openai/")
+        own = named and not config.get("model_provider")
+    if not own or shared.project_mentions(m, *_OTHER_CLIENTS):
+        return None
+    return born(m, place, Cause.UUID)
+
+
 def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
     shared.note_run(m, agent)
     place, given = run.place, agent.data
+    keywords = mappings.as_fields(m, given["<keywords>"])
     config = mappings.as_fields(m, run.keywords.get("run_config") or NONE)
     settings = mappings.merged(
         m, [given.get("model_settings", NONE), config.get("model_settings") or NONE], place
@@ -127,8 +152,12 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
     else:
         opening = [messages.message("system", instructions, place)] if instructions else []
         fields["messages"] = Items((*opening, *turns), place)
+    sent = request_fields(m, settings)
+    unseen = any(each.rest for each in (sent, config, run.keywords, keywords))
+    if sighting is Sighting.CALL and not (sent.get(KEY) or unseen or _is_grouped(run, config)):
+        fields[GENERATED_KEY] = _key_of_run(m, model, config, place)
     body = shared.body_from(settings, place, fields)
-    body.keys = {**mappings.as_fields(m, given["<keywords>"]).keys, **body.keys}
+    body.keys = {**keywords.keys, **body.keys}
     route = Route.GATEWAY if kind == "LitellmModel" else Route.VENDOR
     m.recorder.capture(sighting, api, body, place, route, whole=sighting is Sighting.CALL)
 

@@ -36,13 +36,14 @@ _CLIENT = regex(
     r"(?:openai|anthropic)\.(?:[\w.]+\.)?\w*(?:OpenAI|Anthropic\w*|Client)|langfuse\.openai\.\w+"
 )
 _RESOURCE = regex(
-    r"(?:^|\.)(responses|completions|messages|batches|response)(?:\.with_\w+_response)?$"
+    r"(?:^|\.)(responses|completions|messages|batches|response|decisions)(?:\.with_\w+_response)?$"
 )
 _VENDOR = "(?i)openai|anthropic"
 _APIS = {
     "responses": Api.RESPONSES,
     "response": Api.RESPONSES,
     "completions": Api.CHAT,
+    "decisions": Api.DECISIONS,
     "messages": Api.ANTHROPIC,
 }
 
@@ -98,6 +99,8 @@ def _is_request(m: Machine, api: Api, body: Fields, client: External | None) -> 
     """Other libraries have a `messages.create` too."""
     if "prompt" in body.entries and api in (Api.CHAT, Api.RESPONSES):
         return api is Api.RESPONSES
+    if api is Api.DECISIONS:
+        return "input" in body.entries and bool(body.entries.keys() & {"model", "questions"})
     if body.entries.keys() & {"model", "messages", "input", "instructions", *CACHE_PARAMETERS}:
         return True
     if body.rest is None:
