@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from prefixlint.model.encoded import find_in_any_encoding
 from prefixlint.model.found import Found
+from prefixlint.model.numbers import find_possible_phones
 from prefixlint.model.personal import find_plainly_written
 from prefixlint.model.personal_fields import personal_field
-from prefixlint.model.secrets import find_possible_secrets, secret_field
+from prefixlint.model.secrets import find_possible_secrets, secret_field, written_secret
 from prefixlint.model.words import name_words, vocabulary
 
 _DOUBTFUL = "something private"
@@ -15,6 +16,7 @@ _DOUBTFUL = "something private"
 _DOUBTFUL_SHAPES = (
     r"(?<![\w.%+-])([\w.%+-]++@(?!v?\d+\.\d|v\d)(?:[\w-]{1,63}+\.){1,6}[A-Za-z]{2,24})",
     r"(?<!\d)(\d{3}\.\d{3}\.\d{3}-\d\d|\d{3}-\d\d-\d{4}|\d{3}-\d{3}-\d{4})(?!\d)",
+    r"(?<![\w+])(\+[1-9]\d{0,2}(?:[ .()-]{1,2}\d{2,8}){2,5})",
     r"(?<![\w-])((?:\d{4}-){3}\d{4})(?![\w-])",
     r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)",  # A JSON web token.
     r"\b(?:Bearer|Basic) (?=[\w.~+/=-]{0,64}\d)([\w.~+/=-]{12,})",
@@ -70,6 +72,7 @@ def _listed(text: str, values: Iterable[str]) -> Iterator[tuple[int, int]]:
 def _doubtful(text: str) -> Iterator[tuple[int, int]]:
     for pattern in _DOUBTFUL_SHAPES:
         yield from (found.span(1) for found in re.finditer(pattern, text))
+    yield from find_possible_phones(text)
     for word in re.finditer(_LONG_WORD, text):
         # One line of a private key. A digest has one case, and paths and names are made of words.
         in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}", word[0])))
@@ -95,7 +98,7 @@ def _assigned(text: str) -> Iterator[tuple[int, int]]:
 def _holds_private(name: str, value: str) -> bool:
     if len(name) > _LONGEST_NAME:
         return False
-    if personal_field(name) or secret_field(name):
+    if personal_field(name) or secret_field(name) or written_secret(name, value):
         return True
     is_plain = len(value) >= _SHORTEST_VAGUE_SECRET and "{" not in value
     return is_plain and not _VAGUE_SECRETS.isdisjoint(name_words(name)[-1:])

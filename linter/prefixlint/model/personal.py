@@ -8,7 +8,19 @@ from collections.abc import Callable, Iterator
 
 from prefixlint.model.encoded import find_in_any_encoding
 from prefixlint.model.found import Found, apart
-from prefixlint.model.personal_fields import ADDRESS, CARD, CPF, EMAIL, IP, NAME, PHONE, SSN
+from prefixlint.model.numbers import LABELLED_IDS, is_possible_phone, is_valid
+from prefixlint.model.personal_fields import (
+    ACCOUNT,
+    ADDRESS,
+    CARD,
+    CPF,
+    EMAIL,
+    IP,
+    NAME,
+    NATIONAL_ID,
+    PHONE,
+    SSN,
+)
 from prefixlint.model.words import name_words, vocabulary, without_accents
 
 
@@ -23,28 +35,31 @@ def _digits(text: str) -> str:
 
 def _is_phone(found: re.Match[str]) -> bool:
     digits = _digits(found["value"])
+    if found["value"].startswith("+"):
+        return is_possible_phone(found["value"])
     is_date = re.match(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d", digits)
     is_epoch = digits.startswith("1") and len(digits) in (10, 13)
-    return not is_epoch and (found["value"].startswith("+") or not is_date)
+    return not is_epoch and not is_date
 
 
 def _is_card(found: re.Match[str]) -> bool:
     digits = _digits(found["value"])
-    doubled = [sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2]]
-    passes_luhn = (sum(doubled) + sum(map(int, digits[::-2]))) % 10 == 0
     has_issuer = re.fullmatch(r"3[47]\d{13}|(?:4\d|5[0-5]|2[2-7]|6\d)\d{14}", digits)
-    return passes_luhn and bool(has_issuer)
+    return bool(has_issuer) and is_valid("luhn", digits)
 
 
 def _is_cpf(found: re.Match[str]) -> bool:
-    digits = [int(digit) for digit in _digits(found["value"])]
-    checked = all(_cpf_check_digit(digits[:index]) == digits[index] for index in (9, 10))
-    return checked and len(set(digits)) > 1
+    digits = _digits(found["value"])
+    return len(set(digits)) > 1 and is_valid("br.cpf", digits)
 
 
-def _cpf_check_digit(digits: list[int]) -> int:
-    weighted = sum(digit * weight for weight, digit in enumerate(reversed(digits), 2))
-    return weighted * 10 % 11 % 10
+def _checked_as(scheme: str) -> Callable[[re.Match[str]], bool]:
+    return lambda found: is_valid(scheme, found["value"])
+
+
+def _is_labelled_id(found: re.Match[str]) -> bool:
+    scheme = LABELLED_IDS.get(found["label"].lower())
+    return scheme is not None and is_valid(scheme, found["value"])
 
 
 def _is_ipv4(found: re.Match[str]) -> bool:
@@ -126,6 +141,24 @@ _SHAPES: tuple[tuple[str, str, Callable[[re.Match[str]], bool] | None], ...] = (
     (CPF, _LABEL % ("cpf", r"\d{11}"), _is_cpf),
     (SSN, _NUMBER % r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}", None),
     (SSN, _LABEL % ("ssn", r"\d{3} ?\d\d ?\d{4}"), None),
+    (
+        NATIONAL_ID,
+        _LABEL
+        % (f"(?P<label>{'|'.join(LABELLED_IDS)})", r"[XYZ]?\d(?:[ .-]?\d){6,14}(?:-?[A-Z])?"),
+        _is_labelled_id,
+    ),
+    (
+        NATIONAL_ID,
+        _NUMBER % r"[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]",
+        _checked_as("it.codicefiscale"),
+    ),
+    (NATIONAL_ID, _NUMBER % r"[A-Z]{4}\d{6}[HM][A-Z]{5}[A-Z\d]\d", _checked_as("mx.curp")),
+    (NATIONAL_ID, _NUMBER % r"\d{6}(?:19|20)\d{9}[\dX]", _checked_as("cn.ric")),
+    (
+        ACCOUNT,
+        _NUMBER % r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?",
+        _checked_as("iban"),
+    ),
     (PHONE, rf"{_START}(?P<value>\+[1-9](?:[ .()-]{{0,2}}\d){{9,14}}){_END}", _is_phone),
     (
         PHONE,
@@ -182,14 +215,14 @@ _SHAPES: tuple[tuple[str, str, Callable[[re.Match[str]], bool] | None], ...] = (
         None,
     ),
 )
-_LEAST_DIGITS = {CARD: 15, CPF: 11, PHONE: 10, SSN: 9, ADDRESS: 1}
+_LEAST_DIGITS = {CARD: 15, CPF: 11, PHONE: 10, SSN: 9, ADDRESS: 1, NATIONAL_ID: 7, ACCOUNT: 9}
 
 
 def find_plainly_written(text: str) -> Iterator[Found]:
     digits = len(re.findall(r"\d", text))
-    for kind, pattern, is_valid in _SHAPES:
+    for kind, pattern, confirms in _SHAPES:
         if digits < _LEAST_DIGITS.get(kind, 0) or (kind == EMAIL and "@" not in text):
             continue  # Compiling a pattern takes longer than checking a small file.
         for found in re.finditer(pattern, text):
-            if is_valid is None or is_valid(found):
+            if confirms is None or confirms(found):
                 yield Found(kind, *found.span("value"))

@@ -10,6 +10,7 @@ NAME = "a person's name"
 ADDRESS = "a postal address"
 IP = "an IP address"
 CARD = "a card number"
+ACCOUNT = "a bank account number"
 SSN = "a social security number"
 CPF = "a CPF"
 NATIONAL_ID = "a national id"
@@ -42,6 +43,7 @@ _FIELDS = {
             enderecoresidencial enderecocompleto logradouro""",
         IP: "ip ipaddress ipaddr ipvaddress clientip remoteaddr remoteaddress forwardedfor",
         CARD: "cardnumber creditcard debitcard ccnumber numerocartao cartaocredito",
+        ACCOUNT: "iban",
         SSN: "ssn socialsecuritynumber",
         CPF: "cpf cpfnumber cpfcnpj",
         NATIONAL_ID: "nationalid passportnumber passaporte",
