@@ -37,5 +37,6 @@ def test_a_value_stays_masked_when_its_own_finding_is_not_shown(project, comment
 
 def test_the_excerpt_of_an_unreadable_file_is_masked(project):
     project.write({"a.json": '{"model": "gpt-5.4", "prompt_cache_key": "wren@example.org" 1}'})
-    excerpt = project.run("check").stdout.splitlines()[3]
+    assert "prompt_cache_key" not in project.run("check").stdout
+    excerpt = project.run("check", "--excerpts").stdout.splitlines()[3]
     assert excerpt == '1 | {"model": "gpt-5.4", "prompt_cache_key": "****************" 1}'

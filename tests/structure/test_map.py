@@ -197,7 +197,7 @@ def test_prompt_text_is_masked_and_escaped(project, format_name):
         return gpt({"role": "<i>", "content": text}, model="gpt-5.4")
 
     project.write({"log.jsonl": lines(request("ana"), request("rui"))})
-    shown = project.run("map", "--format", format_name).stdout
+    shown = project.run("map", "--excerpts", "--format", format_name).stdout
     assert [word for word in ("albuquerque", "harbour", "\x1b") if word in shown] == []
     assert ("<u>" in shown) == (format_name != "html")
     assert ("&lt;u&gt;" in shown and "&lt;i&gt;" in shown) == (format_name == "html")

@@ -8,7 +8,14 @@ from typing import Any
 import click
 
 from prefixlint.cli.check_options import FORMATS, TEXT_FORMATS, Options
-from prefixlint.cli.shared import PATH, assumed_model_option, print_lines, rulebook
+from prefixlint.cli.shared import (
+    PATH,
+    assumed_model_option,
+    excerpts_option,
+    explain_empty_run,
+    print_lines,
+    rulebook,
+)
 from prefixlint.project.config import LEVELS, ConfigError
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Overrides, Workspace
@@ -37,6 +44,7 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to files that are named too.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use for a large project.")
+@excerpts_option
 @click.option("-v", "--verbose", is_flag=True, help="List the requests that were not understood.")
 def command(**given: Any) -> None:
     """Check files and folders; by default, the working folder. `-` is standard input."""
@@ -64,6 +72,7 @@ class _Run:
             report, patch = self._fix()
         else:
             report, patch = self._check(), ""
+        explain_empty_run(report, self._paths, self._workspace)
         if options.diff:
             # As bytes, because a patch applies only with its line ends as they are.
             click.echo(patch.encode(errors="surrogateescape"), nl=False)
@@ -79,6 +88,10 @@ class _Run:
     def _check(self) -> Report:
         options, workspace = self._options, self._workspace
         report = workspace.check(self._paths, options.force_exclude, options.jobs or 0)
+        if options.excerpts:
+            from prefixlint.reports.excerpts import with_excerpts
+
+            report = with_excerpts(report)
         configured = any(project.config.baseline for project in workspace.projects)
         if options.no_baseline or not (options.baseline or configured):
             if options.update_baseline:

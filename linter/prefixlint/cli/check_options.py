@@ -29,6 +29,7 @@ class Options(NamedTuple):
     exit_zero: bool
     jobs: int | None
     verbose: bool
+    excerpts: bool
 
     def validate(self) -> None:
         stdin, fixing = self.stdin_filename, self.fix or self.diff

@@ -11,7 +11,9 @@ from prefixlint.cli.prices import price_option
 from prefixlint.cli.shared import (
     PATH,
     assumed_model_option,
+    excerpts_option,
     exit_on_failures,
+    explain_empty_run,
     print_lines,
     rulebook,
     view_format_option,
@@ -30,15 +32,24 @@ if TYPE_CHECKING:
     "--calls", type=click.IntRange(1, 10**12), default=10, help="How many calls to cost (10)."
 )
 @price_option
+@excerpts_option
 def command(
-    paths: tuple[Path, ...], format_name: str, model: str | None, calls: int, prices: Prices
+    paths: tuple[Path, ...],
+    format_name: str,
+    model: str | None,
+    calls: int,
+    prices: Prices,
+    excerpts: bool,
 ) -> None:
     """Show each request's structure, and how much of it is reused."""
+    from prefixlint.reports.excerpts import with_excerpts
     from prefixlint.structure import json_report, text, wording
     from prefixlint.structure.maps import atlas_of
 
-    report = Workspace(rulebook(), Overrides(model=model)).check(paths or (Path(),), jobs=0)
-    atlas = atlas_of(report, calls, prices)
+    workspace, paths = Workspace(rulebook(), Overrides(model=model)), paths or (Path(),)
+    report = workspace.check(paths, jobs=0)
+    explain_empty_run(report, paths, workspace)
+    atlas = atlas_of(with_excerpts(report) if excerpts else report, calls, prices)
     if format_name == "html":
         from prefixlint.structure.page import map_page
 

@@ -8,13 +8,18 @@ from pathlib import Path
 import click
 
 import prefixlint_rules
-from prefixlint.project.workspace import Rulebook
+from prefixlint.project.omissions import why_nothing
+from prefixlint.project.report import Report
+from prefixlint.project.workspace import Rulebook, Workspace
 from prefixlint.reports.display import printable
 
 PATH = click.Path(path_type=Path, readable=False)
 
 view_format_option = click.option(
     "--format", "format_name", type=click.Choice(["text", "json", "html"]), default="text"
+)
+excerpts_option = click.option(
+    "--excerpts", is_flag=True, help="Show text from logs too, masked as well as we can."
 )
 assumed_model_option = click.option(
     "--model", metavar="NAME", help="The model to assume where the code shows none."
@@ -36,6 +41,10 @@ def print_lines(lines: Iterable[str], err: bool = False) -> None:
     colour = _wants_colour()
     for line in lines:
         click.echo(line, color=colour, err=err)
+
+
+def explain_empty_run(report: Report, paths: Sequence[Path], workspace: Workspace) -> None:
+    print_lines(map(printable, why_nothing(report, paths, workspace)), err=True)
 
 
 def exit_on_failures(failures: Sequence[str]) -> None:

@@ -25,6 +25,7 @@ class Severity(IntEnum):
 class Related(NamedTuple):
     span: Span
     label: str
+    is_origin: bool = False  # The value at fault is born here.
 
 
 @dataclass(slots=True, eq=False)
@@ -39,7 +40,10 @@ class Finding:
     related: tuple[Related, ...] = ()
     stranded_tokens: int | None = None
     private: tuple[str, ...] = ()  # Values that no report may repeat.
-    cause: str = ""  # Findings of one rule with the same cause are one. By default, the span.
+    private_kind: str = ""  # Such as "a password", for one that flows here from its origin.
+    quote: str = ""  # What it would say with a log's own text. Only `--excerpts` shows it.
+    # Findings of one rule with the same cause and origin are one. By default, the span.
+    cause: str = ""
     peer: Layout | None = None  # The request that it was compared with.
     layout: Layout | None = None
     # The run fills in the rest.
@@ -47,3 +51,7 @@ class Finding:
     source: Span | None = None  # For a finding in a log, the code that wrote or sent it.
     identity: tuple[str, ...] = ()  # Survives edits around it.
     paths: set[Path] = field(default_factory=set)  # Naming any of these selects the finding.
+
+    @property
+    def origin(self) -> Span | None:
+        return next((related.span for related in self.related if related.is_origin), None)

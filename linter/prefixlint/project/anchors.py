@@ -38,10 +38,22 @@ _in_python: WeakKeyDictionary[Source, dict[int, _Surroundings]] = WeakKeyDiction
 
 def anchor_of(finding: Finding) -> str:
     """Such as `Desk.ask: datetime.now`, `SYSTEM: question`, or in JSON the field, `tools`."""
-    around = _surroundings(finding)
     # What a fixture has at the span is a sample of real traffic.
-    is_data = finding.private or kind_of(finding.span.source.path) is Kind.JSON
-    subject = "" if is_data else _leading_name(finding.span, around.in_text)
+    is_literal = finding.private and not finding.origin
+    is_data = is_literal or kind_of(finding.span.source.path) is Kind.JSON
+    return _spelled(finding.span, _surroundings(finding), named=not is_data)
+
+
+def origin_anchor_of(finding: Finding) -> str:
+    """Where its value is born, in the same words, and what kind of private value it is."""
+    origin, anchor = finding.origin, ""
+    if origin and kind_of(origin.source.path) is Kind.PYTHON:
+        anchor = _spelled(origin, _remembered(origin), named=True)
+    return f"{anchor} ({finding.private_kind})".lstrip() if finding.private_kind else anchor
+
+
+def _spelled(span: Span, around: _Surroundings, named: bool) -> str:
+    subject = _leading_name(span, around.in_text) if named else ""
     return ": ".join(filter(None, (around.scope, subject)))
 
 
@@ -55,10 +67,7 @@ def _surroundings(finding: Finding) -> _Surroundings:
     span = finding.span
     kind = kind_of(span.source.path)
     if kind is Kind.PYTHON and finding.rule != UNREADABLE_FILE:
-        known = _in_python.setdefault(span.source, {})
-        if span.start not in known:
-            known[span.start] = _in_code(span)
-        return known[span.start]
+        return _remembered(span)
     if kind is Kind.JSON and finding.layout and finding.layout.request.recorded:
         body = finding.layout.request.body
         for name, key in body.keys.items():
@@ -66,6 +75,13 @@ def _surroundings(finding: Finding) -> _Surroundings:
                 whole = body.place.span()
                 return _Surroundings(name, True, (whole.start, whole.end))
     return _on_line(span)
+
+
+def _remembered(span: Span) -> _Surroundings:
+    known = _in_python.setdefault(span.source, {})
+    if span.start not in known:
+        known[span.start] = _in_code(span)
+    return known[span.start]
 
 
 def _on_line(span: Span) -> _Surroundings:
@@ -90,7 +106,7 @@ def _in_code(span: Span) -> _Surroundings:
     return _Surroundings(".".join(names), in_text, (whole.start, whole.end))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _tree(source: Source) -> ast.Module | None:
     try:
         return parse_python(source, broken=[])

@@ -57,15 +57,17 @@ class Baselines:
             found = self._entries(report, file, {f.span.source.path for f in report.findings})
             settled = set(self._settled(before, file, report, folders))
             kept = [entry for entry in before if entry not in settled]
-            known = set(_matched(found, kept))
-            new = [
-                entry
+            known = _matched(found, kept)
+            new = {
+                f: entry
                 for f, entry in found.items()
                 if f not in known and _key_within_a_run(f) in reported
-            ]
-            old, now = (Counter(entry.key for entry in state) for state in (before, kept + new))
-            write_entries(file, kept + new)
-            updates.append(Update(file, now.total(), (now - old).total(), (old - now).total()))
+            }
+            now = kept + list(new.values())
+            write_entries(file, now)
+            gone = [entry for entry in before if entry in settled]
+            same = len(_matched(new, gone))
+            updates.append(Update(file, len(now), len(new) - same, len(gone) - same))
         return updates
 
     def _entries(self, report: Report, file: Path, paths: set[Path]) -> dict[Finding, Entry]:
@@ -84,14 +86,16 @@ class Baselines:
         findings = [f for f in report.findings if f.span.source.path not in unnamed]
         if unnamed:
             in_sight = self._workspace.check(sorted(unnamed)).findings
-            findings += (f for f in in_sight if f.span.source.path in unnamed)
+            either = {_key_within_a_run(f): f for f in (*report.findings, *in_sight)}
+            findings += (f for f in either.values() if f.span.source.path in unnamed)
         return {
             f: Entry(
-                Path(os.path.relpath(f.span.source.path, file.parent)).as_posix(),
+                _stored_path(f.span.source.path, file),
                 f.rule,
                 anchor_of(f),
                 str(f.severity),
                 size_around(f),
+                _origin_of(f, file),
             )
             for f in findings
             # Accepting an unreadable file would make a run clean on code that it never saw.
@@ -121,16 +125,42 @@ class Baselines:
 
 def _key_within_a_run(finding: Finding) -> Hashable:
     """The same in two checks of the same files."""
-    return finding.rule, finding.span, finding.cause
+    return finding.rule, finding.span, finding.cause, finding.origin
+
+
+def _origin_of(finding: Finding, file: Path) -> str:
+    from prefixlint.project.anchors import origin_anchor_of
+
+    if finding.origin is None:
+        return ""
+    path = _stored_path(finding.origin.source.path, file)
+    return ": ".join(filter(None, (path, origin_anchor_of(finding))))
+
+
+def _stored_path(path: Path, file: Path) -> str:
+    return Path(os.path.relpath(path, file.parent)).as_posix()
 
 
 def _path_of(entry: Entry, file: Path) -> Path:
     return absolute(file.parent / entry.path)
 
 
-def _matched(found: dict[Finding, Entry], accepted: Iterable[Entry]) -> Iterator[Finding]:
-    """Each entry covers one finding with its path, rule and anchor, at its level or below."""
+def _matched(found: dict[Finding, Entry], accepted: Iterable[Entry]) -> set[Finding]:
+    """Each entry covers one finding with its path, rule, anchor and origin, at its level or below.
+
+    An entry without an origin covers one of any origin, once the others have had their turn.
+    """
     unused = Counter(accepted)
+    unknown = {finding: entry._replace(origin="") for finding, entry in found.items()}
+    matched: set[Finding] = set()
+    for entries in (found, unknown):
+        waiting = {finding: entry for finding, entry in entries.items() if finding not in matched}
+        matched.update(_claim(waiting, unused))
+    return matched
+
+
+def _claim(found: dict[Finding, Entry], unused: Counter[Entry]) -> Iterator[Finding]:
+    """Takes the entries that it uses out of `unused`."""
     changed = []
     for finding, entry in found.items():
         if unused[entry]:
@@ -138,13 +168,14 @@ def _matched(found: dict[Finding, Entry], accepted: Iterable[Entry]) -> Iterator
             yield finding
         else:
             changed.append(finding)
-    spare: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    spare: defaultdict[Hashable, list[Entry]] = defaultdict(list)
     for entry in sorted(unused.elements(), key=_mildness, reverse=True):
-        spare[entry.key].append(_mildness(entry))
+        spare[entry.key, entry.origin].append(entry)
     for finding in sorted(changed, key=lambda finding: -finding.severity):
-        levels = spare[found[finding].key]
-        if levels and levels[-1] <= _mildness(found[finding]):
-            levels.pop()
+        entry = found[finding]
+        alike = spare[entry.key, entry.origin]
+        if alike and _mildness(alike[-1]) <= _mildness(entry):
+            unused[alike.pop()] -= 1
             yield finding
 
 

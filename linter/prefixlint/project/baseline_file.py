@@ -17,10 +17,11 @@ class Entry(NamedTuple):
     anchor: str
     level: str
     size: int  # Only decides which finding is the new one, among those with one anchor.
+    origin: str = ""  # Where its value is born. An entry that does not say accepts any one.
 
     @property
     def key(self) -> tuple[str, str, str]:
-        """What a finding must have in common with the entry to be accepted by it."""
+        """What a finding must have in common with the entry, besides its origin."""
         return self.path, self.rule, self.anchor
 
 
@@ -45,7 +46,7 @@ def read_entries(file: Path) -> list[Entry]:
 
 def write_entries(file: Path, entries: Iterable[Entry]) -> None:
     """One entry to a line, sorted. The file is replaced at once or not at all."""
-    lines = ",".join(f"\n    {json.dumps(entry._asdict())}" for entry in sorted(entries))
+    lines = ",".join(f"\n    {json.dumps(_stored(entry))}" for entry in sorted(entries))
     text = f'{{\n  "version": {VERSION},\n  "baseline": [{lines}\n  ]\n}}\n'
     target = file.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
@@ -62,6 +63,10 @@ def write_entries(file: Path, entries: Iterable[Entry]) -> None:
         raise ConfigError(f"{file}: cannot write the baseline: {error.strerror}") from error
 
 
+def _stored(entry: Entry) -> dict[str, object]:
+    return {name: value for name, value in entry._asdict().items() if name != "origin" or value}
+
+
 def _entry(file: Path, number: int, stored: object) -> Entry:
     match stored:
         case {
@@ -70,8 +75,9 @@ def _entry(file: Path, number: int, stored: object) -> Entry:
             "anchor": str(anchor),
             "level": str(level),
             "size": int(size),
-        } if level in LEVELS:
-            return Entry(path, rule, anchor, level, size)
+            **others,
+        } if level in LEVELS and isinstance(origin := others.get("origin", ""), str):
+            return Entry(path, rule, anchor, level, size, origin)
     raise _corrupt(file, f"entry {number} needs a valid {', '.join(Entry._fields)}")
 
 

@@ -27,6 +27,7 @@ class Report(NamedTuple):
     layouts: Sequence[Layout] = ()  # Their requests: one for each path through the code.
     coverage: Sequence[Coverage] = ()
     private: frozenset[str] = frozenset()  # To be masked, even where its finding is not shown.
+    excerpts: bool = False  # Whether the text of logs may be shown.
 
     @property
     def unknown_prompts(self) -> int:

@@ -1,9 +1,43 @@
-"""Short stretches of prompt text."""
+"""Short stretches of prompt text, and the files whose text is not shown at all."""
 
+from dataclasses import replace
+from pathlib import Path
+
+from prefixlint.model.rule import UNREADABLE_FILE
+from prefixlint.project.report import Report
+from prefixlint.readers.screening import Kind, kind_of
 from prefixlint.reports.display import Mask
 
 _CONTEXT = 120  # Characters: room for a value of several words, with its label.
 _LONGEST_WORD = 4000  # A web token is one word, and is only recognised whole.
+
+
+def with_excerpts(report: Report) -> Report:
+    """The report as `--excerpts` asks for it."""
+    findings = [
+        replace(finding, message=f"{finding.message} ({finding.quote})")
+        if finding.quote
+        else finding
+        for finding in report.findings
+    ]
+    return report._replace(findings=findings, excerpts=True)
+
+
+def withheld_files(report: Report) -> set[Path]:
+    """The logs, and the data files that may be logs but could not be read."""
+    if report.excerpts:
+        return set()
+    compared = (side for f in report.findings for side in (f.layout, f.peer) if side)
+    requests = (layout.request for layout in (*report.layouts, *compared))
+    unread = (f.span.source.path for f in report.findings if f.rule == UNREADABLE_FILE)
+    return {
+        *(request.place.source.path for request in requests if request.logged),
+        *(path for path in unread if _may_be_log(path)),
+    }
+
+
+def _may_be_log(path: Path) -> bool:
+    return kind_of(path) in (Kind.JSON, None) or path.suffix.lower() in (".yaml", ".yml")
 
 
 def excerpt(text: str, start: int, end: int, mask: Mask) -> str:

@@ -11,6 +11,8 @@ from click import style
 from prefixlint.reports.display import Mask, counted, locate, printable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from prefixlint.model.finding import Finding
     from prefixlint.project.report import Coverage, Report
 
@@ -21,13 +23,13 @@ _MASKED_AROUND = 2000
 
 
 def full_text(report: Report) -> Iterator[str]:
-    mask = Mask(report.private)
+    mask, withheld = Mask(report.private), _withheld(report)
     for finding in report.findings:
         location = locate(finding.span)
         gutter = " " * len(str(location.line))
         yield _headline(finding, mask)
         yield f"{gutter}--> {location}"
-        if finding.span.source.text:
+        if finding.span.source.text and finding.span.source.path not in withheld:
             line, carets = _excerpt(finding, mask)
             label = f"{carets} {printable(mask(finding.label))}".rstrip()
             yield f"{gutter} |"
@@ -39,7 +41,17 @@ def full_text(report: Report) -> Iterator[str]:
             yield f"{gutter} = {printable(', '.join(places))}"
         yield f"{gutter} = {style('help', bold=True)}: {printable(mask(finding.help))}"
         yield ""
+    if any(finding.span.source.path in withheld for finding in report.findings):
+        yield "The text of a file that may be a log is left out; --excerpts shows it, masked."
     yield summary(report)
+
+
+def _withheld(report: Report) -> set[Path]:
+    if not report.findings:  # A clean run is spared the imports.
+        return set()
+    from prefixlint.reports.excerpts import withheld_files
+
+    return withheld_files(report)
 
 
 def concise_text(report: Report) -> Iterator[str]:

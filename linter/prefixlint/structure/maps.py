@@ -74,7 +74,7 @@ def atlas_of(report: Report, calls: int, prices: Prices) -> Atlas:
             RequestMap(
                 layout,
                 len(layouts),
-                *parts_of(layout, reuse, mask),
+                *parts_of(layout, reuse, mask, report.excerpts),
                 reuse,
                 findings,
                 costs,

@@ -41,7 +41,9 @@ class Breakpoint(NamedTuple):
     implicit: bool
 
 
-def parts_of(layout: Layout, reuse: Reuse, mask: Mask) -> tuple[list[Part], list[Breakpoint]]:
+def parts_of(
+    layout: Layout, reuse: Reuse, mask: Mask, excerpts: bool
+) -> tuple[list[Part], list[Breakpoint]]:
     points = _breakpoints(layout)
 
     def identity(numbered: tuple[int, Segment]) -> object:
@@ -55,7 +57,7 @@ def parts_of(layout: Layout, reuse: Reuse, mask: Mask) -> tuple[list[Part], list
         return stretch, block.zone if block.zone is Zone.TOOLS else block
 
     parts = []
-    masked = _Masked(layout, mask)
+    masked = _Masked(layout, mask, withholds=layout.request.logged and not excerpts)
     for _, numbered in groupby(enumerate(layout.segments), identity):
         indexes, segments = zip(*numbered, strict=True)
         sized = all(map(is_sized, segments))
@@ -112,8 +114,9 @@ def _state(segment: Segment, ahead_of_end: bool, reuse: Reuse) -> State:
 class _Masked:
     """Masks each part within its whole block, since a private value may run across parts."""
 
-    def __init__(self, layout: Layout, mask: Mask) -> None:
+    def __init__(self, layout: Layout, mask: Mask, withholds: bool) -> None:
         self._mask = mask
+        self._withholds = withholds
         self._within: dict[Segment, tuple[str, int]] = {}
         for _, same_block in groupby(layout.segments, lambda segment: segment.block):
             segments = list(same_block)
@@ -132,6 +135,9 @@ class _Masked:
             return " ".join(filter(None, (name and f"{{{name}}}", cause)))
         if first.block.zone is Zone.TOOLS and not first.hole:
             return self._short(", ".join(tool_name(tool) or "?" for tool in _tools(segments)))
+        if self._withholds:
+            length = counted(sum(len(segment.text) for segment in segments), "character")
+            return f"({first.hole.value.cause.value}, {length})" if first.hole else f"({length})"
         whole, start = self._within[first]
         own = "".join(segment.text for segment in segments if segment.block is first.block)
         indent = len(own) - len(own.lstrip()) if own.strip() else 0
