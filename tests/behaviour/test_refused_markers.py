@@ -223,7 +223,7 @@ def test_a_marker_inside_the_content_of_a_tool_result(example):
         def resume(history, output):
             inner = {"type": "text", "text": output}
             result = {"type": "tool_result", "tool_use_id": "1", "content": [inner]}
-            inner["cache_control"] = EPHEMERAL  # error[breakpoint-unsupported-block]
+            inner["cache_control"] = EPHEMERAL  # warning[breakpoint-unsupported-block]
             history.append({"role": "user", "content": [result]})
             return claude.messages.create(model="claude-opus-5", messages=history)
         """,

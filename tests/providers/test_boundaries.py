@@ -67,3 +67,11 @@ def test_anthropic_caches_nothing_without_a_marker(lay_out):
 def test_a_top_level_marker_ends_the_last_block_and_looks_back_twenty(lay_out):
     layout = lay_out(CLAUDE, messages=[turn("user")] * 25, cache_control=EPHEMERAL)
     assert (written(layout), lookups(layout)) == ([25], list(range(6, 26)))
+
+
+def test_a_run_of_tool_calls_or_of_their_results_is_one_step_back(lay_out):
+    calls = [{"type": "tool_use", "name": "fares", "input": {}}] * 15
+    results = [{"type": "tool_result", "content": "Text."}] * 15
+    step = [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
+    layout = lay_out(CLAUDE, messages=[turn("user")] * 25 + step, cache_control=EPHEMERAL)
+    assert lookups(layout) == list(range(8, 56))

@@ -70,7 +70,7 @@ def test_a_marker_inside_a_tools_result(lay_out):
     result = {"type": "tool_result", "content": [{"type": "text", "text": "Full.", **CONTROL}]}
     anthropic = lay_out(CLAUDE, messages=[{"role": "user", "content": [result]}])
     verdicts = [marker.verdict.name for marker in (*openai.markers, *anthropic.markers)]
-    assert verdicts == ["ACCEPTED", "REFUSED"]
+    assert verdicts == ["ACCEPTED", "DISPUTED"]
 
 
 def test_a_markers_own_ttl_wins_over_the_requests_and_null_is_no_marker(lay_out):

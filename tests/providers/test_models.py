@@ -25,6 +25,13 @@ from prefixlint.providers.catalog import Catalog, is_other_vendor, profile_of
         ("gpt-41", (4, 1)),
         ("desk-gpt-5-6-prod", (5, 6)),
         ("prod_gpt56_eu", (5, 6)),
+        ("gpt-5.6sol", (5, 6)),
+        ("gpt-5.6prod", (5, 6)),
+        ("gpt-5-6sol", (5, 6)),
+        ("gpt56sol", (5, 6)),
+        ("gpt4omini", (4, 0)),
+        ("gpt-4-8k", (4, 0)),
+        ("openai.gpt-daybreak-blue-6-sol", (6, 0)),
         ("claude-sonnet-4-20250514", (4, 0)),
         ("claude-3-5-haiku-latest", (3, 5)),
         ("anthropic/claude-opus-4.5", (4, 5)),
@@ -41,6 +48,7 @@ def test_the_version_in_a_name(name, version):
     [
         ("desk-prod", False),
         ("gpt2", False),
+        ("gpt4all", False),
         ("text-embedding-3-small", False),
         ("openai/gpt-oss-120b", True),
         ("gemini-3-pro", True),
@@ -108,3 +116,40 @@ def test_anthropics_minimums_and_prices(name, minimum, read_price):
 def test_a_configured_deployment_wins_over_the_version_in_its_name(name):
     model = Catalog({"gpt-4o-desk": Deployment("gpt-5.6-sol", provisioned=True)}).named(name)
     assert (model.version, model.provisioned) == ((5, 6), True)
+
+
+@pytest.mark.parametrize(
+    ("name", "default"),
+    [
+        ("gpt-5.4", "24h"),
+        ("azure/gpt-5.4", "in_memory"),
+        ("gpt-5-mini", "in_memory"),
+        ("azure/gpt-5.5", "24h"),
+    ],
+)
+def test_the_default_retention(name, default):
+    assert profile_of(name).default_ttl == default
+
+
+@pytest.mark.parametrize(
+    ("name", "read_price", "bills_writes", "refuses_markers"),
+    [("gpt-5.6-sol", 0, False, True), ("gpt-6-sol", 0.1, True, False)],
+)
+def test_a_provisioned_deployment(name, read_price, bills_writes, refuses_markers):
+    model = Catalog({"desk": Deployment(name, provisioned=True)}).named("desk")
+    assert (model.read_price, model.bills_writes) == (read_price, bills_writes)
+    assert model.refuses_markers == refuses_markers
+
+
+@pytest.mark.parametrize(
+    ("name", "severity", "ending"),
+    [
+        ("gpt-4o", "warning", "never read from the cache"),
+        ("gpt-4-turbo", "note", "gpt-4-turbo has no cache"),
+        ("gpt-5-pro", "note", "gpt-5-pro gives no discount for cached tokens"),
+    ],
+)
+def test_lost_reuse_is_a_note_where_it_costs_nothing(project, name, severity, ending):
+    system = {"role": "system", "content": "Current time: 2026-03-01 10:00:00. @LONG@"}
+    [found] = project.write({"request.json": {"model": name, "messages": [system]}}).findings()
+    assert (found["severity"], found["message"].endswith(ending)) == (severity, True)

@@ -37,7 +37,11 @@ class Profile:
     updates_effort: bool = False  # It takes `configuration_update` items.
     retentions: frozenset[str] = frozenset()  # The retention values that it is listed for.
     refused_retentions: frozenset[str] = frozenset()
-    provisioned: bool = False
+    caches: bool = True
+    takes_key: bool = False
+    tool_preamble: int = 0  # The tokens that the vendor puts ahead of any tools.
+    provisioned: bool = False  # Paid by the hour.
+    refuses_markers: bool = False  # Although its family takes them.
     assumed: bool = False
 
     @property
@@ -47,6 +51,14 @@ class Profile:
     @property
     def write_price(self) -> float:
         return self.write_prices[self.default_ttl]
+
+    @property
+    def bills_writes(self) -> bool:
+        return any(price > 1 for price in self.write_prices.values())
+
+    @property
+    def discounts_reads(self) -> bool:
+        return self.caches and self.read_price < 1
 
 
 class Deployment(NamedTuple):

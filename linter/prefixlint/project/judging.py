@@ -39,10 +39,21 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
 
 def _own(finding: Finding, rule: Rule) -> Finding:
     finding.rule = rule.name
+    _excuse_model_without_discount(finding, rule)
     finding.paths = paths_of(finding.layout) | paths_of(finding.peer)
     finding.paths.add(finding.span.source.path)
     finding.paths.update(related.span.source.path for related in finding.related)
     return finding
+
+
+def _excuse_model_without_discount(finding: Finding, rule: Rule) -> None:
+    """Reuse that is lost costs nothing there, until the model is replaced."""
+    model = finding.layout and finding.layout.certain_model
+    about_reuse = finding.severity is Severity.WARNING and rule.category != "options"
+    if model and about_reuse and not model.discounts_reads:
+        lacks = "gives no discount for cached tokens" if model.caches else "has no cache"
+        finding.severity = Severity.NOTE
+        finding.message += f"; this costs nothing today, since {model.name} {lacks}"
 
 
 def paths_of(layout: Layout | None) -> set[Path]:

@@ -1,6 +1,6 @@
 """Anthropic's models.
 
-Checked on 2026-12-29 against:
+Checked on 2026-12-31 against:
 https://platform.claude.com/docs/en/build-with-claude/prompt-caching
 """
 
@@ -22,7 +22,7 @@ MINIMUMS: tuple[tuple[str, Version, Version, int], ...] = (
     ("haiku", (4, 5), (4, 5), 4096),
     ("haiku", (5, 5), (5, 5), 512),
     ("fable", (5, 0), (5, 2), 512),
-    ("mythos", (5, 0), (5, 2), 512),
+    ("mythos", (0, 0), (5, 2), 512),
 )
 # Line, first version, read price.
 READ_PRICES: tuple[tuple[str, Version, float], ...] = (
@@ -56,4 +56,5 @@ def anthropic_profile(name: str) -> Profile | None:
         minimum=next(minimums, None),
         read_price=next(prices, 0.1),
         write_prices=WRITE_PRICES,
+        tool_preamble=350,
     )

@@ -5,7 +5,7 @@ A boundary is an index into the layout's segments: the number of them that lie a
 
 from typing import NamedTuple
 
-from prefixlint.model.layout import Holder, Layout, Marker, Zone
+from prefixlint.model.layout import Block, Holder, Layout, Marker, Zone
 from prefixlint.model.profile import Caching
 from prefixlint.model.values import field, string
 from prefixlint.providers.parameters import OPTIONS
@@ -16,6 +16,7 @@ FIRST_MARKERS_READ = 2
 LATEST_MARKERS_READ = 50
 MESSAGE_ENDS_READ = 20
 LOOKBACK_BLOCKS = 20
+_COUNTED_BY_THE_RUN = ("tool_use", "tool_result")
 
 
 class Write(NamedTuple):
@@ -63,7 +64,7 @@ def marker_slots(layout: Layout) -> int:
 
 def effective_markers(layout: Layout) -> list[Marker]:
     """The breakpoints, less a top-level marker that lands on a block which already has one."""
-    if layout.model and layout.model.provisioned:
+    if layout.model and layout.model.refuses_markers:
         return []
     marked = {marker.end for marker in layout.breakpoints if marker.holder is not Holder.ROOT}
     return [m for m in layout.breakpoints if m.holder is not Holder.ROOT or m.end not in marked]
@@ -86,9 +87,16 @@ def lookups(layout: Layout) -> list[int]:
     """The prefixes that a model with breakpoints or markers looks for, shortest first."""
     marked = [marker.end for marker in effective_markers(layout)]
     if layout.caching is Caching.MARKERS:
-        ends = _block_ends(layout)
-        behind = [[end for end in ends if end <= marker][-LOOKBACK_BLOCKS:] for marker in marked]
-        return sorted({end for window in behind for end in window})
+        groups = _block_ends(layout) if marked else []
+        return sorted(
+            {
+                end
+                for marker in marked
+                for group in [each for each in groups if each[0] <= marker][-LOOKBACK_BLOCKS:]
+                for end in group
+                if end <= marker
+            }
+        )
     points = {*marked[:FIRST_MARKERS_READ], *marked[-LATEST_MARKERS_READ:]}
     if not layout.explicit:
         points.update(_eligible_ends(layout)[-MESSAGE_ENDS_READ - 1 :])
@@ -96,10 +104,20 @@ def lookups(layout: Layout) -> list[int]:
     return sorted(points)
 
 
-def _block_ends(layout: Layout) -> list[int]:
-    segments = layout.segments
-    return [
-        end
-        for end, segment in enumerate(segments, 1)
-        if end == len(segments) or segments[end].block is not segment.block
-    ]
+def _block_ends(layout: Layout) -> list[list[int]]:
+    """The ends of blocks, in the groups that count as one when a marker looks back."""
+    groups: list[list[int]] = []
+    last: Block | None = None
+    run = None
+    for end, segment in enumerate(layout.segments, 1):
+        block = segment.block
+        if block is last:
+            groups[-1][-1] = end
+            continue
+        kind = "tool_result" if block.role == "tool" else block.type
+        if kind == run:
+            groups[-1].append(end)
+        else:
+            groups.append([end])
+        last, run = block, kind if kind in _COUNTED_BY_THE_RUN else None
+    return groups

@@ -10,7 +10,7 @@ from prefixlint.model.profile import Deployment, Profile, Vendor
 from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.values import string
 from prefixlint.providers.anthropic_models import anthropic_profile
-from prefixlint.providers.openai_models import openai_profile
+from prefixlint.providers.openai_models import openai_profile, provisioned
 
 _OTHER_VENDOR = regex(
     r"llama|qwen|gemini|gemma|mi[sx]tral|deepseek|grok|kimi|glm|minimax|command-|phi-?\d|sonar"
@@ -43,7 +43,7 @@ class Catalog:
         if deployment is None:
             return profile_of(name, azure)
         profile = profile_of(deployment.model, azure=True)
-        return profile and replace(profile, provisioned=deployment.provisioned)
+        return provisioned(profile) if profile and deployment.provisioned else profile
 
     def model_of(self, request: Request) -> Profile | None:
         name = string(request.body.get("model"))

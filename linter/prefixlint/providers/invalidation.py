@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from prefixlint.model.layout import JsonPath, Layout, Zone
 from prefixlint.model.profile import Profile, Vendor
-from prefixlint.model.values import field, string
+from prefixlint.model.values import field, plain, string
 from prefixlint.providers.rendering import DEFINITION_ZONES, canonical
 from prefixlint.providers.settings import OUTPUT_SCHEMA, SETTINGS, chosen
 
@@ -16,14 +16,6 @@ MESSAGE_TOKENS = 4  # The role and the delimiters.
 TOOL_PREAMBLE_TOKENS = {Vendor.ANTHROPIC: 350, Vendor.OPENAI: 0}
 REQUESTS_A_MINUTE_PER_KEY = 15  # Above about this, OpenAI sends some to other machines.
 
-# Values that mean the same as leaving the setting out.
-_DEFAULTS = {
-    "service_tier": ('"auto"', '"default"'),
-    "verbosity": ('"medium"',),
-    "parallel_tool_calls": ("true",),
-    "thinking": ('{"type":"disabled"}',),
-    "tool_choice": ('{"type":"auto"}',),
-}
 _CUSTOM_TOOL_TYPES = (None, "function", "custom", "namespace")
 
 
@@ -33,6 +25,7 @@ class Dependency(NamedTuple):
     reason: str
     path: JsonPath
     value: str
+    first: int = 0  # The first segment that it bears on.
 
 
 def dependencies(layout: Layout, model: Profile) -> Iterator[Dependency]:
@@ -42,14 +35,31 @@ def dependencies(layout: Layout, model: Profile) -> Iterator[Dependency]:
         in_the_text = setting is OUTPUT_SCHEMA
         if setting.anthropic_only != anthropic or in_the_text or setting.paths == (("model",),):
             continue
+        path: JsonPath
         found = chosen(layout.request.body, setting)
         path = found.path if found else setting.paths[0]
-        value = (canonical(found.value) or "") if found else ""
-        is_default = value in _DEFAULTS.get(path[-1], ())
-        yield Dependency(setting.reason, path, "" if is_default else value)
+        value = (canonical(found.value) or "") if found and not found.is_default else ""
+        yield Dependency(setting.reason, path, value, _start_of(layout, setting.voids))
     if anthropic:
-        image = next((s.block for s in layout.segments if s.block.type == "image"), None)
-        yield Dependency("input_changed", image.path if image else (), "images" if image else "")
+        media = [s.block for s in layout.segments if s.block.type in ("image", "document")]
+        images = [block for block in media if block.type == "image"]
+        cited = [block for block in media if plain(field(block.value, "citations", "enabled"))]
+        for name, blocks, zone in (
+            ("images", images, Zone.MESSAGE),
+            ("citations", cited, Zone.INSTRUCTIONS),
+        ):
+            path, value = (blocks[0].path, name) if blocks else ((), "")
+            yield Dependency("input_changed", path, value, _start_of(layout, zone))
+
+
+def _start_of(layout: Layout, zone: Zone) -> int:
+    if zone is Zone.TOOLS:
+        return 0
+    ahead = (
+        DEFINITION_ZONES if zone is Zone.INSTRUCTIONS else (*DEFINITION_ZONES, Zone.INSTRUCTIONS)
+    )
+    later = (n for n, segment in enumerate(layout.segments) if segment.block.zone not in ahead)
+    return next(later, len(layout.segments))
 
 
 def first_dependent(layout: Layout, model: Profile) -> int:

@@ -42,7 +42,9 @@ def judge(request: Request, key: str, holder: Holder, on: Fields, role: str) -> 
     if key != native_key(request.api):
         return Verdict.FOREIGN
     if request.api is Api.ANTHROPIC:
-        return Verdict.REFUSED if _anthropic_refuses(holder, on) else Verdict.ACCEPTED
+        if _anthropic_refuses(holder, on):
+            return Verdict.REFUSED
+        return Verdict.DISPUTED if holder is Holder.NESTED else Verdict.ACCEPTED
     if holder not in (Holder.BLOCK, Holder.NESTED):
         return Verdict.REFUSED
     return _judge_openai_block(request.api, string(on.get("type")), role)
@@ -52,7 +54,7 @@ def _anthropic_refuses(holder: Holder, on: Fields) -> bool:
     if holder is Holder.TOOL:
         return is_deferred(on)
     return (
-        holder in (Holder.MESSAGE, Holder.NESTED)
+        holder is Holder.MESSAGE
         or string(on.get("type")) in ANTHROPIC_REFUSING_BLOCKS
         or string(on.get("text")) == ""
     )

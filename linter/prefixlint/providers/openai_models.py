@@ -1,6 +1,6 @@
 """OpenAI's model families, which Azure OpenAI shares.
 
-Checked on 2026-12-29 against:
+Checked on 2026-12-31 against:
 https://developers.openai.com/api/docs/guides/prompt-caching
 https://learn.microsoft.com/en-us/azure/foundry/openai/how-to/prompt-caching
 """
@@ -20,6 +20,7 @@ _EARLY = Profile(
     read_price=0.5,
     write_prices={"in_memory": 1.0, "24h": 1.0},
     step=128,
+    takes_key=True,
     retentions=frozenset({"in_memory"}),
 )
 _GPT_5 = replace(_EARLY, version=(5, 0), read_price=0.1)
@@ -52,7 +53,9 @@ FAMILIES = (
     _GPT_6,
     replace(_GPT_6, version=(6, 2), read_price=0.05, instructions_last=True),
 )
-READ_PRICES = {"6.1-sol": 0.05, "6.1-terra": 0.05}
+READ_PRICES = {"o3": 0.25, "o4-mini": 0.25, "4.5": 0.5, "6.1-sol": 0.05, "6.1-terra": 0.05}
+_FIRST_GPT_4O = "2024-05-13"  # Caching came with the next snapshot.
+_AZURE_DISCOUNTS_PRO = (5, 4)
 LISTED_FOR_24H = frozenset(
     {"4.1", "5", "5-codex", "5.1", "5.1-chat", "5.1-codex", "5.1-codex-max", "5.1-codex-mini"}
     | {"5.2", "5.4", "5.5", "5.5-pro"}
@@ -64,32 +67,55 @@ _VARIANT_WORDS = frozenset(
     {"mini", "nano", "pro", "chat", "codex", "max", "turbo", "sol", "terra", "luna", "astra"}
     | {"search", "audio", "realtime", "spark"}
 )
-_GPT = regex(r"gpt[-_ ]?(\d{1,2})(?:\.(\d+)|[-_](\d))?(o)?(?![a-z\d])([-\w]*)")
-_REASONING = regex(r"(?:^|[/:.])o[134](?:-|$)")
+_GPT = regex(
+    r"gpt[-_ ]?(?:daybreak-[a-z]+-)?(\d{1,2})"
+    r"(?>\.(\d+)|[-_](\d)(?![\dkb])|)(?!\d)(o?)([a-z]*)([-\w]*)"
+)
+_REASONING = regex(r"(?:^|[/:.])(o[134])((?:-[-\w]*)?)(?![\w.])")
 
 
 def openai_profile(name: str, azure: bool = False) -> Profile | None:
     """The profile of a model's name, or of a deployment name that spells a version."""
     lowered = name.lower()
-    if _REASONING.search(lowered):
-        return replace(_EARLY, name=name, version=(4, 0))
+    if found := _REASONING.search(lowered):
+        return _variant(name, (4, 0), found[1], found[2], azure)
     found = _GPT.search(lowered)
     if not found:
         return None
     major, minor = int(found[1]), int(found[2] or found[3] or 0)
+    if found[5] and not found[2] and found[5] not in _VARIANT_WORDS:
+        return None  # As in gpt4all.
     if major >= 30 and not minor:
         major, minor = divmod(major, 10)  # Azure's names drop the dot: gpt-35-turbo, gpt-41.
     if major < 3:
         return None
-    words = [word for word in re.split("[-_]", found[5]) if word in _VARIANT_WORDS]
-    number = f"{major}.{minor}" if minor else f"{major}{found[4] or ''}"
+    number = f"{major}.{minor}" if minor else f"{major}{found[4]}"
+    return _variant(name, (major, minor), number, found[5] + found[6], azure)
+
+
+def _variant(name: str, version: tuple[int, int], number: str, rest: str, azure: bool) -> Profile:
+    words = [word for word in re.split("[-_]", rest) if word in _VARIANT_WORDS]
     variant = "-".join([number, *words])
-    family = next(f for f in reversed(FAMILIES) if f.version <= (major, minor))
-    listed = variant in (AZURE_LISTED_FOR_24H if azure else LISTED_FOR_24H)
-    return replace(
+    family = next(f for f in reversed(FAMILIES) if f.version <= version)
+    model = replace(
         family,
         name=name,
-        version=(major, minor),
+        version=version,
         read_price=READ_PRICES.get(variant, family.read_price),
-        retentions=family.retentions | {"24h"} if listed else family.retentions,
+        caches=version >= (4, 0) and number != "4" and _FIRST_GPT_4O not in rest,
     )
+    if "audio" in words or ("pro" in words and not (azure and version >= _AZURE_DISCOUNTS_PRO)):
+        model = replace(model, read_price=1.0)
+    if variant not in (AZURE_LISTED_FOR_24H if azure else LISTED_FOR_24H):
+        return model
+    # `24h` is the default at OpenAI, unless the organization has zero data retention.
+    prices = model.write_prices if azure else {"24h": 1.0, **model.write_prices}
+    return replace(model, retentions=model.retentions | {"24h"}, write_prices=prices)
+
+
+def provisioned(model: Profile) -> Profile:
+    """Before GPT-6, Azure's PTU-M counts neither reads nor writes, and takes no breakpoints."""
+    if model.version >= (6, 0):
+        return replace(model, provisioned=True)
+    free = dict.fromkeys(model.write_prices, 1.0)
+    return replace(model, provisioned=True, refuses_markers=True, read_price=0, write_prices=free)

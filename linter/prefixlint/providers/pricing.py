@@ -21,8 +21,7 @@ def break_even(model: Profile, minimum: int, calls: int) -> int:
 
 
 def write_price(model: Profile, ttl: str) -> float:
-    """A provisioned deployment neither reports nor bills its writes."""
-    return 1.0 if model.provisioned else model.write_prices[ttl]
+    return model.write_prices[ttl]
 
 
 class Prices:

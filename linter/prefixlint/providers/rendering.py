@@ -74,7 +74,8 @@ def canonical(value: Value | None) -> str | None:
     return None if None in pieces else "".join(filter(None, pieces))
 
 
-def _pieces(value: Value, top: bool = False) -> Iterator[str | Hole]:
+def _pieces(value: Value, top: bool = False, in_order: bool = False) -> Iterator[str | Hole]:
+    """Keys are sorted, except in a tool call's `input`, which the model sees as it is written."""
     match value:
         case Text():
             yield '"'
@@ -84,10 +85,13 @@ def _pieces(value: Value, top: bool = False) -> Iterator[str | Hole]:
             yield '"'
         case Fields():
             yield "{"
-            keys = sorted(value.entries.keys() - _UNRENDERED if top else value.entries)
+            shown = value.entries.keys() - _UNRENDERED if top else value.entries
+            keys = shown if in_order else sorted(shown)
             for index, key in enumerate(keys):
                 yield f'{"," if index else ""}"{key}":'
-                yield from _pieces(value.entries[key])
+                yield from _pieces(
+                    value.entries[key], in_order=in_order or (top and key == "input")
+                )
             if value.rest:
                 yield from _pieces(value.rest)
             yield "}"
@@ -95,7 +99,7 @@ def _pieces(value: Value, top: bool = False) -> Iterator[str | Hole]:
             yield "["
             for index, item in enumerate(value.items):
                 yield "," if index else ""
-                yield from _pieces(item)
+                yield from _pieces(item, in_order=in_order)
             yield "]"
         case Run():
             yield value.as_hole()

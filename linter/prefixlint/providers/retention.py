@@ -1,4 +1,4 @@
-"""How long a cache entry lives. Checked on 2026-12-29, in the vendors' prompt caching guides."""
+"""How long a cache entry lives. Checked on 2026-12-31, in the vendors' prompt caching guides."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -8,8 +8,9 @@ from prefixlint.model.profile import Caching, Profile
 from prefixlint.model.values import string
 from prefixlint.providers.parameters import RETENTION
 
-# What the vendor promises. `in_memory` often lasts longer, up to an hour.
-SECONDS = {"in_memory": 300, "5m": 300, "30m": 1800, "1h": 3600, "12h": 43_200, "24h": 86_400}
+# How long an idle entry typically lasts, and how long it does at best.
+SECONDS = {"in_memory": 300, "5m": 300, "30m": 1800, "1h": 3600, "12h": 43_200, "24h": 1800}
+LONGEST = {**SECONDS, "in_memory": 3600, "24h": 86_400}
 _RENEWAL_AT_BREAKPOINTS = SECONDS["30m"]
 
 
@@ -33,9 +34,11 @@ def _longer(one: str, other: str) -> str:
     return max(one, other, key=SECONDS.__getitem__)
 
 
-def renewal(model: Profile, ttl: str) -> int:
-    """The seconds that an entry has left, at least, after a read."""
-    return _RENEWAL_AT_BREAKPOINTS if model.caching is Caching.BREAKPOINTS else SECONDS[ttl]
+def renewal(model: Profile, ttl: str, best: bool = False) -> int:
+    """The seconds that an entry has left after a read."""
+    if model.caching is Caching.BREAKPOINTS:
+        return _RENEWAL_AT_BREAKPOINTS
+    return (LONGEST if best else SECONDS)[ttl]
 
 
 def can_extend(model: Profile, stored: str, wanted: str) -> bool:

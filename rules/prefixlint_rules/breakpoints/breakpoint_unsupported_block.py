@@ -6,9 +6,10 @@
 |---|---|---|
 | Responses | `input_text`, `input_image`, `input_file`, also in a tool's output; audio and video from the user | messages, items, tools, the request, `refusal`, blocks of an assistant message, Chat's block types |
 | Chat | `text`; `image_url`, `input_audio` and `file` from the user | messages, tools, the request, `refusal`, Responses' block types |
-| Anthropic | the request, tools, most blocks | messages, `thinking`, `redacted_thinking`, empty text, deferred tools, blocks inside a `tool_result` |
+| Anthropic | the request, tools, most blocks | messages, `thinking`, `redacted_thinking`, empty text, deferred tools |
 
-On `output_text` it is a warning, because reports disagree on whether it works.
+On `output_text`, and on the blocks inside a `tool_result` at Anthropic, it is a warning, because
+reports disagree on whether it works.
 
 ## Why it costs
 

@@ -102,7 +102,8 @@ def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place] | None:
     if not own.body.rest and not other.body.rest:
         for setting in settings_of(warm.layout):
             here, there = chosen(own.body, setting), chosen(other.body, setting)
-            if (here is None) != (there is None) or differ(here, there):
+            left_out = {given is None or given.is_default for given in (here, there)}
+            if len(left_out) > 1 or differ(here, there):
                 return f"its {setting.label}", here.place if here else own.place
         if _tools(warm.layout) != _tools(live.layout):
             return "its tools", own.body.keys.get(tools_key(own.body), own.place)

@@ -3,7 +3,7 @@
 ## What it finds
 
 `prompt_cache_options` or `prompt_cache_breakpoint` before GPT-5.6, and breakpoints on a provisioned
-Azure deployment. One vendor's marker sent straight to the other is a warning.
+Azure deployment before GPT-6. One vendor's marker sent straight to the other is a warning.
 
 ## Why it costs
 
@@ -87,7 +87,7 @@ def _judge(layout: Layout, marker: Marker) -> tuple[Severity, str, str] | None:
     if model.caching is Caching.PREFIX:
         message = f"{model_named(layout)} takes no breakpoints, so the request gets a 400"
         return LEVEL, message, _GUARD
-    if model.provisioned:
+    if model.refuses_markers:
         message = "a provisioned deployment takes no breakpoints, so the request fails"
         return LEVEL, message, "remove it for this deployment"
     return None

@@ -2,9 +2,10 @@
 
 ## What it finds
 
-A change of output schema, reasoning effort, verbosity, image detail or service tier within one
-conversation or between requests that share a cacheable prefix. Within one conversation, also a
-change of model or cache key and, at Anthropic, of `thinking` or `tool_choice`.
+A change of output schema, reasoning effort, verbosity, image detail, service tier or `speed` within
+one conversation or between requests that share a cacheable prefix. Within one conversation, also a
+change of model or cache key and, at Anthropic, of `thinking`, `output_config.effort` or
+`tool_choice`, which lose only the messages.
 
 ## Why it costs
 
@@ -56,7 +57,7 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
-from prefixlint.model.layout import Layout
+from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.request import Site
 from prefixlint.model.source import Place
 from prefixlint.providers.settings import (
@@ -105,7 +106,7 @@ def _compare(earlier: Layout, later: Layout, cost: str, in_thread: bool) -> Iter
     if earlier.prewarms or later.prewarms or requests[0].api is not requests[1].api:
         return
     for setting in settings_of(later):
-        if not in_thread and (setting.routing or setting.anthropic_only):
+        if not in_thread and (setting.routing or setting.voids is Zone.MESSAGE):
             continue
         was, now = (chosen(request.body, setting) for request in requests)
         if (was is None and earlier.request.body.rest) or (now is None and later.request.body.rest):
