@@ -118,7 +118,7 @@ class Unknown(Value):
     name: str = ""
     traits: Traits = NO_TRAITS
     key: int = 0  # Equal keys mean the same value.
-    tick: int = 0  # Orders births within one evaluation.
+    epoch: int = 0  # Orders births within one evaluation.
     inputs: frozenset[str] = frozenset()  # The entry's parameters that it depends on.
     used: Place | None = None  # The expression that puts it in a list, a mapping or a call.
 

@@ -100,7 +100,7 @@ def _run(m: Machine, entry: Entry) -> None:
         assert method is not None
         instance.phase = Phase.CONSTRUCTION
         m.mark()
-        m.imported_until = min(m.imported_until, instance.tick)
+        m.imported_until = min(m.imported_until, instance.epoch)
         with suppress(PathRaisesError):
             entries.enter(m, method, Goal(requests=True, calls=m.follow), instance)
         m.entered.update(entry.chain[-1:])

@@ -11,14 +11,16 @@ WORDS = (
     *("completion", "responses", "response.create", "messages.", "instructions", "cache_control"),
     *("template", ".format(", ".render", "substitute(", "invoke(", "stream(", "history"),
     *("agent(", "agent.run", "agent.iter", "runner.run"),
-    *("run_sync", "humanmessage", "response_model"),
+    *("run_sync", "humanmessage", "response_model", "decisions.create"),
     *('f"""', "f'''", "you are", "your task", '"input"', "'input'"),
 )
 SDK_RESOURCES = frozenset(
-    {"responses", "completions", "messages", "batches", "response"}
+    {"responses", "completions", "messages", "batches", "response", "decisions"}
     | {"with_raw_response", "with_streaming_response"}
 )
-SDK_METHODS = frozenset({"create", "parse", "stream", "compact", "create_with_completion"})
+SDK_METHODS = frozenset(
+    {"create", "parse", "stream", "compact", "create_with_completion", "tool_runner"}
+)
 FRAMEWORK_CALLS = frozenset(
     {"completion", "acompletion", "responses", "aresponses", "invoke", "ainvoke", "astream"}
     | {"Agent", "create_agent", "create_react_agent", "run_sync", "run_stream", "run_streamed"}

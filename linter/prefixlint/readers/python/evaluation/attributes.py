@@ -27,7 +27,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Phase,
     call_with,
 )
-from prefixlint.readers.python.evaluation.unknowns import christened, derived, opaque, part_of
+from prefixlint.readers.python.evaluation.unknowns import derived, opaque, part_of, with_name
 from prefixlint.readers.python.library import clocks, mappings, paths
 from prefixlint.readers.python.sites.sdk import sdk_method
 
@@ -74,7 +74,7 @@ def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
             return text_of(contents.function.name, place)
         case Text() if hasattr(str, name):
             return Method(owner, name, place)
-    return christened(derived(m, [contents], place), name, place)
+    return with_name(derived(m, [contents], place), name, place)
 
 
 def _class_attribute(m: Machine, definition: Definition, name: str, place: Place) -> Value:
@@ -132,7 +132,7 @@ def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value 
         or classes.member(m, instance.cls, name)
     )
     if isinstance(value, Unknown):
-        value = christened(value, f"{instance.cls.name}.{name}", value.place, per_object=True)
+        value = with_name(value, f"{instance.cls.name}.{name}", value.place, per_object=True)
     outlives_call = (
         instance.phase is not Phase.CALL and m.phase is not Phase.IMPORT and instance.wanted is None
     )

@@ -22,7 +22,7 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import altered, christened, part_of
+from prefixlint.readers.python.evaluation.unknowns import altered, part_of, with_name
 from prefixlint.readers.python.sites.freezing import remap
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def construct(m: Machine, definition: Definition, call: Call) -> Value:
     if "TypedDict" in base_names(m, cls):
         return m.own(replace(call.keywords, place=call.place))
     phase = Phase.CONSTRUCTION if m.frame.is_module else m.phase
-    made = Instance({}, {}, call.place, cls=cls, arguments=call, phase=phase, tick=m.mark().tick)
+    made = Instance({}, {}, call.place, cls=cls, arguments=call, phase=phase, epoch=m.mark().epoch)
     return m.own(made)
 
 
@@ -130,7 +130,7 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))
     first_born = len(m.born)
     m.decisions = Decisions()
-    backdated, m.backdated = m.backdated, instance.tick - 1
+    backdated, m.backdated = m.backdated, instance.epoch - 1
     try:
         for constructor in constructors:
             entries.run_constructor(m, constructor.function, scratch)
@@ -144,7 +144,7 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     scratch.wanted = None
     # What construction made is as old as the object, whichever branch first asks for it.
     for container in list(m.born)[first_born - 1 :]:
-        m.born[container] = instance.tick
+        m.born[container] = instance.epoch
     m.keep_writes(mark)
     return built.entries.get(name) or field_value(m, instance, name)
 
@@ -190,7 +190,7 @@ def _default(m: Machine, instance: Instance, name: str) -> Value | None:
         if factory:
             made = m.invoke(m.evaluate(factory), call_with(m.place(factory)))
             if isinstance(made, Unknown | Text):
-                return remap(made, lambda each: altered(each, tick=instance.tick))
+                return remap(made, lambda each: altered(each, epoch=instance.epoch))
             return made
         if default is None or getattr(default, "value", None) is ...:
             return None
@@ -205,4 +205,4 @@ def unseen_attribute(instance: Instance, name: str, place: Place) -> Unknown:
         return part_of(origin, name, place)
     inputs = frozenset() if arguments else frozenset({"self"})
     unknown = Unknown(place, key=hash((id(instance), name)), inputs=inputs)
-    return christened(unknown, f"{instance.cls.name}.{name}", place, per_object=True)
+    return with_name(unknown, f"{instance.cls.name}.{name}", place, per_object=True)

@@ -84,7 +84,7 @@ def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -
     operands = list(operands)
     sources = list(unknowns_in(m, operands))
     subject = combination_of(operands, sources, place)
-    subject.tick = max((each.tick for each in sources), default=0)
+    subject.epoch = max((each.epoch for each in sources), default=0)
     subject.key = hash((label, *(_identity(m, operand) for operand in operands)))
     return test_of(Condition(subject, place))
 

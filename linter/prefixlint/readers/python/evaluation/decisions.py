@@ -109,7 +109,7 @@ def as_condition(truth: Choice) -> Assumption:
     if traits.about_model != about_model:
         traits = traits._replace(about_model=about_model)
     subject = Unknown(
-        source.place, source.lifetime, source.cause, source.name, traits, key, source.tick, inputs
+        source.place, source.lifetime, source.cause, source.name, traits, key, source.epoch, inputs
     )
     definition, depth = (None, 0) if opaque else (truth, depth)
     return Condition(subject, leading.place, None, definition, leading.positional, depth), True

@@ -36,7 +36,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Phase,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError, next_key
-from prefixlint.readers.python.evaluation.unknowns import altered, christened
+from prefixlint.readers.python.evaluation.unknowns import altered, with_name
 from prefixlint.readers.python.library.clocks import CLOCKS
 from prefixlint.readers.syntax.positions import NodePlace
 
@@ -93,9 +93,9 @@ def _unseen_argument(
     name, place = parameter.arg, NodePlace(function.module.source, parameter)
     inputs = frozenset({"self" if constructing else name})
     cause = Cause.OPAQUE if constructing or meaning_of(name) is Meaning.SETTING else Cause.PARAMETER
-    tick = 0 if constructing else m.tick
-    unnamed = Unknown(place, cause=cause, key=next_key(), tick=tick, inputs=inputs)
-    unknown = christened(unnamed, name, place, per_object=constructing)
+    epoch = 0 if constructing else m.epoch
+    unnamed = Unknown(place, cause=cause, key=next_key(), epoch=epoch, inputs=inputs)
+    unknown = with_name(unnamed, name, place, per_object=constructing)
     injected = isinstance(function.defaults.get(name), ast.Call)
     from_client = function.decorators & _HANDLER_DECORATORS and not injected
     if from_client and unknown.cause is Cause.PARAMETER:
@@ -131,7 +131,7 @@ def given_or(given: Value, name: str, default: Callable[[], Value | None]) -> Va
         fallback = default() or Unknown(given.place, key=next_key())
         given = or_else(given, fallback)
     if isinstance(given, Unknown):
-        return christened(given, name, given.used or given.place)
+        return with_name(given, name, given.used or given.place)
     return given
 
 

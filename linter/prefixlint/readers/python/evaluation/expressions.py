@@ -50,7 +50,7 @@ def _constant(m: Machine, node: ast.Constant) -> Value:
         return text_of(value, Quoted(place, value))
     if value is None or (isinstance(value, (int, float)) and abs(value) < LARGEST_NUMBER):
         return Const(value, place)
-    return derived(m, [], place, faithful=True)
+    return derived(m, [], place, modelled=True)
 
 
 def _name(m: Machine, node: ast.Name) -> Value:
@@ -174,7 +174,7 @@ def _unary(m: Machine, node: ast.UnaryOp) -> Value:
     operand, place = m.evaluate(node.operand), m.place(node)
     if isinstance(operand, Const) and operand.value is not None and isinstance(node.op, ast.USub):
         return Const(-operand.value, place)
-    return derived(m, [operand], place, faithful=True)
+    return derived(m, [operand], place, modelled=True)
 
 
 def _binary(m: Machine, node: ast.BinOp) -> Value:

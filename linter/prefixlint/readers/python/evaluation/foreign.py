@@ -14,8 +14,8 @@ from prefixlint.readers.python.evaluation.objects import Call, Closure, External
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
     born,
-    christened,
     derived,
+    with_name,
     with_traits,
 )
 from prefixlint.readers.python.library import clocks, templates
@@ -77,7 +77,7 @@ def looked_up(m: Machine, call: Call) -> Unknown:
     found = born(m, call.place, Cause.LOOKUP, lifetime)
     found.inputs = asked.inputs
     if asked.lifetime is Lifetime.CALL:
-        found.tick = max(found.tick, asked.tick)
+        found.epoch = max(found.epoch, asked.epoch)
     return found
 
 
@@ -110,4 +110,4 @@ def _as_gotten(result: Unknown, what: str, call: Call) -> Unknown:
     is_prompt = "prompt" in call.name.lower() and result.cause not in GENERATED
     if is_setting or is_prompt:
         return altered(result, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
-    return christened(result, what, call.place) if meaning is Meaning.HISTORY else result
+    return with_name(result, what, call.place) if meaning is Meaning.HISTORY else result

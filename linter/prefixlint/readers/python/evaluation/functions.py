@@ -30,11 +30,11 @@ from prefixlint.readers.python.evaluation.objects import (
     is_open,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
-    christened,
     derived,
     member_of,
     opaque,
     part_of,
+    with_name,
 )
 from prefixlint.readers.python.sites.material import carries_prompt
 
@@ -200,9 +200,9 @@ def _not_given(m: Machine, function: Function, name: str, call: Call, spread: li
     if call.keywords.rest:
         unpacked = part_of(call.keywords.rest.source, name, call.place)
     elif spread:
-        unpacked = christened(member_of(derived(m, spread, call.place), name), name, call.place)
+        unpacked = with_name(member_of(derived(m, spread, call.place), name), name, call.place)
     else:
-        return default or christened(opaque(m, call.place), name, call.place)
+        return default or with_name(opaque(m, call.place), name, call.place)
     return entries.unknown_or_default(unpacked, default)
 
 

@@ -39,5 +39,5 @@ def declared(m: Machine, qualified: str, place: Place) -> Unknown | None:
         name=name,
         traits=Traits(declared=True),
         key=next_key(),
-        tick=m.tick,
+        epoch=m.epoch,
     )

@@ -58,8 +58,8 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
 
     m.recorder.watch(lambda: m.attribute(instance, name, instance.place))
     made = instance.place.span().key if instance.arguments else instance.cls.module.path
-    # A global is worked out by a machine of its own, whose ticks mean nothing to this one.
-    since = 0 if instance.phase is Phase.IMPORT else instance.tick
+    # A global is worked out by a machine of its own, whose epochs mean nothing to this one.
+    since = 0 if instance.phase is Phase.IMPORT else instance.epoch
     value = _over_time(m, instance.cls, name, initial, writers, study, since, made)
     if meaning_of(name) is Meaning.HISTORY:
         for method in instance.cls.methods.values():
@@ -103,7 +103,7 @@ def _over_time(
     since: int,
     home: object,
 ) -> Value:
-    """`since` is the tick at which the state began, and `home` tells its owner from others."""
+    """`since` is the epoch at which the state began, and `home` tells its owner from others."""
     place = initial.place
     writes = m.world.remember(
         ("writes", owner, name), lambda: writes_of(m, name, writers, study, place), Writes()
@@ -138,7 +138,7 @@ def _tally(m: Machine, initial: Value, name: str) -> Unknown | None:
         start = start.rest.items[0]
     if is_number(start):
         place = initial.place
-        return Unknown(place, Lifetime.CALL, Cause.COUNTER, name, key=next_key(), tick=m.tick)
+        return Unknown(place, Lifetime.CALL, Cause.COUNTER, name, key=next_key(), epoch=m.epoch)
     return None
 
 

@@ -184,9 +184,9 @@ def _take(m: Machine, item: Value, body: Body) -> None:
 def repeat(m: Machine, run: Run, body: Body) -> None:
     """A loop that sends is followed again, so that its requests see what earlier rounds left."""
     checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
-    began, spent, free = m.mark().tick, m.steps, m.free_steps
-    tick = began if run.source.lifetime is Lifetime.CALL else run.source.tick
-    item = altered(member_of(run.source), tick=tick)
+    began, spent, free = m.mark().epoch, m.steps, m.free_steps
+    epoch = began if run.source.lifetime is Lifetime.CALL else run.source.epoch
+    item = altered(member_of(run.source), epoch=epoch)
     shown = run.items or (item,)
     changes = _one_round(m, shown, body, began)
     sending = m.recorder.sends > sent
@@ -196,10 +196,10 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     if (carried or promotes or pairs) and (m.steps < INLINING_STEPS or not m.loops):
         m.recorder.rewind(checkpoint)
         m.free_steps = free + m.steps - spent
-        began = m.mark().tick
+        began = m.mark().epoch
         for change in carried:
             m.write(change.scope, change.key, before_a_later_round(m, change, began, run.place))
-        item = altered(item, tick=m.tick)
+        item = altered(item, epoch=m.epoch)
         if promotes:
             item.lifetime = Lifetime.CALL
             item.cause = Cause.COUNTER if item.cause is Cause.COUNTER else Cause.LOOP_ITEM
@@ -243,7 +243,7 @@ def _of_a_round(m: Machine, part: Value) -> Value:
     if not isinstance(part, Unknown):
         return part
     cause = Cause.COUNTER if part.lifetime is Lifetime.CONSTANT else Cause.LOOP_ITEM
-    return altered(part, lifetime=Lifetime.CALL, cause=cause, tick=m.tick)
+    return altered(part, lifetime=Lifetime.CALL, cause=cause, epoch=m.epoch)
 
 
 def keep_repeating(m: Machine, place: Place, action: Callable[[], object]) -> None:

@@ -111,7 +111,7 @@ class Instance(Fields):
     arguments: Call | None = None  # None where its construction is out of sight.
     origin: Unknown | None = None  # The unknown value that is annotated with this class.
     phase: Phase = Phase.CONSTRUCTION
-    tick: int = 0
+    epoch: int = 0
     wanted: frozenset[str] | None = None  # While `__init__` is followed: the attributes sought.
 
 
@@ -199,8 +199,8 @@ def call_with(place: Place, *args: Value, **keywords: Value) -> Call:
 
 
 class Scope(dict[Any, Value]):
-    __slots__ = ("tick",)
-    tick: int
+    __slots__ = ("epoch",)
+    epoch: int
 
 
 @dataclass(slots=True, eq=False)

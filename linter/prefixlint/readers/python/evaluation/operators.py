@@ -90,7 +90,7 @@ def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: P
 
 
 def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: Place) -> Value:
-    result = derived(m, [one, other], place, faithful=True)
+    result = derived(m, [one, other], place, modelled=True)
     if isinstance(op, ast.FloorDiv | ast.Div) and isinstance(other, Const):
         result = clocks.divided(result, other)
     if isinstance(op, ast.Mod) and isinstance(other, Const):

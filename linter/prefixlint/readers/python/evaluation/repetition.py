@@ -63,7 +63,7 @@ def _generalised(m: Machine, old: Value, new: Value, run: Run, in_place: bool) -
     if isinstance(after, Text | Choice) and (text := _grown_text(before, after, run)):
         return text
     if is_number(before):
-        return derived(m, [run.source, new], run.place, faithful=True)
+        return derived(m, [run.source, new], run.place, modelled=True)
     any_rounds = altered(run.source, key=next_key(), traits=Traits(), cause=Cause.OPAQUE)
     return either(Condition(any_rounds, run.place), new, old)
 
@@ -162,7 +162,7 @@ def _grown_list(
     if not turns and any(isinstance(m.view(item), Fields) for item in added):
         return None  # Tools, say, which are then a choice between two lists.
     source = born(m, place, Cause.HISTORY if turns else Cause.LOOP_ITEM)
-    source.tick = began
+    source.epoch = began
     edits = [item.source.traits.edited for item in fresh if isinstance(item, Run)]
     window = Edited(Edit.SLIDES, old.place) if isinstance(old, Window) else None
     source.traits = Traits(edited=next(filter(None, edits), window), thread=m.thread_at(old.place))

@@ -24,7 +24,7 @@ from prefixlint.readers.python.evaluation.objects import (
     PathText,
     Phase,
 )
-from prefixlint.readers.python.evaluation.unknowns import christened
+from prefixlint.readers.python.evaluation.unknowns import with_name
 from prefixlint.readers.python.library.constants import external_constant
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def lookup(m: Machine, name: str, place: Place) -> Value:
 
 
 def _unbound(name: str, place: Place, scope: int) -> Unknown:
-    return christened(Unknown(place, key=hash((scope, name))), name, place)
+    return with_name(Unknown(place, key=hash((scope, name))), name, place)
 
 
 def external(path: str, place: Place, options: Fields | None = None) -> Value:

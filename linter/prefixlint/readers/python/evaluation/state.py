@@ -49,7 +49,7 @@ class PathRaisesError(Exception):
 class Mark:
     writes: int
     assumptions: int
-    tick: int
+    epoch: int
 
 
 @dataclass(slots=True)
@@ -65,7 +65,7 @@ Changes = dict[tuple[int, Hashable], Change]
 
 class State:
     def __init__(self) -> None:
-        self.tick = 0
+        self.epoch = 0
         self.heap = self.new_scope()
         self.born: dict[Hashable, int] = {}
         self.adopted: dict[int, Items | Fields] = {}
@@ -75,7 +75,7 @@ class State:
 
     def new_scope(self) -> Scope:
         scope = Scope()
-        scope.tick = self.tick
+        scope.epoch = self.epoch
         return scope
 
     def write(self, scope: Scope, key: Hashable, value: Value) -> None:
@@ -84,7 +84,7 @@ class State:
 
     def own(self, container: Container) -> Container:
         """Notes a container as made now, so that undoing an earlier branch leaves it alone."""
-        self.born[container] = self.tick
+        self.born[container] = self.epoch
         return container
 
     def new_list(self, items: Iterable[Value], place: Place) -> Items:
@@ -99,7 +99,7 @@ class State:
         stand_in = (
             Items((members,), unknown.place) if as_list else Fields({}, {}, unknown.place, members)
         )
-        self.born.setdefault(stand_in, unknown.tick)
+        self.born.setdefault(stand_in, unknown.epoch)
         return self.adopted.setdefault(unknown.key, stand_in)
 
     def view(self, value: Value) -> Value:
@@ -123,8 +123,8 @@ class State:
         self.decisions.retract(mark.assumptions)
 
     def mark(self) -> Mark:
-        self.tick += 1
-        return Mark(len(self._journal), len(self.decisions.made), self.tick)
+        self.epoch += 1
+        return Mark(len(self._journal), len(self.decisions.made), self.epoch)
 
     def keep_writes(self, mark: Mark) -> None:
         """Makes the writes since `mark` hold on every branch."""
@@ -137,7 +137,7 @@ class State:
         journal, heap = self._journal, self.heap
         while len(journal) > mark.writes:
             scope, key, old = journal.pop()
-            if (self.born.get(key, 0) if scope is heap else scope.tick) >= mark.tick:
+            if (self.born.get(key, 0) if scope is heap else scope.epoch) >= mark.epoch:
                 continue
             before = old or (key if scope is heap and isinstance(key, Value) else UNSET)
             slot = id(scope), key

@@ -31,7 +31,7 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import christened, opaque
+from prefixlint.readers.python.evaluation.unknowns import opaque, with_name
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -53,7 +53,7 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
             return
         m.spend()
         if is_module and not m.iterating:
-            m.imported_until = m.mark().tick
+            m.imported_until = m.mark().epoch
         if handler := _HANDLERS.get(type(node)):
             handler(m, node)
 
@@ -75,7 +75,7 @@ def _value_of(m: Machine, statement: ast.stmt, node: ast.expr) -> Value:
 def assign(m: Machine, target: ast.expr, value: Value) -> None:
     if isinstance(target, ast.Name):
         if isinstance(value, Unknown):
-            value = christened(value, target.id, m.place(target))
+            value = with_name(value, target.id, m.place(target))
         m.recorder.saw_text(value, target.id)
         scopes.bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):

@@ -72,7 +72,7 @@ def item_at(m: Machine, owner: Value, index: int, place: Place) -> Value:
         known = string(contents)
         if known and -len(known) <= index < len(known):
             return texts.literal(known[index], place)
-        return derived(m, [contents], place, faithful=True)
+        return derived(m, [contents], place, modelled=True)
 
     return m.each(owner, pick)
 

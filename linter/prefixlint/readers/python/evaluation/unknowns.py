@@ -57,7 +57,7 @@ def _copy(unknown: Unknown) -> Unknown:
         unknown.name,
         unknown.traits,
         unknown.key,
-        unknown.tick,
+        unknown.epoch,
         unknown.inputs,
         unknown.used,
     )
@@ -76,7 +76,7 @@ def with_traits(unknown: Unknown, **traits: Any) -> Unknown:
 
 
 def opaque(m: Machine, place: Place, name: str = "") -> Unknown:
-    return Unknown(place, Lifetime.UNKNOWN, Cause.OPAQUE, name, NO_TRAITS, next_key(), m.tick)
+    return Unknown(place, Lifetime.UNKNOWN, Cause.OPAQUE, name, NO_TRAITS, next_key(), m.epoch)
 
 
 def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.CALL) -> Unknown:
@@ -87,8 +87,8 @@ def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.C
         lifetime = Lifetime.UNKNOWN if cause in (Cause.LOOKUP, Cause.REPLY) else Lifetime.SESSION
     elif any(test.subject.traits.set_once and not holds for test, holds in m.assumptions):
         lifetime = min(lifetime, Lifetime.SESSION)
-    tick = m.tick if m.backdated is None else m.backdated
-    return Unknown(place, lifetime, cause, "", NO_TRAITS, next_key(), tick)
+    epoch = m.epoch if m.backdated is None else m.backdated
+    return Unknown(place, lifetime, cause, "", NO_TRAITS, next_key(), epoch)
 
 
 def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
@@ -125,43 +125,43 @@ def _inside(m: Machine, value: Value) -> Iterable[Value | Hole]:
     return [value.receiver] if isinstance(value, Method) else ()
 
 
-def derived(m: Machine, values: Iterable[Value], place: Place, faithful: bool = False) -> Unknown:
+def derived(m: Machine, values: Iterable[Value], place: Place, modelled: bool = False) -> Unknown:
     """The result of some function of these values.
 
-    A `faithful` function is one that we know: it adds no change of its own, and the order and the
+    A `modelled` function is one that we know: it adds no change of its own, and the order and the
     privacy of its input survive it.
     """
     values = list(values)
-    return combination_of(values, unknowns_in(m, values), place, faithful)
+    return combination_of(values, unknowns_in(m, values), place, modelled)
 
 
 def combination_of(
-    values: list[Value], sources: Iterable[Unknown], place: Place, faithful: bool = False
+    values: list[Value], sources: Iterable[Unknown], place: Place, modelled: bool = False
 ) -> Unknown:
     """`sources` are the unknowns in the values."""
-    result = Unknown(place, Lifetime.CONSTANT if faithful else Lifetime.UNKNOWN, key=next_key())
+    result = Unknown(place, Lifetime.CONSTANT if modelled else Lifetime.UNKNOWN, key=next_key())
     about_model = any(map(_names_model, values))
     rank = (result.lifetime, False, False)
     for source in sources:
         has_a_cause = source.cause not in _VAGUE
-        if (source.lifetime, has_a_cause, source.tick > result.tick) > rank:
+        if (source.lifetime, has_a_cause, source.epoch > result.epoch) > rank:
             rank = (source.lifetime, has_a_cause, False)
-            result.place, result.tick = source.place, source.tick
+            result.place, result.epoch = source.place, source.epoch
             result.lifetime, result.cause = source.lifetime, source.cause
-            result.name = source.name if faithful else ""
+            result.name = source.name if modelled else ""
         if source.inputs:
             result.inputs |= source.inputs
         if source.traits is not NO_TRAITS:
             about_model |= source.traits.about_model
-            result.traits = _combined(result.traits, source.traits, faithful)
+            result.traits = _combined(result.traits, source.traits, modelled)
     if about_model and not result.traits.about_model:
         result.traits = result.traits._replace(about_model=True)
     return result
 
 
-def _combined(ours: Traits, theirs: Traits, faithful: bool) -> Traits:
+def _combined(ours: Traits, theirs: Traits, modelled: bool) -> Traits:
     edited, thread = ours.edited or theirs.edited, ours.thread or theirs.thread
-    if not faithful:
+    if not modelled:
         return Traits(edited=edited, thread=thread) if edited or thread else NO_TRAITS
     return Traits(
         edited=edited,
@@ -206,7 +206,7 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
             part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
         elif meaning is Meaning.HISTORY:
             part.traits = whole.traits
-    return christened(part, dotted, place)
+    return with_name(part, dotted, place)
 
 
 def member_of(collection: Unknown, label: object = "") -> Unknown:
@@ -234,7 +234,7 @@ def _told_by(
     return told if any(told) else None
 
 
-def christened(value: Unknown, name: str, place: Place, per_object: bool = False) -> Unknown:
+def with_name(value: Unknown, name: str, place: Place, per_object: bool = False) -> Unknown:
     """The value under a new name, with what that name says of it."""
     told = _told_by(name, value.cause is Cause.SETTING)
     if type(value) is External and (value.options or not told):

@@ -129,7 +129,7 @@ def _as_set_earlier(unknown: Unknown) -> Unknown:
     if unknown.lifetime is not Lifetime.CALL and unknown.cause is not Cause.PARAMETER:
         return replace(unknown, inputs=frozenset())
     if unknown.cause is Cause.HISTORY:
-        return replace(unknown, inputs=frozenset(), tick=0)
+        return replace(unknown, inputs=frozenset(), epoch=0)
     stored = replace(unknown, inputs=frozenset(), traits=unknown.traits._replace(declared=True))
     if unknown.cause in GENERATED:
         return replace(stored, lifetime=Lifetime.SESSION)

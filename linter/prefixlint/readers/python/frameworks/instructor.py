@@ -11,7 +11,7 @@ from prefixlint.readers.python.evaluation.objects import NONE, Call, External
 from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.python.library import lists, texts
 from prefixlint.readers.python.sites import messages
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -51,7 +51,7 @@ def send(m: Machine, api: Api, client: External | None, given: Fields, route: Ro
     if schema := given.get("response_model"):
         _add_schema(m, body, schema, mode)
     route = Route.GATEWAY if "litellm" in path else route
-    m.recorder.capture(Sighting.CALL, api, body, place, route)
+    m.recorder.capture(Stage.CALL, api, body, place, route)
 
 
 def _add_schema(m: Machine, body: Fields, schema: Value, mode: str) -> None:

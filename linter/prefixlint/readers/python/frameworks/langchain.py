@@ -29,7 +29,7 @@ from prefixlint.readers.python.frameworks import (
 from prefixlint.readers.python.frameworks.langchain_models import ANY_VENDOR, chat_model
 from prefixlint.readers.python.library import lists, mappings
 from prefixlint.readers.python.sites import messages
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -46,11 +46,11 @@ def _create_agent(m: Machine, call: Call) -> Value:
         if name not in langchain_chains.INVOCATIONS:
             return None
         given = mappings.as_fields(m, run.argument(0, "input") or NONE).get("messages")
-        _run_agent(m, agent, given or opaque(m, run.place), run.place, Sighting.CALL)
+        _run_agent(m, agent, given or opaque(m, run.place), run.place, Stage.CALL)
         return born(m, run.place, Cause.REPLY)
 
     def unseen_run(agent: Handle) -> None:
-        _run_agent(m, agent, opaque(m, call.place), call.place, Sighting.BODY)
+        _run_agent(m, agent, opaque(m, call.place), call.place, Stage.BODY)
 
     data = {
         **call.keywords.entries,
@@ -60,7 +60,7 @@ def _create_agent(m: Machine, call: Call) -> Value:
     return shared.agent(m, call, data, act, unseen_run)
 
 
-def _run_agent(m: Machine, agent: Handle, given: Value, place: Place, sighting: Sighting) -> None:
+def _run_agent(m: Machine, agent: Handle, given: Value, place: Place, stage: Stage) -> None:
     shared.note_run(m, agent)
     data = agent.data
     tools = shared.as_tools(m, data["tools"])
@@ -80,13 +80,13 @@ def _run_agent(m: Machine, agent: Handle, given: Value, place: Place, sighting: 
     middleware = lists.members(m, data.get("middleware", NONE), place)
     # Other middleware may add markers, as Anthropic's caching middleware does.
     is_followed = all(isinstance(each, Closure | Handle) for each in middleware)
-    whole = sighting is Sighting.CALL and is_followed
+    whole = stage is Stage.CALL and is_followed
 
     def through(index: int, request: Handle) -> Value:
         if index < len(middleware):
             return _apply(m, middleware[index], request, partial(through, index + 1))
         return m.each(
-            request.data["model"], lambda model: _send_step(m, model, request, whole, sighting)
+            request.data["model"], lambda model: _send_step(m, model, request, whole, stage)
         )
 
     through(0, _model_request(request, place))
@@ -132,7 +132,7 @@ def _apply(
     return onward(request)
 
 
-def _send_step(m: Machine, model: Value, request: Handle, whole: bool, sighting: Sighting) -> Value:
+def _send_step(m: Machine, model: Value, request: Handle, whole: bool, stage: Stage) -> Value:
     place, data = request.place, request.data
     known = isinstance(model, Handle) or string(model) is not None
     if not (isinstance(model, Handle) and "settings" in model.data):
@@ -144,7 +144,7 @@ def _send_step(m: Machine, model: Value, request: Handle, whole: bool, sighting:
         m, model, *layers, Fields({"tools": tools} if tools else {}, {}, place)
     )
     turns = Items((*opening, *lists.members(m, data["messages"], place)), place)
-    langchain_models.send(m, chat, turns, place, whole and known, sighting)
+    langchain_models.send(m, chat, turns, place, whole and known, stage)
     return born(m, place, Cause.REPLY)
 
 

@@ -22,7 +22,7 @@ from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import conversion, langchain_chains, shared
 from prefixlint.readers.python.library import lists, mappings
 from prefixlint.readers.python.sites import messages, sdk
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -88,7 +88,7 @@ def send(
     turns: Value,
     place: Place,
     whole: bool = True,
-    sighting: Sighting = Sighting.CALL,
+    stage: Stage = Stage.CALL,
 ) -> None:
     settings = mappings.as_fields(m, model.data["settings"])
     vendor = _vendor(model.kind, settings)
@@ -103,7 +103,7 @@ def send(
     key = "input" if api is Api.RESPONSES else "messages"
     route = None if vendor == ANY_VENDOR else sdk.route_of(vendor, settings)
     body = shared.body_from(settings, place, {key: turns})
-    m.recorder.capture(sighting, api or Api.CHAT, body, place, route, whole)
+    m.recorder.capture(stage, api or Api.CHAT, body, place, route, whole)
 
 
 def _vendor(kind: str, settings: Fields) -> str:

@@ -15,7 +15,7 @@ from prefixlint.providers.parameters import REFUSAL
 from prefixlint.readers.python.evaluation.objects import Call, External
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import conversion, shared
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -34,7 +34,7 @@ def _send(api: Api, positional: tuple[str, ...], m: Machine, call: Call) -> Valu
     if model := profile_of(string(body.get("model")) or ""):
         api, route = _translate(m, api, body, model)
     injects = body.get("cache_control_injection_points") is not None
-    m.recorder.capture(Sighting.CALL, api, body, call.place, route, whole=not injects)
+    m.recorder.capture(Stage.CALL, api, body, call.place, route, whole=not injects)
     return born(m, call.place, Cause.REPLY)
 
 

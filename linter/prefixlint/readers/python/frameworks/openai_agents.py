@@ -16,7 +16,7 @@ from prefixlint.readers.python.evaluation.unknowns import born, opaque
 from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.python.library import lists, mappings
 from prefixlint.readers.python.sites import messages
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 from prefixlint.readers.python.sites.sdk import request_fields, route_of
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _agent(m: Machine, call: Call) -> Value:
         return None
 
     def unseen_run(agent: Handle) -> None:
-        _send(m, agent, call_with(call.place, agent, opaque(m, call.place)), Sighting.BODY)
+        _send(m, agent, call_with(call.place, agent, opaque(m, call.place)), Stage.BODY)
 
     data = {"name": call.argument(0) or NONE, **call.keywords.entries, "<keywords>": call.keywords}
     return shared.agent(m, call, data, act, unseen_run)
@@ -55,7 +55,7 @@ def _model(kind: str, m: Machine, call: Call) -> Value:
 def _run(m: Machine, call: Call) -> Value:
     def run(agent: Value) -> Value:
         if isinstance(agent, Handle) and agent.kind == "agent":
-            _send(m, agent, call, Sighting.CALL)
+            _send(m, agent, call, Stage.CALL)
         return NONE
 
     m.each(call.argument(0, "starting_agent") or NONE, run)
@@ -116,7 +116,7 @@ def _key_of_run(m: Machine, model: Value | None, config: Fields, place: Place) -
     return born(m, place, Cause.UUID)
 
 
-def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
+def _send(m: Machine, agent: Handle, run: Call, stage: Stage) -> None:
     shared.note_run(m, agent)
     place, given = run.place, agent.data
     keywords = mappings.as_fields(m, given["<keywords>"])
@@ -154,12 +154,12 @@ def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
         fields["messages"] = Items((*opening, *turns), place)
     sent = request_fields(m, settings)
     unseen = any(each.rest for each in (sent, config, run.keywords, keywords))
-    if sighting is Sighting.CALL and not (sent.get(KEY) or unseen or _is_grouped(run, config)):
+    if stage is Stage.CALL and not (sent.get(KEY) or unseen or _is_grouped(run, config)):
         fields[GENERATED_KEY] = _key_of_run(m, model, config, place)
     body = shared.body_from(settings, place, fields)
     body.keys = {**keywords.keys, **body.keys}
     route = Route.GATEWAY if kind == "LitellmModel" else Route.VENDOR
-    m.recorder.capture(sighting, api, body, place, route, whole=sighting is Sighting.CALL)
+    m.recorder.capture(stage, api, body, place, route, whole=stage is Stage.CALL)
 
 
 FUNCTIONS: dict[str, Function] = {

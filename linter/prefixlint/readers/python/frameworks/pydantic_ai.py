@@ -38,7 +38,7 @@ from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.python.library import lists, mappings, texts
 from prefixlint.readers.python.library.constants import from_data
 from prefixlint.readers.python.sites import messages
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -69,11 +69,11 @@ def _agent(m: Machine, call: Call) -> Value:
     def act(m: Machine, agent: Handle, name: str, run: Call) -> Value | None:
         if name not in _RUNS:
             return None
-        _send(m, agent, run, Sighting.CALL)
+        _send(m, agent, run, Stage.CALL)
         return born(m, run.place, Cause.REPLY)
 
     def unseen_run(agent: Handle) -> None:
-        _send(m, agent, call_with(call.place, opaque(m, call.place)), Sighting.BODY)
+        _send(m, agent, call_with(call.place, opaque(m, call.place)), Stage.BODY)
 
     data = {**call.keywords.entries, "model": call.argument(0, "model") or NONE}
     return shared.agent(m, call, data, act, unseen_run)
@@ -115,13 +115,13 @@ def _joined(m: Machine, pieces: Sequence[Value], place: Place) -> Value | None:
     return texts.join(m, [Literal("\n\n", place)], said, place) if said else None
 
 
-def _send(m: Machine, agent: Handle, run: Call, sighting: Sighting) -> None:
+def _send(m: Machine, agent: Handle, run: Call, stage: Stage) -> None:
     shared.note_run(m, agent)
     models = run.keywords.get("model") or agent.data["model"]
-    m.each(models, partial(_send_to, m, agent, run, sighting))
+    m.each(models, partial(_send_to, m, agent, run, stage))
 
 
-def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Value) -> Value:
+def _send_to(m: Machine, agent: Handle, run: Call, stage: Stage, model: Value) -> Value:
     place, given = run.place, agent.data
     made = model.data if isinstance(model, Handle) else {"name": model}
     name = string(made["name"]) or ""
@@ -154,10 +154,10 @@ def _send_to(m: Machine, agent: Handle, run: Call, sighting: Sighting, model: Va
         "cache" in key and key not in CACHE_PARAMETERS and plain(value) is not False
         for key, value in settings.entries.items()
     )
-    whole = sighting is Sighting.CALL and known_api is not None and not manages_markers
+    whole = stage is Stage.CALL and known_api is not None and not manages_markers
     route = _route(prefix, made.get("provider")) if known_api else Route.GATEWAY
     body = shared.body_from(settings, place, fields)
-    m.recorder.capture(sighting, api, body, place, route, whole)
+    m.recorder.capture(stage, api, body, place, route, whole)
     return NONE
 
 

@@ -133,7 +133,7 @@ def project_mentions(m: Machine, *words: str) -> bool:
 def steps_of_run(m: Machine, place: Place) -> Run:
     """The tool calls and results that pile up while an agent runs."""
     source = with_traits(born(m, place, Cause.HISTORY), thread=m.thread_at(place))
-    source.tick = m.mark().tick
+    source.epoch = m.mark().epoch
     return Run(source, (messages.message("tool", born(m, place, Cause.LOOKUP), place),), place)
 
 

@@ -100,7 +100,7 @@ def _round(number: float, digits: int | None = None) -> float:
 
 
 def _summary(m: Machine, call: Call) -> Value:
-    return with_traits(derived(m, call.args, call.place, faithful=True), unordered=None)
+    return with_traits(derived(m, call.args, call.place, modelled=True), unordered=None)
 
 
 def _class_name(kind: Value) -> str:

@@ -51,13 +51,13 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     if path.startswith(("openai.types.", "anthropic.types.")):  # Typed dicts.
         return m.recorder.saw_mapping(mappings.from_arguments(m, call))
     if path.startswith(_DIGESTS):
-        hashed = derived(m, call.values, place, faithful=True)
+        hashed = derived(m, call.values, place, modelled=True)
         length = _HEX_LENGTHS.get(name, 0)
         return with_traits(hashed, digest=True, personal=None, secret=None, length=length)
     if path.startswith(_PER_PROCESS):
         return Unknown(place, Lifetime.PROCESS, Cause.SETTING, key=hash(path))
     if path.startswith(_PURE):
-        return derived(m, call.values, place, faithful=True)
+        return derived(m, call.values, place, modelled=True)
     if path.startswith(_HTTP):
         sent = m.recorder.handed(call, foreign=True)
         return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)

@@ -15,7 +15,7 @@ from prefixlint.readers.python.evaluation import subscripts
 from prefixlint.readers.python.evaluation.merging import map_leaves
 from prefixlint.readers.python.evaluation.objects import Call, TupleItems
 from prefixlint.readers.python.evaluation.secrecy import concealed
-from prefixlint.readers.python.evaluation.unknowns import christened, opaque
+from prefixlint.readers.python.evaluation.unknowns import opaque, with_name
 from prefixlint.readers.python.library import mappings, texts
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def placed(m: Machine, value: Value, hole: Place, name: str, filled: Place) -> l
     last = name.rpartition(".")[2]
     named = map_leaves(
         concealed(m.narrow(value), last),
-        lambda leaf: christened(leaf, last, hole) if last and type(leaf) is Unknown else leaf,
+        lambda leaf: with_name(leaf, last, hole) if last and type(leaf) is Unknown else leaf,
     )
     return _moved(m, Text(texts.parts_of(m, named, hole, name), hole), hole, name, filled, False)
 

@@ -66,7 +66,7 @@ def _range(m: Machine, call: Call) -> Value:
     small = all(type(bound) is int and abs(bound) <= _MAX_UNROLLED_RANGE for bound in bounds)
     if small and len(bounds) in (1, 2):
         return m.own(Numbers(tuple(Const(number, place) for number in range(*bounds)), place))
-    source = altered(derived(m, call.args, place, faithful=True), cause=Cause.COUNTER)
+    source = altered(derived(m, call.args, place, modelled=True), cause=Cause.COUNTER)
     shown: tuple[Value, ...] = ()
     if any(isinstance(arg, Unknown) and arg.traits.position for arg in call.args):
         shown = (with_traits(altered(member_of(source), cause=Cause.OPAQUE), position=True),)
@@ -98,7 +98,7 @@ def _enumerate(m: Machine, call: Call) -> Value:
 
     items = _given(m, call)
     counter = with_traits(
-        derived(m, [], call.place, faithful=True),
+        derived(m, [], call.place, modelled=True),
         position=any(map(histories.is_history, flattened(items))),
     )
     return m.new_list(numbered(items, type(start) is int), call.place)

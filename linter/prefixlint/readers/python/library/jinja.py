@@ -191,7 +191,7 @@ class _Renderer:
 
     def _round(self, template: Template, loop: nodes.For, place: Place, item: Value) -> None:
         self._bind(loop.target, item)
-        self.m.write(self.m.frame.variables, "loop", derived(self.m, [], place, faithful=True))
+        self.m.write(self.m.frame.variables, "loop", derived(self.m, [], place, modelled=True))
         passes = self.expressions.truth(loop.test, place) if loop.test else conditions.verdict(True)
         self.m.branch(passes, partial(self._run, template, loop.body), lambda: NONE)
 

@@ -12,7 +12,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Text, Unknown, Value
 from prefixlint.readers.python.evaluation import conditions, operators, scopes, subscripts
 from prefixlint.readers.python.evaluation.objects import FALSE, NONE, Call, Instance, call_with
-from prefixlint.readers.python.evaluation.unknowns import christened, derived, opaque
+from prefixlint.readers.python.evaluation.unknowns import derived, opaque, with_name
 from prefixlint.readers.python.library import clocks, mappings, texts
 from prefixlint.readers.python.library.constants import from_data
 
@@ -129,7 +129,7 @@ class Expressions:
     def _variable(self, name: str, place: Place) -> Value:
         m = self.m
         found = m.frame.variables.get(name) or mappings.get_named(m, self.values, name, place)
-        return christened(found, name, place) if type(found) is Unknown else m.narrow(found)
+        return with_name(found, name, place) if type(found) is Unknown else m.narrow(found)
 
     def _attribute(self, owner: Value, name: str, place: Place) -> Value:
         contents = self.m.view(owner)

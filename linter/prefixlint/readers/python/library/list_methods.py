@@ -124,5 +124,5 @@ def _subset(
     if all(isinstance(each, Const) or string(each) is not None for each in (*items, *others)):
         named = set(map(lists.key_of, others))
         return tuple(each for each in items if (lists.key_of(each) in named) == common)
-    source = derived(m, [*items, *others], place, faithful=True)
+    source = derived(m, [*items, *others], place, modelled=True)
     return (Run(source, lists.some_of(m, items, place).items, place),)

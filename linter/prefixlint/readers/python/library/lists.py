@@ -109,7 +109,7 @@ def _set_members(m: Machine, contents: SetItems, place: Place) -> tuple[Value, .
     runs = [item for item in items if isinstance(item, Run)]
     if not runs and (len(items) < 2 or all(isinstance(item, Const) for item in items)):
         return contents.items
-    source = derived(m, items, contents.place, faithful=True)
+    source = derived(m, items, contents.place, modelled=True)
     source.lifetime = max(source.lifetime, Lifetime.PROCESS)
     shown = samples(items)
     strings = bool(shown) and not runs and all(isinstance(item, Text) for item in shown)
@@ -229,7 +229,7 @@ def some_of(m: Machine, items: Sequence[Value], place: Place) -> Run:
             key=lambda source: (source.traits.thread is not None, source.lifetime),
         )
         return Run(source, runs[0].items, runs[0].place)
-    return Run(derived(m, shown, place, faithful=True), tuple(shown[:MAX_SAMPLES]), place)
+    return Run(derived(m, shown, place, modelled=True), tuple(shown[:MAX_SAMPLES]), place)
 
 
 def between(

@@ -51,7 +51,7 @@ def attribute(m: Machine, path: Text, name: str, place: Place) -> Value | None:
     if name not in ("parent", "parents", "name", "stem", "suffix"):
         return None
     if known is None:
-        return derived(m, [path], place, faithful=True)
+        return derived(m, [path], place, modelled=True)
     pure = Path(posixpath.normpath(known))
     if name == "parents":
         return m.new_list([path_of(folder.as_posix(), place) for folder in pure.parents], place)
@@ -92,7 +92,7 @@ def read(m: Machine, path: Value, place: Place) -> Value:
     def one(each: Value) -> Value:
         if text := contents(m, find(m, each)):
             return text
-        unseen = derived(m, [each], place, faithful=True)
+        unseen = derived(m, [each], place, modelled=True)
         if unseen.lifetime < Lifetime.PROCESS:
             unseen.lifetime, unseen.cause = Lifetime.PROCESS, Cause.SETTING
         unseen.traits, unseen.name = unseen.traits._replace(personal=None, secret=None), ""

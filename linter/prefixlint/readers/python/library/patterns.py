@@ -42,7 +42,7 @@ def apply(name: str, m: Machine, call: Call) -> Value:
             and texts.length(subject) > _LONGEST_SUBJECT
             and string(call.args[1]) is not None
         )
-        return subject if is_prompt else derived(m, call.args, call.place, faithful=True)
+        return subject if is_prompt else derived(m, call.args, call.place, modelled=True)
     if name not in ("match", "search", "fullmatch") or len(call.args) < 2:
         return derived(m, call.args, call.place)
     return m.each(texts.spread(call.args[1]), partial(_match, m, name, call))

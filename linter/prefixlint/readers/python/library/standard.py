@@ -25,7 +25,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Imported,
 )
 from prefixlint.readers.python.evaluation.secrecy import concealed
-from prefixlint.readers.python.evaluation.unknowns import born, christened, derived, opaque
+from prefixlint.readers.python.evaluation.unknowns import born, derived, opaque, with_name
 from prefixlint.readers.python.library import (
     chance,
     clocks,
@@ -73,7 +73,7 @@ def _environment(m: Machine, call: Call) -> Value:
     setting = Unknown(
         call.place, Lifetime.PROCESS, Cause.SETTING, key=hash(("environment", name or id(call)))
     )
-    setting = christened(setting, name, call.place)
+    setting = with_name(setting, name, call.place)
     if default is None or (isinstance(default, Const) and default.value is None):
         return setting
     return either(Condition(setting, call.place), setting, concealed(default, name))
@@ -163,7 +163,7 @@ FUNCTIONS: dict[str, Function] = {
     **{f"re.{name}": partial(patterns.apply, name) for name in _PATTERN_FUNCTIONS},
     **dict.fromkeys(_READINGS, lambda m, call: born(m, call.place, Cause.LOOKUP)),
     **dict.fromkeys(_TYPED_IN, lambda m, call: born(m, call.place, Cause.INPUT)),
-    **dict.fromkeys(_REVERSIBLE, lambda m, call: derived(m, call.args, call.place, faithful=True)),
+    **dict.fromkeys(_REVERSIBLE, lambda m, call: derived(m, call.args, call.place, modelled=True)),
     **dict.fromkeys(_TRANSPARENT, lambda m, call: call.argument(0)),
     **dict.fromkeys(_JOINED_PATHS, lambda m, call: paths.joined(m, call.args, call.place)),
     **dict.fromkeys(_LISTINGS, partial(_unordered, Disorder.FILE_SYSTEM)),

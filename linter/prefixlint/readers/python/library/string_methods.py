@@ -54,7 +54,7 @@ def call(m: Machine, text: Text, name: str, call: Call) -> Value | None:
         case "replace" if len(call.args) > 1 and (old := string(first)):
             new = string(call.args[1])
             if new is not None and len(new) > len(old) and texts.length(text) > MAX_CHARACTERS:
-                return derived(m, [text], place, faithful=True)
+                return derived(m, [text], place, modelled=True)
             if new is not None and len(new) <= max(len(old), 8):
                 return _respelled(m, text, lambda written: written.replace(old, new))
             return filling.replaced(m, text, old, call.args[1], place)
@@ -93,7 +93,7 @@ def _pure(m: Machine, text: Value, name: str, call: Call) -> Value:
                 return conditions.verdict(True)
     if len(text.parts) == 1 and isinstance(text.parts[0], Hole):
         return m.call_method(text.parts[0].value, name, call)
-    return derived(m, [text, *call.args], call.place, faithful=True)
+    return derived(m, [text, *call.args], call.place, modelled=True)
 
 
 def dedented(text: Value, change: Callable[[str], str], place: Place) -> Value:

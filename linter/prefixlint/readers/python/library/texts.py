@@ -109,11 +109,13 @@ def _as_one_value(text: Text, place: Place, name: str) -> tuple[Part, ...]:
 
 def summary_of(m: Machine, value: Value, place: Place) -> Unknown:
     """One unknown for a whole structure that is written out as text."""
-    whole = derived(m, [value], place, faithful=True)
+    whole = derived(m, [value], place, modelled=True)
     if (unordered := whole.traits.unordered) and unordered.iterated is None:
         whole.traits = whole.traits._replace(unordered=unordered._replace(iterated=place))
-    if isinstance(m.view(value), Fields):  # A field's privacy is not that of the whole object.
-        whole.traits = whole.traits._replace(personal=None, secret=None)
+    if isinstance(contents := m.view(value), Fields):
+        # A field's privacy is not that of the whole, but a dict that is written out shows it all.
+        secret = whole.traits.secret if type(contents) is Fields else None
+        whole.traits = whole.traits._replace(personal=None, secret=secret)
     return whole
 
 
@@ -258,7 +260,7 @@ def sliced(m: Machine, text: Text, start: int | None, stop: int | None, place: P
     if not start and stop and stop >= len(flat.string):
         # A cap on length, which the part in sight does not reach.
         return Text(tuple(map(_of_open_length, text.parts)), text.place)
-    return with_traits(derived(m, [text], place, faithful=True), cut=True)
+    return with_traits(derived(m, [text], place, modelled=True), cut=True)
 
 
 def _of_open_length(part: Part) -> Part:

@@ -84,7 +84,7 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
     if name in _LISTINGS:
         return ordering.unordered_list(m, Disorder.FILE_SYSTEM, call._replace(receiver=owner))
     if name in _SAME_TEXT:
-        same = derived(m, [owner, *call.args], place, faithful=True)
+        same = derived(m, [owner, *call.args], place, modelled=True)
         same.name = "" if name.endswith("with") else owner.name
         same.key = hash((owner.key, name, *(repr(as_data(m, arg)) for arg in call.args)))
         return same

@@ -11,7 +11,7 @@ from prefixlint.model.values import Fields, Value
 from prefixlint.readers.python.evaluation.decisions import Assumption
 
 
-class Sighting(IntEnum):
+class Stage(IntEnum):
     """A later one makes an earlier one of the same content redundant."""
 
     TEMPLATE = 0
@@ -35,7 +35,7 @@ class Moment:
 
 @dataclass(slots=True, eq=False)
 class Capture:
-    sighting: Sighting
+    stage: Stage
     api: Api | None  # None leaves it to the shape of the body.
     body: Fields
     place: Place

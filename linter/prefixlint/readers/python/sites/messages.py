@@ -17,7 +17,7 @@ from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import Call, Splice, TupleItems
 from prefixlint.readers.python.library import lists, mappings
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 from prefixlint.readers.python.sites.material import has_system_message, is_message_list
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
         return False
     body, named = body_with(turns), call.keywords.entries
     body.entries.update({key: named[key] for key in ("model", "tools") if key in named})
-    m.recorder.capture(Sighting.MESSAGES, Api.CHAT, body, call.place, whole=False)
+    m.recorder.capture(Stage.MESSAGES, Api.CHAT, body, call.place, whole=False)
     return True
 
 

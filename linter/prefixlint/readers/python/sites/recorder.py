@@ -17,7 +17,7 @@ from prefixlint.readers.python.evaluation.objects import EXIT, GOING, RESULT, Ca
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.library.texts import Dumped
 from prefixlint.readers.python.sites import messages
-from prefixlint.readers.python.sites.capture import Capture, Moment, Sighting
+from prefixlint.readers.python.sites.capture import Capture, Moment, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.freezing import freeze
 from prefixlint.readers.python.sites.material import has_system_message, template_role
@@ -57,7 +57,7 @@ class Recorder:
 
     def capture(
         self,
-        sighting: Sighting,
+        stage: Stage,
         api: Api | None,
         body: Fields,
         place: Place,
@@ -69,9 +69,9 @@ class Recorder:
             frozen = freeze(self._m, request_fields(self._m, body), containers)
             assert isinstance(frozen, Fields)
             self.captures.append(
-                Capture(sighting, api, frozen, place, self.moment(), route, whole, containers)
+                Capture(stage, api, frozen, place, self.moment(), route, whole, containers)
             )
-            self.sends += sighting is Sighting.CALL
+            self.sends += stage is Stage.CALL
 
     def saw_text(self, value: Value, name: str) -> bool:
         """Notes a filled template, in case it is never seen to be sent."""
@@ -84,9 +84,9 @@ class Recorder:
         role = template_role(Contents(value), name)
         if role:
             body = messages.body_of([messages.message(role, value, value.place)], value.place)
-            self.capture(Sighting.TEMPLATE, Api.CHAT, body, value.place, whole=False)
+            self.capture(Stage.TEMPLATE, Api.CHAT, body, value.place, whole=False)
             if self._m.frame.is_module and not self._m.iterating:
-                self.captures[-1].moment.imported_until = self._m.mark().tick
+                self.captures[-1].moment.imported_until = self._m.mark().epoch
         return role is not None
 
     def saw_mapping(self, made: Fields) -> Fields:
@@ -102,7 +102,7 @@ class Recorder:
         contents = self._m.view(body)
         assert isinstance(contents, Fields)
         if messages.is_request_body(self._m, contents):
-            self.capture(Sighting.BODY, None, contents, body.place, route=None, whole=False)
+            self.capture(Stage.BODY, None, contents, body.place, route=None, whole=False)
             self.captures[-1].moment = moment
 
     def handed(self, call: Call, foreign: bool) -> bool:
@@ -164,7 +164,7 @@ class Recorder:
         result = frame.variables.get(RESULT)
         if result and has_system_message(m, result):
             body = messages.body_with(result)
-            self.capture(Sighting.MESSAGES, Api.CHAT, body, result.place, whole=False)
+            self.capture(Stage.MESSAGES, Api.CHAT, body, result.place, whole=False)
         due = [action for owner, action in self._later if owner is frame]
         self._later = [later for later in self._later if later[0] is not frame]
         for action in due:

@@ -24,7 +24,7 @@ from prefixlint.providers.settings import SETTINGS
 from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
-from prefixlint.readers.python.sites.capture import Capture, Sighting
+from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.edits import Stored, history_edits, piled_marker, restatement
 from prefixlint.readers.python.sites.paths import Path, paths_of
@@ -72,7 +72,7 @@ def _trail(capture: Capture) -> str:
 
 def _excludes(one: Capture, other: Capture) -> bool:
     """Two calls in branches that no one conversation takes both of."""
-    if one.sighting is not Sighting.CALL or other.sighting is not Sighting.CALL:
+    if one.stage is not Stage.CALL or other.stage is not Stage.CALL:
         return False
     taken = {
         condition.key: holds
@@ -89,7 +89,7 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     kept: list[tuple[Capture, Contents]] = []
     covers: list[tuple[set[int], float]] = []
     places: set[object] = set()
-    ranked = sorted(captures, key=lambda capture: capture.sighting)
+    ranked = sorted(captures, key=lambda capture: capture.stage)
     for capture in reversed(ranked):
         contents = Contents(capture.body)
         given = filter(None, map(capture.body.get, _PROMPT_KEYS))
@@ -97,7 +97,7 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         keys, size = {unknown.key for unknown in prompt.unknowns}, prompt.characters
         covered = any(keys <= other and size <= limit for other, limit in covers)
         has_room = len(kept) < _MAX_SENDINGS or capture.place.span() not in places
-        if (capture.sighting is Sighting.CALL or not covered) and has_room:
+        if (capture.stage is Stage.CALL or not covered) and has_room:
             places.add(capture.place.span())
             kept.append((capture, contents))
             covers.append((keys, _SLACK_FACTOR * size + _SLACK_CHARACTERS))
@@ -129,7 +129,7 @@ def _requests(
                 api,
                 body,
                 capture.place,
-                capture.sighting.site,
+                capture.stage.site,
                 _route(capture, body, api),
                 whole=whole and marked == max(markers),
                 model_guarded=model_lost or _is_guarded(capture, path, guards),

@@ -26,7 +26,7 @@ from prefixlint.readers.python.evaluation.objects import NONE, Call, External, H
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import instructor
 from prefixlint.readers.python.library import lists, mappings, texts
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 from prefixlint.readers.shapes import route_of_url
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _send(
     elif "response_model" in body.entries:
         instructor.send(m, api, client, body, route)
     elif _is_request(m, api, body, client):
-        m.recorder.capture(Sighting.CALL, api, body, call.place, route)
+        m.recorder.capture(Stage.CALL, api, body, call.place, route)
     else:
         return None
     return born(m, call.place, Cause.REPLY)
@@ -114,7 +114,7 @@ def _send_batch(m: Machine, given: Fields, place: Place) -> None:
         for shown in samples_of(entry):
             if params := mappings.as_fields(m, shown).get("params"):
                 body = mappings.as_fields(m, params)
-                m.recorder.capture(Sighting.CALL, Api.ANTHROPIC, body, place)
+                m.recorder.capture(Stage.CALL, Api.ANTHROPIC, body, place)
 
 
 def route_of(client: str, options: Fields | None) -> Route | None:

@@ -45,7 +45,7 @@ class Settler:
         self._turns = turns_in(body)
         self._runs = histories_in(self._turns)
         self._past_history = False
-        self._is_linked = capture.sighting.site is not Site.TEMPLATE  # Its roles are no guess.
+        self._is_linked = capture.stage.site is not Site.TEMPLATE  # Its roles are no guess.
         self._questions = self._parameters_asked() if self._is_linked else set()
         self._steady_until = self._start_of_repetition()
 
@@ -67,10 +67,10 @@ class Settler:
         """What was made before a conversation or a loop began is the same on each of its calls."""
         if self._runs:
             source = self._runs[0].source
-            return source.tick if source.traits.thread else 0
+            return source.epoch if source.traits.thread else 0
         newest = max(
             (
-                hole.value.tick
+                hole.value.epoch
                 for hole in holes(self._body)
                 if hole.value.lifetime is Lifetime.CALL and hole.value.cause is not Cause.COUNTER
             ),
@@ -155,14 +155,14 @@ class Settler:
             value = altered(value, lifetime=Lifetime.SESSION)
         if self._is_fixed_by_import(value):
             return altered(value, lifetime=Lifetime.PROCESS)
-        if value.lifetime is Lifetime.CALL and value.tick < self._steady_until:
+        if value.lifetime is Lifetime.CALL and value.epoch < self._steady_until:
             return altered(value, lifetime=Lifetime.SESSION)
         return with_traits(value, kept=True) if self._is_kept(value) else value
 
     def _is_fixed_by_import(self, value: Unknown) -> bool:
         if value.lifetime < Lifetime.DAY or value.traits.declared or value.inputs:
             return False
-        return max(value.tick, 0) < self._capture.moment.imported_until
+        return max(value.epoch, 0) < self._capture.moment.imported_until
 
     def _is_kept(self, value: Unknown) -> bool:
         """Whether it is seen to be stored in the history, or can be presumed to be."""
@@ -175,7 +175,7 @@ class Settler:
 
     def is_steady(self, value: Unknown) -> bool:
         """Whether it was settled before the conversation began."""
-        return value.cause is not Cause.SETTING and value.tick < self._steady_until
+        return value.cause is not Cause.SETTING and value.epoch < self._steady_until
 
     def follows_question(self, value: Unknown) -> bool:
         """Whether it is computed from a parameter that fills user content."""

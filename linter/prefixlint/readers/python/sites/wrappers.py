@@ -14,7 +14,7 @@ from prefixlint.readers.python.evaluation.objects import Call, Closure
 from prefixlint.readers.python.evaluation.unknowns import altered, born
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.sites import messages
-from prefixlint.readers.python.sites.capture import Sighting
+from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -71,5 +71,5 @@ def _send(m: Machine, wrapper: Wrapper, closure: Closure | None, call: Call) -> 
     }
     entries = {key: value for key, value in fields.items() if key and value}
     body = Fields(entries, call.keywords.keys, place)
-    m.recorder.capture(Sighting.CALL, api, body, place, whole=False)
+    m.recorder.capture(Stage.CALL, api, body, place, whole=False)
     return born(m, place, Cause.REPLY)
