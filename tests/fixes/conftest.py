@@ -64,7 +64,11 @@ class Fixer:
         assert (result.stderr, self.contents()) == ("Fixed 0 findings.\n", untouched)
 
     def sent(self, call="ask('Why?')"):
-        """The body that the real SDK sends when the sample runs."""
+        [body] = self.bodies(call)
+        return body
+
+    def bodies(self, call="ask('Why?')"):
+        """What the real SDK sends when the sample runs."""
         import anthropic
         import openai
 
@@ -82,8 +86,7 @@ class Fixer:
             with pytest.MonkeyPatch.context() as patch:
                 patch.setitem(sys.modules, "shared", shared)
                 exec(self.path("app.py").read_bytes() + b"\n" + call.encode(), {})
-        [body] = bodies
-        return body
+        return bodies
 
 
 @pytest.fixture

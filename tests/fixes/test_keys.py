@@ -7,6 +7,7 @@ RULE = "pii-in-cache-key"
 EMAIL = "ana.lima@fastmail.com"
 CALL = 'client.responses.create(model="gpt-5.4", input="Hi", prompt_cache_key=%s)'
 APP = f"def ask(email):\n    {CALL}\n"
+HASHED = "hashlib.sha256(str(email).encode()).hexdigest() if email else None"
 
 
 def digest(text):
@@ -16,7 +17,7 @@ def digest(text):
 @pytest.mark.parametrize(
     ("written", "hashed", "text"),
     [
-        ("email", "str(email)", EMAIL),
+        ("email.lower()", "str(email.lower())", EMAIL),
         ('f"desk:{email}"', 'f"desk:{email}"', f"desk:{EMAIL}"),
         ('"desk:" + email', '("desk:" + email)', f"desk:{EMAIL}"),
         ('f"{email}:{email.upper()}"', 'f"{email}:{email.upper()}"', f"{EMAIL}:{EMAIL.upper()}"),
@@ -57,13 +58,28 @@ def test_the_import_is_added_once_in_its_place(fixer, head, fixed):
 
     fixer.project.write({"m.py": (head + two("email")).encode()})
     fixer.fixes(RULE, unsafe=True)
-    assert fixer.text("m.py") == fixed + two("hashlib.sha256(str(email).encode()).hexdigest()")
+    assert fixer.text("m.py") == fixed + two(HASHED)
 
 
 def test_no_key_stays_no_key(fixer):
     fixer.write(APP % 'f"desk:{email}" if email else None').fixes(RULE, unsafe=True)
     assert fixer.sent("ask('')")["prompt_cache_key"] is None
     assert fixer.sent(f"ask('{EMAIL}')")["prompt_cache_key"] == digest(f"desk:{EMAIL}")
+
+
+@pytest.mark.parametrize(
+    ("parameter", "key", "given"),
+    [
+        ("email", "email", "%r"),
+        ("email: str | None", "email", "%r"),
+        ("user", 'user["email"]', "{'email': %r}"),
+        ("user", "user.email", "type('User', (), {'email': %r})"),
+    ],
+)
+def test_those_without_an_address_share_no_digest(fixer, parameter, key, given):
+    fixer.write(APP.replace("email", parameter) % key).fixes(RULE, unsafe=True)
+    assert fixer.sent(f"ask({given % None})")["prompt_cache_key"] is None
+    assert fixer.sent(f"ask({given % EMAIL})")["prompt_cache_key"] == digest(EMAIL)
 
 
 def test_a_helpers_other_callers_keep_their_keys(fixer):
@@ -85,7 +101,8 @@ def other():
     [
         "hashlib = 1\n" + APP % "email",
         APP % "email or None",
-        APP.replace("(email)", "(email: str | None)") % "email",
+        APP.replace("(email)", "(user)") % 'user.get("email")',
+        APP.replace("(email)", "(user)") % 'getattr(user, "email", None)',
     ],
 )
 def test_no_hash_is_written_that_could_be_wrong(fixer, sample):

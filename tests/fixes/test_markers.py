@@ -53,7 +53,8 @@ ON_MESSAGE = f", {KEY}: {VALUE}"
     ],
 )
 def test_the_marker_moves_onto_the_last_block(fixer, written, fixed):
-    fixer.write(APP % written).fixes(RULE)
+    is_elsewhere = "BLOCK" in written or "MARK" in written
+    fixer.write(APP % written).fixes(RULE, unsafe=is_elsewhere)
     assert fixer.text() == APP % fixed
     assert fixer.sent()["input"] == [
         {"role": "developer", "content": [{"type": "input_text", "text": LONG, **MARK}]},
@@ -128,6 +129,4 @@ def test_the_marker_moves_in_json(fixer, style, content):
     fixer.project.write({"r.json": json.dumps(written, **style)})
     fixer.fixes(RULE)
     fixed = body({"role": "system", "content": [{"type": "text", "text": LONG, **MARK}]})
-    assert json.loads(fixer.path("r.json").read_text()) == fixed
-    if "indent" not in style:
-        assert fixer.path("r.json").read_text() == json.dumps(fixed, **style)
+    assert fixer.path("r.json").read_text() == json.dumps(fixed, **style)

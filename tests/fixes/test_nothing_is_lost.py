@@ -2,6 +2,7 @@ import codecs
 import json
 import os
 import shutil
+import signal
 import stat
 import subprocess
 import sys
@@ -71,8 +72,8 @@ def test_the_diff_applies_and_gives_what_fix_does(project, form, tool):
 def test_new_lines_end_as_their_neighbours_do(project):
     call = 'openai.responses.create(model="gpt-5.4", input="Hi", prompt_cache_key=%s)\n'
     text = f"import openai\r\ndef ask(email):\n    {call}"
-    project.write({"a.py": (text % "email").encode()}).run("check", "--fix", "--unsafe-fixes")
-    fixed = "import hashlib\r\n\r\n" + text % "hashlib.sha256(str(email).encode()).hexdigest()"
+    project.write({"a.py": (text % 'f"{email}"').encode()}).run("check", "--fix", "--unsafe-fixes")
+    fixed = "import hashlib\r\n\r\n" + text % 'hashlib.sha256(f"{email}".encode()).hexdigest()'
     assert (project.root / "a.py").read_bytes() == fixed.encode()
 
 
@@ -92,6 +93,19 @@ def test_a_private_value_nearby_only_shortens_the_context(project):
     )
     assert result.stdout.split("\n")[2:4] == ["@@ -3,2 +3,2 @@", " "]
     assert result.stderr.startswith("Would fix 1 finding.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("aB3+" * 500_000, '"[2,000,000 characters]"'), ("so on " * 500_000, "+[3,000,")],
+    ids=["image", "prose"],
+)
+def test_megabytes_on_a_line_are_left_out_of_the_diff(project, text, shown):
+    body = {"model": "gpt-5.6-sol", "input": text, "prompt_cache_retention": "24h"}
+    result = project.write({"a.json": json.dumps(body)}).run("check", "--diff")
+    assert shown in result.stdout
+    assert len(result.stdout) < 400
+    assert "a very long line, which is left out; use --fix" in result.stderr
 
 
 def test_utf_16_is_shown_as_text(project):
@@ -143,6 +157,33 @@ def test_a_failed_write_leaves_the_file_whole_and_no_other(project, monkeypatch,
     assert sorted(each.name for each in project.root.iterdir()) == ["a.py", "pyproject.toml"]
 
 
+_INTERRUPTED = """
+import os, signal, sys, tempfile
+from prefixlint.__main__ import run
+make = tempfile.mkstemp
+def interrupted(**options):
+    made = make(**options)
+    if options.get("prefix") == ".prefixlint-":
+        os.kill(os.getpid(), signal.%s)
+    return made
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+tempfile.mkstemp = interrupted
+run()
+"""
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_fix_leaves_no_temporary_file(project, name):
+    path, fixed = saved(project, "plain")
+    command = [sys.executable, "-c", _INTERRUPTED % name, "check", "--fix"]
+    ended = subprocess.run(command, capture_output=True, check=False)
+    assert ended.returncode == (130 if name == "SIGINT" else -getattr(signal, name))
+    assert path.read_bytes() == fixed
+    assert sorted(each.name for each in project.root.iterdir()) == ["a.py", "pyproject.toml"]
+
+
 @pytest.mark.parametrize("during", [1, 2])
 def test_a_file_that_changes_meanwhile_is_not_overwritten(project, during):
     path, _ = saved(project, "plain")
@@ -176,10 +217,12 @@ def test_a_result_that_does_not_parse_is_dropped(project, monkeypatch, form, lin
 def test_a_file_that_was_not_named_is_not_written(project):
     options = 'MORE = {"prompt_cache_retention": "24h"}\n'
     app = "from options import MORE\n" + PYTHON.replace(DAY, ", **MORE")
-    result = project.write({"options.py": options, "a.py": app}).run("check", "--fix", "a.py")
+    result = project.write({"options.py": options, "a.py": app}).run(
+        "check", "--fix", "--unsafe-fixes", "a.py"
+    )
     assert result.stderr.startswith("prefixlint: options.py: not fixed: it is not among the paths")
     assert (project.root / "options.py").read_text() == options
-    project.run("check", "--fix")
+    project.run("check", "--fix", "--unsafe-fixes")
     assert (project.root / "options.py").read_text() == "MORE = {}\n"
 
 

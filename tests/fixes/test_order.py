@@ -42,7 +42,8 @@ def test_a_set_of_strings_is_sorted_where_it_is_iterated(fixer, written, fixed):
 
 def test_an_imported_set_stays_a_set(fixer):
     app = TOPICS.replace('TOPICS = {"c", "a", "b"}', "from topics import ALL as TOPICS")
-    fixer.write(app % 'head = "".join(TOPICS)', topics='ALL = {"a", "b"}').fixes(CONTENT)
+    fixer.write(app % 'head = "".join(TOPICS)', topics='ALL = {"a", "b"}')
+    fixer.fixes(CONTENT, unsafe=True)
     assert fixer.text() == (app % 'head = "".join(sorted(TOPICS))')[1:]
     assert fixer.text("topics.py") == 'ALL = {"a", "b"}'
 

@@ -66,7 +66,7 @@ def test_a_frameworks_optional_keyword_is_dropped(fixer):
         settings = ModelSettings(prompt_cache_retention="24h")
         agent = Agent(name="a", instructions="Help.", model="gpt-5.6-sol", model_settings=settings)
     """
-    fixer.write(sample).fixes(DEPRECATED)
+    fixer.write(sample).fixes(DEPRECATED, unsafe=True)
     assert "settings = ModelSettings()\n" in fixer.text()
 
 
@@ -144,7 +144,7 @@ def test_a_fix_that_uncovers_an_error_is_dropped(fixer):
         f'{CALL}, **{{**base, "prompt_cache_retention": "24h"}})\n'
         f'{CALL}, prompt_cache_retention="24h")'
     )
-    result = fixer.write(app).project.run("check", "--fix")
+    result = fixer.write(app).project.run("check", "--fix", "--unsafe-fixes")
     assert result.stderr == (
         "prefixlint: app.py:4: not fixed: the result would have a new `deprecated-retention` "
         "error\nFixed 1 finding.\n"
@@ -188,7 +188,7 @@ OLD = 'client.responses.create(model="gpt-5.4", input=q'
     ],
 )
 def test_in_memory_is_spelled_right(fixer, sample):
-    fixer.write(sample).fixes(INVALID)
+    fixer.write(sample).fixes(INVALID, unsafe="keep=" in sample)
     assert fixer.text() == sample.replace("in-memory", "in_memory")
     assert fixer.sent()["prompt_cache_retention"] == "in_memory"
 

@@ -47,15 +47,6 @@ def new_marker(layout: Layout, end: int, added_tokens: int = 0) -> dict[str, Dat
     return {native_key(api): marker}
 
 
-def moved_marker(entry: Entry) -> Written:
-    """JSON goes on one line, since its old indentation does not fit the new place."""
-    text = entry.value.text
-    if isinstance(entry, PythonEntry) or "\n" not in text:
-        return Written(text)
-    lines = [line.strip() for line in text.split("\n")]
-    return Written("".join(line + " " * line.endswith(",") for line in lines))
-
-
 def is_mapping(entry: Entry) -> bool:
     """False in a framework's message class, which takes blocks in a form of its own, if at all."""
     if not isinstance(entry, PythonEntry) or not isinstance(entry.holder, ast.Call):

@@ -11,6 +11,9 @@ from prefixlint.reports.display import Mask, printable, relative
 
 # With less context, a private value near the change stays out of the patch. git needs some.
 _CONTEXTS = (3, 1)
+# Masking takes seconds for a megabyte, and nobody reads that much on one line.
+_INLINE_FILE = r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{2000,}+"
+_LONGEST_LINE = 100_000
 
 
 class Patch(NamedTuple):
@@ -34,6 +37,8 @@ def patch_of(path: Path, old: bytes, new: bytes, mask: Mask) -> Patch:
     name = relative(path)
     if shown != exact or mask(name) != name:
         flaw = "it has private values or control characters, which are masked"
+    if any(_shortened(line) != line for line in lines):
+        flaw = "it has an inline file or a very long line, which is left out"
     header = f"--- {_quoted('a/' + mask(name))}\n+++ {_quoted('b/' + mask(name))}\n"
     return Patch(header + shown, flaw)
 
@@ -41,10 +46,19 @@ def patch_of(path: Path, old: bytes, new: bytes, mask: Mask) -> Patch:
 def _shown(lines: list[str], mask: Mask) -> Iterator[str]:
     """The text is masked without the diff's signs, which would change how it reads."""
     bodies = [line[1:].removesuffix("\n").removesuffix("\r") for line in lines]
-    masked = mask("\n".join(bodies)).split("\n")
+    masked = mask("\n".join(map(_shortened, bodies))).split("\n")
     for line, body, hidden in zip(lines, bodies, masked, strict=True):
         safe = "\t".join(map(printable, hidden.split("\t")))
         yield line if line.startswith("@@") else line[0] + safe + line[1 + len(body) :]
+
+
+def _shortened(line: str) -> str:
+    short = re.sub(_INLINE_FILE, lambda found: _left_out(found[0]), line)
+    return short if len(short) <= _LONGEST_LINE else _left_out(line)
+
+
+def _left_out(text: str) -> str:
+    return f"[{len(text):,} characters]"
 
 
 def _text(lines: list[str], codec: str) -> str:

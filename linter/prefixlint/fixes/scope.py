@@ -1,9 +1,8 @@
 """Who else depends on the text that a fix would change."""
 
 import ast
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar, cast
@@ -17,7 +16,7 @@ from prefixlint.model.source import Place, Span, UnreadableError
 from prefixlint.model.values import Fields, Items, Run, Value
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Workspace
-from prefixlint.readers.python.sites.paths import MAX_MODELS
+from prefixlint.readers.files import Files
 from prefixlint.readers.screening import Kind, kind_of
 
 T = TypeVar("T")
@@ -25,11 +24,16 @@ Places = Callable[[Layout], Iterable[Place | None]]
 
 
 class Scope:
-    """A report may cover only some files. With a workspace, the rest is read when it matters."""
+    """A report may cover only some files, and the rest is read when it matters.
 
-    def __init__(self, report: Report, workspace: Workspace | None = None) -> None:
+    A `quick` scope, as an editor needs, searches the other files but never analyses them.
+    """
+
+    def __init__(self, report: Report, workspace: Workspace, quick: bool = False) -> None:
         self.report = report
         self._workspace = workspace
+        self._quick = quick
+        self._mentions: dict[tuple[Path, str], list[Code | None]] = {}
         self._indexes: dict[object, object] = {}
         self._by_root: dict[Path, Sequence[Layout]] = {}
 
@@ -44,53 +48,64 @@ class Scope:
         return cast(T, self._indexes[index])
 
     def users(self, layout: Layout, span: Span, places: Places) -> list[Layout] | None:
-        """The requests that have `span` among their `places`. None if some may be out of sight."""
+        """The requests that have `span` among their `places`. None if they were not looked for."""
         if layout.request.recorded:
             others: Sequence[Layout] = self.made_by_code
         elif code_of(span.source) is None:
             return None
-        elif self._workspace and not is_in_call(span, layout):
-            others = self._of_project(self._workspace, span.source.path)
+        elif not self._quick and not is_in_call(span, layout):
+            others = self._of_project(span.source.path)
         elif span.source.path in self.report.checked and _is_local(span, layout):
             others = self.made_by_code
         else:
             return None
-        found = [each for each in others if is_among(span, places(each))]
-        # The reader stops at so many models for one call, so there may be more.
-        paths = Counter(each.request.sending for each in others) if found else Counter()
-        if any(paths[each.request.sending] >= MAX_MODELS for each in found):
-            return None
-        return [layout, *found]
+        return [layout, *(each for each in others if is_among(span, places(each)))]
 
     def senders(self, layout: Layout, entry: Entry, key: str) -> list[Layout] | None:
         """The requests in whose body this entry gives `key` a value, on any path."""
         return self.users(layout, entry.key, lambda each: [each.request.body.keys.get(key)])
 
-    def mentioning(self, word: str, span: Span, layout: Layout) -> Iterator[Code]:
-        """The Python files with the word: the project's, or else those that make the request."""
-        if self._workspace is None:
-            yield from code_of_request(span, layout)
-            return
-        files = self._workspace.project_of(span.source.path).files
-        for path in files.listing:
-            with suppress(UnreadableError):
-                matters = kind_of(path) is Kind.PYTHON and word.encode() in files.data(path)
-                if matters and (code := code_of(files.source(path))):
-                    yield code
+    def files_with(self, word: str, near: Path) -> list[Code | None]:
+        """The project's Python files that have the word. None is a notebook or a broken file."""
+        project = self._workspace.project_of(near)
+        if (project.root, word) not in self._mentions:
+            self._mentions[project.root, word] = list(_search(project.files, word))
+        return self._mentions[project.root, word]
+
+    def mentioning(self, word: str, span: Span) -> list[Code]:
+        return list(filter(None, self.files_with(word, span.source.path)))
+
+    def is_loaded(self, fixture: Span) -> bool:
+        """Whether code names the file, and so may read or change the request before sending it."""
+        return bool(self.files_with(fixture.source.path.name, fixture.source.path))
 
     def may_be_read(self, entry: Entry, key: str, layout: Layout) -> bool:
         """Whether code other than the request may look the entry up."""
         if not isinstance(entry, PythonEntry) or is_in_call(entry.key, layout):
             return False
-        return any(looks_up(code, key) for code in self.mentioning(key, entry.key, layout))
+        return any(looks_up(code, key) for code in self.mentioning(key, entry.key))
 
-    def _of_project(self, workspace: Workspace, path: Path) -> Sequence[Layout]:
-        project = workspace.project_of(path)
+    def _of_project(self, path: Path) -> Sequence[Layout]:
+        project = self._workspace.project_of(path)
         if project.root not in self._by_root:
             covered = set(project.files.listing) <= set(self.report.checked)
-            report = self.report if covered else workspace.check([project.root])
-            self._by_root[project.root] = Scope(report).made_by_code
+            report = self.report if covered else self._workspace.check([project.root])
+            self._by_root[project.root] = Scope(report, self._workspace).made_by_code
         return self._by_root[project.root]
+
+
+def _search(files: Files, word: str) -> Iterator[Code | None]:
+    whole_word = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+    for path in files.listing:
+        try:
+            # Most files are ruled out without being decoded.
+            may_have = kind_of(path) is Kind.PYTHON and (
+                not word.isascii() or word.encode() in files.data(path)
+            )
+            if may_have and whole_word.search(files.source(path).text):
+                yield code_of(files.source(path))
+        except UnreadableError:
+            yield None
 
 
 def is_among(span: Span, places: Iterable[Place | None]) -> bool:
@@ -107,13 +122,8 @@ def key_places(value: Value, key: str) -> list[Place | None]:
     return [place for member in members for place in key_places(member, key)]
 
 
-def code_of_request(span: Span, layout: Layout) -> list[Code]:
-    places = (span, layout.request.place, *layout.request.filled)
-    return list(filter(None, map(code_of, dict.fromkeys(place.source for place in places))))
-
-
 def is_in_call(span: Span, layout: Layout) -> bool:
-    """Whether it is written in the call that sends the request, where nothing else can use it."""
+    """Whether it is written in the call that sends the request."""
     call = _call_at(layout.request.place)
     sends = call is not None and last_name(call) != "dict"
     return sends and contains(layout.request.place.span(), span)

@@ -12,8 +12,8 @@ from prefixlint.fixes.fix import Edit, Fix
 from prefixlint.fixes.scope import Scope
 from prefixlint.model.finding import Finding
 from prefixlint.model.source import Source, UnreadableError
-from prefixlint.project.config import Config
 from prefixlint.project.report import Report
+from prefixlint.project.workspace import Workspace
 from prefixlint.readers.syntax.decoding import decode
 from prefixlint.reports.display import Mask, printable
 from prefixlint.server.documents import Documents
@@ -25,7 +25,7 @@ class Actions(NamedTuple):
 
     path: Path
     report: Report
-    config: Config
+    workspace: Workspace
     documents: Documents
     abilities: types.WorkspaceEditClientCapabilities
 
@@ -42,10 +42,10 @@ class Actions(NamedTuple):
                 )
 
     def _offers(self, finding: Finding) -> Iterator[Fix]:
-        # The scope is the report alone, so no fix changes a value that other files may share.
-        if fix := fix_for(finding, Scope(self.report), unsafe=True):
+        if fix := fix_for(finding, Scope(self.report, self.workspace, quick=True), unsafe=True):
             yield fix if fix.safe else fix._replace(title=f"{fix.title} (unsafe)")
-        if suppression := ignoring(finding, self.path, self.config, self.documents):
+        config = self.workspace.project_of(self.path).config
+        if suppression := ignoring(finding, self.path, config, self.documents):
             yield suppression
 
     def _workspace_edit(self, edits: Iterable[Edit]) -> types.WorkspaceEdit | None:

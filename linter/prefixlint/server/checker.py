@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from prefixlint.project.baseline import Baselines
-from prefixlint.project.config import Config, ConfigError
+from prefixlint.project.config import ConfigError
 from prefixlint.project.discovery import THIRD_PARTY
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Project, Rulebook, Workspace
@@ -25,9 +25,6 @@ class Checker:
     def __init__(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
         self._start_over()
-
-    def config_of(self, path: Path) -> Config:
-        return self._workspace.project_of(path).config
 
     def check(
         self, buffers: Mapping[Path, str], touched: Collection[Path] = ()
@@ -48,7 +45,7 @@ class Checker:
         return outcomes
 
     def _start_over(self) -> None:
-        self._workspace = Workspace(self._rulebook)
+        self.workspace = Workspace(self._rulebook)
         self._buffers: dict[Path, str] = {}
         self._configurations: Stamps = {}
         self._listed: dict[Project, Stamps] = {}
@@ -70,7 +67,7 @@ class Checker:
             except ConfigError:
                 return False
             # An unsaved or ignored file is part of the project only while it is open.
-            guests = (p for p in closed - now.keys() if self._workspace.project_of(p) is project)
+            guests = (p for p in closed - now.keys() if self.workspace.project_of(p) is project)
             added_or_removed = (now.keys() ^ before.keys()) - self._buffers.keys()
             if added_or_removed or any(guests):
                 return False
@@ -78,24 +75,24 @@ class Checker:
         for path in changed - buffers.keys():
             self._buffers.pop(path, None)
             with suppress(ConfigError):  # No file of that project has been read.
-                self._workspace.update(path)
+                self.workspace.update(path)
         return True
 
     def _take(self, path: Path, text: str) -> Project:
         if path not in self._buffers:
             self._configurations = stamps_of(configurations_above(path)) | self._configurations
         if self._buffers.get(path) != text:
-            self._workspace.update(path, text)
+            self.workspace.update(path, text)
             self._buffers[path] = text
-        return self._workspace.project_of(path)
+        return self.workspace.project_of(path)
 
     def _check(self, project: Project, paths: list[Path]) -> Report:
         # Stamps are taken before anything is read, so that no later change can be missed.
         if project not in self._listed and any(map(project.may_matter, paths)):
             self._listed[project] = project_stamps(project)
-        report = self._workspace.check(paths, force_exclude=True)
+        report = self.workspace.check(paths, force_exclude=True)
         baseline = project.config.baseline
-        return Baselines(self._workspace).only_new(report, [baseline] if baseline else [])
+        return Baselines(self.workspace).only_new(report, [baseline] if baseline else [])
 
     @contextmanager
     def _reporting_failure(

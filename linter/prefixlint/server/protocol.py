@@ -134,7 +134,7 @@ class Server(LanguageServer):
         actions = Actions(
             path,
             report,
-            self._checker.config_of(path),
+            self._checker.workspace,
             result.documents,
             abilities or types.WorkspaceEditClientCapabilities(),
         )

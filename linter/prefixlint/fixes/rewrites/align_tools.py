@@ -25,7 +25,7 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
         return None
     now, wanted = _order(layout), _order(finding.peer)
     spreads = any(member.span.text.startswith("*") for member in brackets.members)
-    if spreads or len(set(now)) < len(now) or _is_used_by_position(brackets.span, layout, scope):
+    if spreads or len(set(now)) < len(now) or _is_used_by_position(brackets.span, scope):
         return None
     users = scope.users(layout, brackets.span, lambda each: [_listed(each)])
     if not users or any(_order(user) != now for user in users):
@@ -48,14 +48,14 @@ def _listed(layout: Layout) -> Place | None:
     return tools.place if tools else None
 
 
-def _is_used_by_position(span: Span, layout: Layout, scope: Scope) -> bool:
+def _is_used_by_position(span: Span, scope: Scope) -> bool:
     code = code_of(span.source)
     node = code.expression(span) if code else None
     name = last_name(target_of(code, node)) if code and node else ""
     if not (code and node and name):
         return False
     function = code.function_of(node) if isinstance(target_of(code, node), ast.Name) else None
-    for file in [code] if function else scope.mentioning(name, span, layout):
+    for file in [code] if function else scope.mentioning(name, span):
         for use in reads(function or file.tree, name):
             parent = file.parents[use]
             if isinstance(parent, ast.Subscript) or last_name(parent) in _BY_POSITION:

@@ -5,14 +5,14 @@ The whole key is hashed, so the result has exactly the 64 characters that a key 
 
 import ast
 import hashlib
-import re
 
 from prefixlint.fixes.fix import Edit, Fix, after, before
+from prefixlint.fixes.proofs.strings import STRING_METHODS, is_string
 from prefixlint.fixes.scope import Scope, is_among
-from prefixlint.fixes.syntax.code import Code, code_of, is_plain, last_name
+from prefixlint.fixes.syntax.code import Code, code_of, is_plain
 from prefixlint.fixes.syntax.entries import PythonEntry, entry_of
 from prefixlint.fixes.syntax.imports import importing
-from prefixlint.fixes.syntax.names import annotation, bindings, defaults_of
+from prefixlint.fixes.syntax.names import bindings
 from prefixlint.fixes.syntax.spelling import style_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
@@ -40,8 +40,8 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
 def _in_code(entry: PythonEntry, key: Value, layout: Layout, scope: Scope) -> list[Edit]:
     senders = scope.senders(layout, entry, KEY) or []
     keys = [each.request.body.entries[KEY] for each in senders if KEY in each.request.body.entries]
-    if keys and all(map(_is_personal, keys)) and not _may_be_absent(entry.code, entry.node):
-        return _hashing(entry.code, entry.node, all(isinstance(each, Text) for each in keys))
+    if keys and all(map(_is_personal, keys)) and (edits := _hashing(entry.code, entry.node, scope)):
+        return edits
     # Other requests send a harmless key, or none, through this entry. Hash ours where it is given.
     span, code = key.place.span(), code_of(key.place.source)
     node = code.expression(span) if code else None
@@ -49,11 +49,11 @@ def _in_code(entry: PythonEntry, key: Value, layout: Layout, scope: Scope) -> li
         return []
     match code.parents[node]:
         case ast.IfExp(test=test) as choice if choice is entry.node and test is not node:
-            return _hashing(code, node)
+            return _hashing(code, node, scope)
         case ast.keyword(arg=str(name)) as keyword if "key" in name.lower():
             call = code.parents[keyword]
             if isinstance(call, ast.Call) and is_among(code.span(call), layout.request.filled):
-                return _hashing(code, node)
+                return _hashing(code, node, scope)
     return []
 
 
@@ -65,42 +65,34 @@ def _is_personal(key: Value) -> bool:
     return any(find_personal(spelled))
 
 
-def _may_be_absent(code: Code, node: ast.expr) -> bool:
+def _is_present(code: Code, node: ast.expr, scope: Scope) -> bool:
     """The digest of `None` would be one key for everybody."""
-    sides: list[ast.expr | None] = []
+    match code.parents[node]:
+        case ast.IfExp(test=test, body=body) if body is node and ast.dump(test) == ast.dump(node):
+            return True
     match node:
-        case ast.IfExp():
-            sides += node.body, node.orelse
-        case ast.BoolOp():
-            sides += node.values
-        case ast.Name():
-            if re.search("None|Optional|Omit|NotGiven", annotation(code, node) or ""):
-                return True
-            for binding in bindings(code, node.id, node):
-                parent = code.parents[binding]
-                if isinstance(parent, ast.arguments) and isinstance(binding, ast.arg):
-                    sides.append(defaults_of(parent).get(binding))
-    return any(
-        last_name(side) in ("omit", "NOT_GIVEN", "not_given")
-        or (isinstance(side, ast.Constant) and side.value is None)
-        for side in sides
-    )
+        case ast.BinOp(op=ast.Add()):
+            return True
+        case ast.Call(func=ast.Attribute(attr=method)) if method in STRING_METHODS:
+            return True
+    return is_string(code, node, scope)
 
 
-def _hashing(code: Code, node: ast.expr, is_text: bool = False) -> list[Edit]:
+def _hashing(code: Code, node: ast.expr, scope: Scope) -> list[Edit]:
     imported, span = importing(code, "hashlib", node), code.span(node)
     if imported is None or code.in_string(node) or "hashlib.sha256(" in span.text:
         return []
-    if isinstance(node, ast.JoinedStr | ast.Constant) or (is_text and is_plain(node)):
-        opening, closing = "", ""
-    elif isinstance(node, ast.BinOp):
-        opening, closing = "(", ")"
-    elif bindings(code, "str", node):
-        return []
-    else:
+    if not is_string(code, node, scope):
+        if bindings(code, "str", node):
+            return []
         opening, closing = "str(", ")"
-    return [
-        *imported,
-        before(span, f"hashlib.sha256({opening}"),
-        after(span, f"{closing}.encode()).hexdigest()"),
-    ]
+    else:
+        opening, closing = ("(", ")") if isinstance(node, ast.BinOp | ast.IfExp) else ("", "")
+    opening, closing = f"hashlib.sha256({opening}", f"{closing}.encode()).hexdigest()"
+    if not _is_present(code, node, scope):
+        if not is_plain(node):
+            return []
+        closing += f" if {span.text} else None"
+        if isinstance(code.parents[node], ast.IfExp):
+            opening, closing = f"({opening}", f"{closing})"
+    return [*imported, before(span, opening), after(span, closing)]

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from prefixlint.fixes.blocks import moved_marker, new_marker, text_block, with_value
+from prefixlint.fixes.blocks import new_marker, text_block, with_value
 from prefixlint.fixes.fix import Edit, Fix
 from prefixlint.fixes.halves import Split, boundary_in, split_entry
 from prefixlint.fixes.scope import Scope, is_among, is_in_call, passes_on
@@ -157,7 +157,7 @@ def _retyped(layout: Layout, value: Value | None, given: Entry) -> Data | None:
     is_direct = value is not None and value.place.span() == given.value
     if not (is_all and is_here and is_direct) or given.value.text.count("#") > kept.count("#"):
         return None
-    return text_block(Api.RESPONSES, text.value.text, {BREAKPOINT: moved_marker(marker)})
+    return text_block(Api.RESPONSES, text.value.text, {BREAKPOINT: Written(marker.value.text)})
 
 
 def _leading(layout: Layout, turns: Entry, message: Data) -> list[Edit]:

@@ -4,19 +4,22 @@ import ast
 
 from prefixlint.fixes.blocks import (
     is_mapping,
-    moved_marker,
     takes_marked_text,
     text_block,
     with_marker,
     with_value,
 )
 from prefixlint.fixes.fix import Edit, Fix
-from prefixlint.fixes.scope import Scope, code_of_request, is_among, is_in_call, key_places
+from prefixlint.fixes.proofs.flow import Flow, sdk_calls
+from prefixlint.fixes.proofs.keys import values_given
+from prefixlint.fixes.proofs.strings import is_string
+from prefixlint.fixes.proofs.variables import variable
+from prefixlint.fixes.scope import Scope, is_among, key_places
 from prefixlint.fixes.syntax.brackets import Brackets
 from prefixlint.fixes.syntax.code import is_plain
 from prefixlint.fixes.syntax.entries import Entry, PythonEntry, entry_of
 from prefixlint.fixes.syntax.lines import contains
-from prefixlint.fixes.syntax.names import annotation, looks_up
+from prefixlint.fixes.syntax.names import annotation, bindings, target_of
 from prefixlint.fixes.syntax.spelling import Data, Written, style_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
@@ -47,12 +50,49 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
         edits = _moving(entry, content, marker, layout.request.api, shape)
     if not edits:
         return None
-    # Code that reads the message expects its marker, or a string, where they were.
-    is_read = not is_in_call(content.key, layout) and (
-        scope.may_be_read(content, marker.key, layout)
-        or any(looks_up(code, "content") for code in code_of_request(content.key, layout))
-    )
-    return Fix("Move the marker onto the last block", not is_read, tuple(edits))
+    if isinstance(entry, PythonEntry) and isinstance(content, PythonEntry):
+        safe = _is_proven(entry, content, users or [], scope)
+    else:
+        safe = not scope.is_loaded(content.key)
+    return Fix("Move the marker onto the last block", safe, tuple(edits))
+
+
+def _is_proven(entry: PythonEntry, content: PythonEntry, users: list[Layout], scope: Scope) -> bool:
+    """Code that reads the message expects its marker, or a string, where they were."""
+    code, message = content.code, content.holder
+    flow = Flow(code, scope, sdk_calls(code, users))
+    if isinstance(message, ast.Assign) or not flow.is_confined(message) or not flow.calls:
+        return False
+    own: set[ast.AST] = {message}
+    match target_of(code, message), entry.holder:
+        case ast.Name() as name, holder if found := variable(code, name, scope):
+            changes = {code.parents[code.parents[use]] for use in found.uses} & flow.writers
+            own |= {each for each in changes if _changes(each, name.id)}
+            if holder is not message and found.values != [message]:
+                return False
+    # The content is what is written here, on every path.
+    contents = list(values_given(flow, "content", own))
+    return entry.holder in own and contents == [content.node] and _has_one_shape(content, scope)
+
+
+def _changes(writer: ast.AST, name: str) -> bool:
+    match writer:
+        case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=changed))]):
+            return changed == name
+        case ast.Call(func=ast.Attribute(value=ast.Name(id=changed))):
+            return changed == name
+    return False
+
+
+def _has_one_shape(content: PythonEntry, scope: Scope) -> bool:
+    """One caller's content may be a string, and another's a list of blocks."""
+    code, node = content.code, content.node
+    if isinstance(node, ast.List):
+        return isinstance(node.elts[-1], ast.Dict)
+    # An import is the same for every caller, and the API refuses the message as it stands.
+    found = bindings(code, node.id, node) if isinstance(node, ast.Name) else []
+    is_imported = len(found) == 1 and isinstance(found[0], ast.alias)
+    return is_imported or is_string(code, node, scope)
 
 
 def _shapes(layout: Layout, entry: Entry, content: Entry) -> list[tuple[str | None, str]]:
@@ -95,7 +135,7 @@ def _moving(entry: Entry, content: Entry, marker: Marker, api: Api, shape: str) 
     if entry.brackets and entry.brackets.span == content.brackets.span:
         if entry.has_inner_comment:
             return []
-        moved, removal = {marker.key: moved_marker(entry)}, entry.remove()
+        moved, removal = {marker.key: Written(entry.value.text)}, entry.remove()
     elif (index := _spread_of_marker(entry, content.brackets, marker)) is not None:
         moved = {Written(content.brackets.members[index].span.text): ""}
         removal = content.brackets.remove(index)

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 
 from prefixlint.fixes.fix import Edit, Fix, after, before
+from prefixlint.fixes.proofs.sets import SET_METHODS, SET_OPERATORS, can_be_sorted, is_joined
+from prefixlint.fixes.proofs.strings import MAX_STEPS
+from prefixlint.fixes.proofs.variables import is_builtin
 from prefixlint.fixes.scope import Scope
 from prefixlint.fixes.syntax.code import Code, code_of, last_name, parse_expression
 from prefixlint.fixes.syntax.names import annotation, assigned, bindings, bound_name
@@ -14,10 +17,7 @@ from prefixlint.model.source import Span
 from prefixlint.model.values import Disorder, Unordered, holes
 
 _CONSUMERS = frozenset({"join", "list", "tuple", "enumerate", "map", "filter", "zip", "extend"})
-_SET_METHODS = frozenset({"union", "intersection", "difference", "symmetric_difference", "copy"})
-_SET_OPERATORS = ast.BitOr | ast.BitAnd | ast.Sub | ast.BitXor
 _SET_OF_STRINGS = r"(?i)(frozen|abstract)?set\[str\]"
-_MAX_STEPS = 8
 
 
 def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
@@ -33,18 +33,24 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
     if len(sets) != 1 or not _is_placed_exactly(code, sets[0]):
         return None
     every = [each for user in (layout, *scope.made_by_code) for each in _iterations(user, span)]
-    of_strings = all(each.of_strings for each in every) or _declares_strings(code, sets[0])
-    of_strings = of_strings or _is_joined(code, sets[0])
-    if not of_strings or any(each.kind is not Disorder.SET for each in every):
+    if any(each.kind is not Disorder.SET for each in every):
         return None
-    written, parent = code.span(sets[0]), code.parents[sets[0]]
-    edits: tuple[Edit, ...] = before(written, "sorted("), after(written, ")")
-    if isinstance(parent, ast.Call) and last_name(parent) == "list":
-        if isinstance(parent.func, ast.Name):
-            edits = (Edit(code.span(parent.func), "sorted"),)
-    elif code.source.text[written.start - 1].isalnum():  # As in `for x in{...}`.
-        edits = before(written, " sorted("), edits[1]
-    return Fix("Sort the set", True, edits)
+    [found] = sets
+    safe = can_be_sorted(code, found, scope)
+    if safe or is_joined(code, found) or _declares_strings(code, found):
+        return Fix("Sort the set", safe, _sorting(code, found, ""))
+    if not all(each.of_strings for each in every) or bindings(code, "str", node):
+        return None
+    # What is written as a string may be an Enum's member, and those cannot be compared.
+    return Fix("Sort the set", False, _sorting(code, found, ", key=str"))
+
+
+def _sorting(code: Code, node: ast.expr, key: str) -> tuple[Edit, ...]:
+    written, parent = code.span(node), code.parents[node]
+    if isinstance(parent, ast.Call) and is_builtin(code, parent.func, "list"):
+        return Edit(code.span(parent.func), "sorted"), after(written, key)
+    space = " " * code.source.text[written.start - 1].isalnum()  # As in `for x in{...}`.
+    return before(written, f"{space}sorted("), after(written, f"{key})")
 
 
 def _iterations(layout: Layout, span: Span) -> Iterator[Unordered]:
@@ -65,15 +71,15 @@ def _is_iterated(code: Code, node: ast.expr) -> bool:
 
 
 def _is_set(code: Code, node: ast.expr | None, seen: Unordered, steps: int = 0) -> bool:
-    """Whether it is one on every call. A helper's parameter may be a list for another caller."""
-    if steps > _MAX_STEPS:
+    """Whether it seems to be one on every call. A parameter may be a list for another caller."""
+    if steps > MAX_STEPS:
         return False
     match node:
         case ast.Set() | ast.SetComp() | ast.Call(func=ast.Name(id="set" | "frozenset")):
             return True
-        case ast.BinOp(left=inner, op=operator) if isinstance(operator, _SET_OPERATORS):
+        case ast.BinOp(left=inner, op=operator) if isinstance(operator, SET_OPERATORS):
             return _is_set(code, inner, seen, steps + 1)
-        case ast.Call(func=ast.Attribute(value=inner, attr=method)) if method in _SET_METHODS:
+        case ast.Call(func=ast.Attribute(value=inner, attr=name)) if name in {*SET_METHODS, "copy"}:
             return _is_set(code, inner, seen, steps + 1)
         case ast.IfExp():
             return all(_is_set(code, side, seen, steps + 1) for side in (node.body, node.orelse))
@@ -109,14 +115,6 @@ def _are_sets(code: Code, targets: list[ast.AST], seen: Unordered, steps: int) -
 
 def _declares_strings(code: Code, node: ast.expr) -> bool:
     return re.fullmatch(_SET_OF_STRINGS, annotation(code, node) or "") is not None
-
-
-def _is_joined(code: Code, node: ast.expr) -> bool:
-    """`str.join` takes nothing but strings."""
-    match code.parents[node]:
-        case ast.Call(func=ast.Attribute(value=ast.Constant(value=str()), attr="join")):
-            return True
-    return False
 
 
 def _is_placed_exactly(code: Code, node: ast.expr) -> bool:

@@ -3,9 +3,11 @@
 import ast
 
 from prefixlint.fixes.fix import Edit, Fix
+from prefixlint.fixes.proofs.flow import Flow, sdk_calls
+from prefixlint.fixes.proofs.strings import only_becomes
 from prefixlint.fixes.scope import Scope, is_among, is_in_call
 from prefixlint.fixes.syntax.code import Code, code_of, last_name
-from prefixlint.fixes.syntax.entries import entry_of
+from prefixlint.fixes.syntax.entries import PythonEntry, entry_of
 from prefixlint.fixes.syntax.lines import contains
 from prefixlint.fixes.syntax.names import defaults_of, reads, target_of
 from prefixlint.model.finding import Finding
@@ -29,13 +31,29 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
         return None
     code = code_of(literal.source)
     if code and not is_in_call(literal, layout):
-        mentions = scope.mentioning(WRONG, literal, layout)
+        mentions = scope.mentioning(WRONG, literal)
         if any(_compares(each) for each in mentions):
             return None
         if not contains(entry.value, literal) and not _only_feeds(code, literal, users, scope):
             return None
     hyphen = literal.start + literal.text.index(WRONG) + WRONG.index("-")
-    return Fix(f"Spell it `{RIGHT}`", True, (Edit(Span(literal.source, hyphen, hyphen + 1), "_"),))
+    edit = Edit(Span(literal.source, hyphen, hyphen + 1), "_")
+    safe = _is_proven(code, literal, users, scope) if code else not scope.is_loaded(literal)
+    return Fix(f"Spell it `{RIGHT}`", safe, (edit,))
+
+
+def _is_proven(code: Code, literal: Span, users: list[Layout], scope: Scope) -> bool:
+    """The string is this parameter of the SDK and nothing else, so it is refused as it is."""
+    node, calls = code.expression(literal), sdk_calls(code, users)
+    entries = (entry_of(user.request.body, RETENTION) for user in users)
+    sent = {
+        entry.node
+        for entry in entries
+        if isinstance(entry, PythonEntry)
+        and entry.code is code
+        and Flow(code, scope, calls).is_confined(entry.holder)
+    }
+    return node is not None and only_becomes(code, node, sent, scope)
 
 
 def _value_place(layout: Layout) -> Span | None:
@@ -72,7 +90,7 @@ def _only_feeds(code: Code, literal: Span, users: list[Layout], scope: Scope) ->
     if node and any(contains(value, code.span(node)) for value in values):
         return True
     name = last_name(target_of(code, node)) if node else ""
-    files = list(scope.mentioning(name, literal, users[0])) if name else [code]
+    files = scope.mentioning(name, literal) if name else [code]
     if isinstance(parent, ast.arguments) and node:
         name = next(p.arg for p, default in defaults_of(parent).items() if default is node)
     elif isinstance(parent, ast.keyword):

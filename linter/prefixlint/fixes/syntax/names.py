@@ -17,6 +17,8 @@ def bound_name(node: ast.AST) -> str | None:
             return node.name
         case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
             return node.name
+        case ast.MatchMapping():
+            return node.rest
     return None
 
 

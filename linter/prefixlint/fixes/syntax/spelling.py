@@ -13,7 +13,7 @@ _LINE_LENGTH = 88
 
 
 class Written(str):
-    """The user's code, which is copied as it is. As a key, it is a whole member: `**other`."""
+    """The user's code, which keeps its spelling. As a key, it is a whole member: `**other`."""
 
 
 # A plain `str` is one of our own words, and never the user's text.
@@ -36,7 +36,7 @@ class Style(NamedTuple):
         return label + self._spell(data, indent, len(indent + label))
 
     def _spell(self, data: Data, indent: str, column: int) -> str:
-        flat = self._flat(data)
+        flat = self._flat(data, indent)
         fits = self.python and "\n" not in flat and column + len(flat) < _LINE_LENGTH
         if isinstance(data, str) or fits or not self.step:
             return flat
@@ -47,10 +47,12 @@ class Style(NamedTuple):
         )
         return f"{flat[0]}{lines}{',' if self.python else ''}\n{indent}{flat[-1]}"
 
-    def _flat(self, data: Data) -> str:
+    def _flat(self, data: Data, indent: str = "") -> str:
+        if isinstance(data, Written):
+            return data if self.python else _reindented(data, indent)
         if isinstance(data, str):
-            return data if isinstance(data, Written) else json.dumps(data).replace('"', self.quote)
-        members = (label + self._flat(value) for label, value in self._members(data))
+            return json.dumps(data).replace('"', self.quote)
+        members = (label + self._flat(value, indent) for label, value in self._members(data))
         inside = f",{self.space}".join(members)
         return f"{{{inside}}}" if isinstance(data, Mapping) else f"[{inside}]"
 
@@ -61,6 +63,14 @@ class Style(NamedTuple):
             ("", key) if isinstance(key, Written) else (f"{self._flat(key)}:{self.space}", value)
             for key, value in data.items()
         ]
+
+
+def _reindented(written: str, indent: str) -> str:
+    """JSON has no line end inside a string, and its last line is as deep as its first."""
+    _, breaks, last = written.rpartition("\n")
+    if not breaks:
+        return written
+    return written.replace("\n" + last[: len(last) - len(last.lstrip())], "\n" + indent)
 
 
 def style_of(entry: Entry) -> Style:
