@@ -72,6 +72,10 @@ class _Run:
             report, patch = self._fix()
         else:
             report, patch = self._check(), ""
+        if any(finding.source for finding in report.findings):
+            from prefixlint.project.tracing.findings import at_source
+
+            report = report._replace(findings=at_source(report.findings))
         explain_empty_run(report, self._paths, self._workspace)
         if options.diff:
             # As bytes, because a patch applies only with its line ends as they are.

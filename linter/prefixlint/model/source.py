@@ -118,6 +118,17 @@ class Verbatim(Span):
         return Verbatim(self.source, self.start + start, min(self.start + end, self.end))
 
 
+class Spelled(Span):
+    """Where the slice `cut` of the string `whole` is written."""
+
+    __slots__ = ("cut", "whole")
+
+    def __init__(self, span: Span, whole: str, cut: slice) -> None:
+        super().__init__(span.source, span.start, span.end)
+        self.whole = whole
+        self.cut = cut
+
+
 _OPENING_QUOTE = r"""(?P<prefix>[bfrtuBFRTU]{0,2})(?P<quote>"{3}|'{3}|["'])"""
 _OPENING = rf"{_OPENING_QUOTE}|[|>].*\n|"  # The second is the header of a YAML block.
 _NEXT_LITERAL = rf"(?>(?:\s|\\\n|#.*)*){_OPENING_QUOTE}"
@@ -177,6 +188,9 @@ class Quoted(Place):
         return Quoted(self.whole, self.text, self.start + start, self.start + end)
 
     def span(self) -> Span:
+        return Spelled(self._written(), self.text, slice(self.start, self.end))
+
+    def _written(self) -> Span:
         whole = self.whole.span()
         if (self.start, self.end) == (0, len(self.text)):
             return whole
