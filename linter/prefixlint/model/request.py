@@ -67,3 +67,4 @@ class Request:
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.
     callers: tuple[Caller, ...] = ()  # From a recording, innermost first.
     test: str = ""  # The test or cassette that sent it. Those of different ones are not compared.
+    unlogged: tuple[str, ...] = ()  # What its log's format leaves out, such as "cache markers".
