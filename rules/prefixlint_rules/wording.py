@@ -56,7 +56,9 @@ def trail(
         steps.append(Related(layout.request.filled[0].span(), "passed on"))
     if not layout.request.recorded:
         steps.append(sent(layout))
-    return tuple({step.span: step for step in steps}.values())
+    first = steps[0].span if origin and not layout.request.recorded else None
+    by_span = {step.span: step._replace(is_origin=step.span == first) for step in steps}
+    return tuple(by_span.values())
 
 
 def quoted(text: str) -> str:
@@ -68,6 +70,11 @@ def quoted(text: str) -> str:
     core = shown.strip(" ")
     before, after = shown.split(core, 1) if core else (shown, "")
     return f"`{'·' * len(before)}{core}{'·' * len(after)}{'…' if len(text) > _SHOWN else ''}`"
+
+
+def shown_or_described(shown: str, described: str, *sides: Layout) -> tuple[str, str]:
+    """What a message says of a difference, and the finding's `quote`. A log's text is private."""
+    return (described, shown) if any(side.request.logged for side in sides) else (shown, "")
 
 
 def same_in_fixtures(layout: Layout, shared: str) -> str:

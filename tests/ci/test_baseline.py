@@ -54,7 +54,10 @@ def test_version_1_is_read_and_written(project):
     result = project.run("check")
     assert (result.exit_code, result.stderr) == (0, "The baseline hides 4 findings.\n")
     assert update(project).stderr == "known.json holds 4 findings: 0 added, 0 removed.\n"
-    assert (project.root / "known.json").read_text() == SAMPLE.read_text()
+    origin = ', "origin": "app.py: Desk.ask: datetime.now"'
+    assert (project.root / "known.json").read_text() == SAMPLE.read_text().replace(
+        "5591", f"5591{origin}"
+    )
 
 
 def test_an_accepted_personal_value_stays_masked_beside_a_new_finding(project):
@@ -247,3 +250,54 @@ def test_a_missing_baseline_exits_2(project, monkeypatch):
     result = project.run("check")
     assert result.exit_code == 2
     assert result.stderr.endswith("known.json: no such baseline; --update-baseline writes it\n")
+
+
+SENDER = """
+    def send(question, key):
+        return client.responses.create(model="gpt-5.4", input=question, prompt_cache_key=key)
+"""
+
+
+def caller(value):
+    return f"from llm import send\n\ndef ask(c, q):\n    return send(q, {value})\n"
+
+
+def origins(project, *arguments):
+    return [finding["related"][0]["path"] for finding in project.findings(*arguments)]
+
+
+@pytest.mark.parametrize("name", ["a.py", "z.py"])
+@pytest.mark.parametrize("value", ["c.card_number", "c.email"])
+def test_a_new_caller_s_value_is_a_new_finding(project, name, value):
+    project.write({"llm.py": SENDER, "m.py": caller("c.email")})
+    update(project)
+    project.write({name: caller(value)})
+    assert origins(project) == origins(project, name) == [name]
+    assert origins(project, "m.py") == []
+    assert origins(project, "--no-baseline") == sorted([name, "m.py"])
+    assert update(project).stderr == "known.json holds 2 findings: 1 added, 0 removed.\n"
+    assert project.brief() == []
+
+
+def test_another_value_from_the_same_place_is_a_new_finding(project):
+    project.write({"llm.py": SENDER, "m.py": caller('c["email"]')})
+    update(project)
+    project.write({"m.py": caller('c["card_number"]')})
+    assert project.brief() == ["llm.py:2 error[pii-in-cache-key]"]
+
+
+def test_a_second_value_in_an_accepted_placeholder_is_a_new_finding(project):
+    project.write({"app.py": CALLER, "prompts.py": PROMPTS})
+    update(project)
+    other = CALLER.partition("        def retry")[0].replace("datetime.now()", "datetime.utcnow()")
+    project.write({"batch.py": other})
+    assert origins(project) == ["batch.py"]
+
+
+def test_an_entry_without_an_origin_accepts_one_value_only(project):
+    entry = {"path": "llm.py", "rule": "pii-in-cache-key", "anchor": "send: key"}
+    accepted = {"version": 1, "baseline": [entry | {"level": "error", "size": 70}]}
+    project.write({"llm.py": SENDER, "a.py": caller("c.email"), "known.json": accepted})
+    assert project.brief() == []
+    project.write({"b.py": caller("c.card_number")})
+    assert origins(project) == ["b.py"]

@@ -4,11 +4,12 @@ A false alarm costs more than a miss here. `masking` adds the doubtful forms.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import lru_cache
 
 from prefixlint.model.encoded import find_in_any_encoding
 from prefixlint.model.found import Found, apart
-from prefixlint.model.numbers import LABELLED_IDS, is_possible_phone, is_valid
+from prefixlint.model.numbers import LABELLED_IDS, is_mobile_phone, is_possible_phone, is_valid
 from prefixlint.model.personal_fields import (
     ACCOUNT,
     ADDRESS,
@@ -218,11 +219,39 @@ _SHAPES: tuple[tuple[str, str, Callable[[re.Match[str]], bool] | None], ...] = (
 _LEAST_DIGITS = {CARD: 15, CPF: 11, PHONE: 10, SSN: 9, ADDRESS: 1, NATIONAL_ID: 7, ACCOUNT: 9}
 
 
-def find_plainly_written(text: str) -> Iterator[Found]:
+def find_plainly_written(text: str, kinds: Container[str] | None = None) -> Iterator[Found]:
     digits = len(re.findall(r"\d", text))
     for kind, pattern, confirms in _SHAPES:
+        if kinds is not None and kind not in kinds:
+            continue
         if digits < _LEAST_DIGITS.get(kind, 0) or (kind == EMAIL and "@" not in text):
             continue  # Compiling a pattern takes longer than checking a small file.
         for found in re.finditer(pattern, text):
             if confirms is None or confirms(found):
                 yield Found(kind, *found.span("value"))
+
+
+_VERIFIABLE = frozenset({EMAIL, PHONE, CARD, ACCOUNT, CPF, SSN, NATIONAL_ID})
+_MAIL_PROVIDERS = vocabulary(
+    "aol bol fastmail gmail gmx hotmail icloud outlook proton protonmail uol yahoo yandex"
+)
+_SAMPLE_MAIL = r"(?i)exa?[me]+pl[eo]|sample|test|invalid|acme|\bdoe\b|your|user|name|fulano"
+_SAMPLE_NUMBER = r"(\d)\1{4}|(\d\d)\2{2}|123456|654321|^078051120$|^378282246310005$"
+
+
+@lru_cache(maxsize=256)  # The requests of a project or a log share their long texts.
+def find_plainly_real(text: str) -> list[Found]:
+    """The values in a prompt that are neither samples nor a company's own contacts."""
+    found = apart(find_plainly_written(text, _VERIFIABLE))
+    return [each for each in found if _is_real(each.kind, text[each.start : each.end])]
+
+
+def _is_real(kind: str, value: str) -> bool:
+    if kind == EMAIL:
+        mailbox, _, domain = value.partition("@")
+        is_own = domain.partition(".")[0].lower() in _MAIL_PROVIDERS
+        is_named = any(find_plainly_written(mailbox, {NAME}))
+        return (is_own or is_named) and not re.search(_SAMPLE_MAIL, value)
+    if re.search(_SAMPLE_NUMBER, _digits(value)):
+        return False
+    return kind != PHONE or (value.startswith("+") and is_mobile_phone(value))

@@ -125,7 +125,7 @@ class Baselines:
 
 def _key_within_a_run(finding: Finding) -> Hashable:
     """The same in two checks of the same files."""
-    return finding.rule, finding.span, finding.cause, finding.origin
+    return finding.rule, finding.span, finding.cause, finding.origin, finding.private_kind
 
 
 def _origin_of(finding: Finding, file: Path) -> str:

@@ -9,7 +9,7 @@ from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Request, Site
 from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
-from prefixlint.model.source import UnreadableError
+from prefixlint.model.source import Span, UnreadableError
 from prefixlint.project.suppressions import Suppression, Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.providers.layout import lay_out
@@ -86,12 +86,12 @@ def unused(suppression: Suppression) -> Finding:
 
 
 def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Finding]:
-    """The best-informed finding of each cause that is not suppressed."""
+    """The best-informed finding of each cause and origin that is not suppressed."""
     by_cause: defaultdict[Hashable, list[Finding]] = defaultdict(list)
     for finding in findings:
         by_cause[finding.rule, finding.cause or finding.span.key].append(finding)
     kept = []
-    for same in by_cause.values():
+    for same in (each for variants in by_cause.values() for each in _by_origin(variants)):
         # Each is asked, so that every suppression of this cause counts as used.
         covered = [suppressions.covers(finding) for finding in same]
         if any(covered):
@@ -102,12 +102,38 @@ def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Fi
     return kept
 
 
+def _by_origin(variants: list[Finding]) -> Iterable[list[Finding]]:
+    """Values that are born in different places and reach one line are different faults."""
+    best = min(variants, key=_rank)
+    origins = sorted({f.origin for f in variants if f.origin}, key=lambda s: (s.start, -s.end))
+    found: defaultdict[Hashable, list[Finding]] = defaultdict(list)
+    for finding in variants:
+        # A request that is seen only in part has the same value, under an earlier name.
+        stands_alone = finding.origin and finding.span == best.span and _sight(finding) == 0
+        own = finding if stands_alone and _sight(best) == 0 else best
+        # A default is born inside the expression that falls back on it.
+        origin = next((outer for outer in origins if _encloses(outer, own.origin)), None)
+        found[origin, own.private_kind].append(finding)
+    return found.values()
+
+
+def _encloses(outer: Span, inner: Span | None) -> bool:
+    if inner is None or inner.source.path != outer.source.path:
+        return False
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+def _sight(finding: Finding) -> int:
+    """0 for a request that is seen as it is sent."""
+    return list(Site).index(finding.layout.request.site) if finding.layout else 0
+
+
 def _rank(finding: Finding) -> tuple[object, ...]:
     layout = finding.layout
     return (
         -finding.severity,
         layout is None or layout.model is None,
-        list(Site).index(layout.request.site) if layout else 0,
+        _sight(finding),
         position_of(finding),
         -(finding.stranded_tokens or 0),
         [related.span.key for related in finding.related],
@@ -115,5 +141,6 @@ def _rank(finding: Finding) -> tuple[object, ...]:
     )
 
 
-def position_of(finding: Finding) -> tuple[str, int, str]:
-    return finding.span.source.path.as_posix(), finding.span.start, finding.rule
+def position_of(finding: Finding) -> tuple[object, ...]:
+    span, origin = finding.span, finding.origin
+    return span.source.path.as_posix(), span.start, finding.rule, origin.key if origin else ()

@@ -55,6 +55,7 @@ A prewarm that shares no text with any request in sight is not reported.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from prefixlint.model.changes import describe_change
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout
@@ -66,7 +67,7 @@ from prefixlint.providers.rendering import canonical
 from prefixlint.providers.settings import chosen, differ, settings_of
 from prefixlint.providers.tool_lists import tools_key
 from prefixlint.providers.transcript import UNKNOWN, Transcript
-from prefixlint_rules.wording import quoted, sent, trail
+from prefixlint_rules.wording import quoted, sent, shown_or_described, trail
 
 LEVEL = Severity.WARNING
 _MAX_COMPARED = 50
@@ -84,7 +85,7 @@ def check_group(group: Group) -> Iterator[Finding]:
         meant_for = list({peer: None for a in warm.anchors() for peer in live[a][:_MAX_COMPARED]})
         mismatches = [_mismatch(warm, peer) for peer in meant_for]
         if meant_for and all(mismatches) and (first := mismatches[0]):
-            what, place = first
+            what, place, quote = first
             yield Finding(
                 LEVEL,
                 f"this prewarm differs from the live requests in {what}, so what it writes is "
@@ -92,28 +93,36 @@ def check_group(group: Group) -> Iterator[Finding]:
                 place.span(),
                 "build the prewarm and the live request from the same model, tools, key and prefix",
                 related=(sent(meant_for[0].layout, "a live request"), *trail(warm.layout)),
+                quote=quote,
                 layout=warm.layout,
                 peer=meant_for[0].layout,
             )
 
 
-def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place] | None:
+def _mismatch(warm: Transcript, live: Transcript) -> tuple[str, Place, str] | None:
+    """What differs, where, and the finding's quote."""
     own, other = warm.layout.request, live.layout.request
     if not own.body.rest and not other.body.rest:
         for setting in settings_of(warm.layout):
             here, there = chosen(own.body, setting), chosen(other.body, setting)
             left_out = {given is None or given.is_default for given in (here, there)}
             if len(left_out) > 1 or differ(here, there):
-                return f"its {setting.label}", here.place if here else own.place
+                return f"its {setting.label}", here.place if here else own.place, ""
         if _tools(warm.layout) != _tools(live.layout):
-            return "its tools", own.body.keys.get(tools_key(own.body), own.place)
+            return "its tools", own.body.keys.get(tools_key(own.body), own.place), ""
     pair, gaps = compare(live, warm, "")
     slip = pair.divergence
     if not slip or UNKNOWN in slip.earlier.text + slip.later.text:
         return None
     if gaps[0].later.start >= _warmed_length(warm):
         return None
-    return f"having {quoted(slip.later.text)} for {quoted(slip.earlier.text)}", slip.later.place
+    what, quote = shown_or_described(
+        f"having {quoted(slip.later.text)} for {quoted(slip.earlier.text)}",
+        str(describe_change(slip.earlier.text, slip.later.text)),
+        warm.layout,
+        live.layout,
+    )
+    return what, slip.later.place, quote
 
 
 def _warmed_length(warm: Transcript) -> int:

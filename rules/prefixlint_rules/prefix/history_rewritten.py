@@ -50,12 +50,13 @@ history that passes through a file or a database is followed only by its name.
 
 from collections.abc import Iterator
 
+from prefixlint.model.changes import describe_change
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Difference, Group, Pair
 from prefixlint.model.layout import Layout
 from prefixlint.model.values import Edit, Edited
 from prefixlint.providers.comparison import turns_of
-from prefixlint_rules.wording import quoted, same_in_fixtures, trail
+from prefixlint_rules.wording import quoted, same_in_fixtures, shown_or_described, trail
 
 LEVEL = Severity.WARNING
 _TEXTS = {
@@ -84,8 +85,14 @@ def check_group(group: Group) -> Iterator[Finding]:
     for pair in group.pairs:
         if pair.divergence and pair.same_model and (kind := _edit_between(pair)):
             was, now = pair.divergence.earlier, pair.divergence.later
-            related = (Related(was.place.span(), f"earlier sent as {quoted(was.text)}"),)
-            finding = _finding(Edited(kind, now.place), related)
+            label, quote = shown_or_described(
+                f"earlier sent as {quoted(was.text)}",
+                f"differs ({describe_change(was.text, now.text)}) from what was sent",
+                pair.earlier,
+                pair.later,
+            )
+            finding = _finding(Edited(kind, now.place), (Related(was.place.span(), label),))
+            finding.quote = quote
             finding.layout, finding.peer = pair.later, pair.earlier
             finding.cause = same_in_fixtures(pair.later, f"{kind}{pair.anchor}")
             yield finding

@@ -46,13 +46,14 @@ different tools, and those whose extra section is more than a quarter of the sha
 
 from collections.abc import Iterator
 
+from prefixlint.model.changes import describe_change
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Difference, Group
 from prefixlint.model.layout import stable_tokens
 from prefixlint.model.request import Site
 from prefixlint.model.tokens import estimate_tokens
 from prefixlint.providers.reuse import WORTH_REPORTING
-from prefixlint_rules.wording import about, quoted, same_in_fixtures, trail
+from prefixlint_rules.wording import about, quoted, same_in_fixtures, shown_or_described, trail
 
 LEVEL = Severity.WARNING
 
@@ -75,15 +76,21 @@ def check_group(group: Group) -> Iterator[Finding]:
             [(slip.later, pair.later), (slip.earlier, pair.earlier)],
             key=lambda side: -len(side[0].text),
         )
+        difference, quote = shown_or_described(
+            f"this request has {quoted(here.text)} where another has {quoted(there.text)}",
+            f"this request differs from another in {describe_change(there.text, here.text)}",
+            *sides,
+        )
         yield Finding(
             LEVEL,
-            f"this request has {quoted(here.text)} where another has {quoted(there.text)}, so the "
-            f"{about(slip.shared_after)} tokens that they share after it are cached twice",
+            f"{difference}, so the {about(slip.shared_after)} tokens that they share after it are "
+            "cached twice",
             here.place.span(),
             "build both from one text, or move the difference after the shared part",
             related=(Related(peer.request.place.span(), "the other request"), *trail(layout)),
             stranded_tokens=slip.shared_after,
             cause=same_in_fixtures(layout, f"{pair.anchor}{here.text}"),
+            quote=quote,
             layout=layout,
             peer=peer,
         )

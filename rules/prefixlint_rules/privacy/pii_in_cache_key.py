@@ -2,8 +2,8 @@
 
 ## What it finds
 
-An email address, phone number, person's name, postal address, IP address, card number or national
-id (SSN, CPF) in `prompt_cache_key`: as a literal, or by flow from a field with that meaning, in
+An email address, phone number, person's name, postal address, IP address, card number, IBAN or
+national id in `prompt_cache_key`: as a literal, or by flow from a field with that meaning, in
 English or Portuguese. A digest or an opaque id is fine. Base64 and URL encoding are not.
 
 ## Why it costs
@@ -56,7 +56,12 @@ def check(layout: Layout) -> Iterator[Finding]:
         if personal := hole.value.traits.personal:
             related = trail(layout, hole, personal.place)
             yield Finding(
-                LEVEL, _message(personal.kind), hole.place.span(), _ADVICE, related=related
+                LEVEL,
+                _message(personal.kind),
+                hole.place.span(),
+                _ADVICE,
+                related=related,
+                private_kind=personal.kind,
             )
     if not isinstance(key, Text):
         return

@@ -2,8 +2,9 @@
 
 ## What it finds
 
-An API key, password or access token that flows from a field or an environment variable with that
-meaning into the key or the prompt, and a literal credential that is plainly real.
+An API key, password or access token that flows from a variable, a field or an environment variable
+with that meaning into the key or the prompt, whatever it looks like, and a literal credential that
+is plainly real. A bare `TOKEN` or `KEY` counts when its value looks random.
 
 ## Why it costs
 
@@ -49,6 +50,7 @@ from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
 _ADVICE = "keep it out of the request and let a tool use it; replace it if it has been sent"
+_SHORTEST_MASKED = 3  # Characters. Fewer would blot out parts of every word.
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -71,7 +73,15 @@ def _search(layout: Layout, segment: Segment, where: str) -> Iterator[Finding]:
     if segment.hole and (secret := segment.hole.value.traits.secret):
         related = trail(layout, segment.hole, secret.place)
         message = f"{secret.kind} flows into {where}, {cost}"
-        yield Finding(LEVEL, message, segment.place.span(), _ADVICE, related=related)
+        yield Finding(
+            LEVEL,
+            message,
+            segment.place.span(),
+            _ADVICE,
+            related=related,
+            private=(secret.text,) if len(secret.text) >= _SHORTEST_MASKED else (),
+            private_kind=secret.kind,
+        )
     for found in find_secrets(segment.text):
         yield Finding(
             LEVEL,
