@@ -108,6 +108,15 @@ def test_megabytes_on_a_line_are_left_out_of_the_diff(project, text, shown):
     assert "a very long line, which is left out; use --fix" in result.stderr
 
 
+def test_the_diff_of_a_log_shows_its_text_only_on_request(project):
+    body = {"model": "gpt-5.6-sol", "input": "Zuri is ill", "prompt_cache_retention": "24h"}
+    result = project.write({"a.jsonl": json.dumps(body)}).run("check", "--diff")
+    assert (result.exit_code, result.stdout) == (1, "Logs a/a.jsonl and b/a.jsonl differ\n")
+    assert "shown only with --excerpts" in result.stderr
+    shown = project.run("check", "--diff", "--excerpts").stdout
+    assert '\n+{"model": "gpt-5.6-sol", "input": "Zuri is ill"}\n' in shown
+
+
 def test_utf_16_is_shown_as_text(project):
     saved(project, "utf-16-le")
     result = project.run("check", "--diff")

@@ -43,6 +43,13 @@ def patch_of(path: Path, old: bytes, new: bytes, mask: Mask) -> Patch:
     return Patch(header + shown, flaw)
 
 
+def withheld(path: Path, mask: Mask) -> Patch:
+    """For a log, whose text is its users'. git notes a binary file in the same way."""
+    name = mask(relative(path))
+    text = f"Logs {_quoted('a/' + name)} and {_quoted('b/' + name)} differ\n"
+    return Patch(text, "the text of a log is shown only with --excerpts")
+
+
 def _shown(lines: list[str], mask: Mask) -> Iterator[str]:
     """The text is masked without the diff's signs, which would change how it reads."""
     bodies = [line[1:].removesuffix("\n").removesuffix("\r") for line in lines]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from prefixlint.fixes.catalog import fix_for
 from prefixlint.fixes.drafts import Draft, Drafts
 from prefixlint.fixes.fix import Edit, Fix
-from prefixlint.fixes.patch import patch_of
+from prefixlint.fixes.patch import patch_of, withheld
 from prefixlint.fixes.scope import Scope
 from prefixlint.fixes.splicing import RefusedError
 from prefixlint.fixes.writing import replace_file
@@ -17,6 +17,7 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Workspace
 from prefixlint.reports.display import Mask, locate, relative
+from prefixlint.reports.excerpts import withheld_files
 
 MAX_ROUNDS = 100
 
@@ -129,8 +130,12 @@ class _Run:
 
     def patch(self) -> str:
         texts = []
+        logs = withheld_files(self.report)
         for draft in self.drafts:
-            patch = patch_of(draft.path, draft.original, draft.data, self.mask)
+            if logs.isdisjoint(draft.names):
+                patch = patch_of(draft.path, draft.original, draft.data, self.mask)
+            else:
+                patch = withheld(draft.path, self.mask)
             texts.append(patch.text)
             if patch.flaw:
                 name = relative(draft.path)
