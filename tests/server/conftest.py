@@ -59,6 +59,19 @@ class Editor:
         [diagnostic] = await self.diagnostics(name)
         return list(await self._ask_for_actions(name, diagnostic.range))
 
+    async def lenses(self, name):
+        params = types.CodeLensParams(self._document(name))
+        return await self.client.text_document_code_lens_async(params)
+
+    async def hover(self, name, line, character):
+        params = types.HoverParams(self._document(name), types.Position(line - 1, character))
+        return await self.client.text_document_hover_async(params)
+
+    async def map(self, name):
+        return await self.client.protocol.send_request_async(
+            "prefixlint/map", {"uri": self.uri(name)}
+        )
+
     def apply(self, action):
         """Edits the buffers, opening files as needed. Columns count UTF-16 units."""
         for change in action.edit.document_changes:
@@ -90,7 +103,7 @@ def _offset(text, position):
     return sum(len(line) + 1 for line in lines[: position.line]) + len(ahead)
 
 
-async def _start(capabilities, tmp_path_factory):
+async def _start(capabilities, tmp_path_factory, options=None):
     client = make_test_lsp_client()
     client.registrations = []
 
@@ -98,9 +111,17 @@ async def _start(capabilities, tmp_path_factory):
     def register(params):
         client.registrations += params.registrations
 
+    client.refreshes = 0
+
+    @client.feature(types.WORKSPACE_CODE_LENS_REFRESH)
+    def refresh(_):
+        client.refreshes += 1
+
     variables = {"XDG_CACHE_HOME": str(tmp_path_factory.mktemp("cache")), "PREFIXLINT_DEBUG": "1"}
     await client.start_io(*SERVER, env=os.environ | variables)
-    await client.initialize_session(types.InitializeParams(capabilities))
+    await client.initialize_session(
+        types.InitializeParams(capabilities, initialization_options=options)
+    )
     return client
 
 
@@ -113,7 +134,9 @@ async def _stop(client):
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def shared_client(tmp_path_factory):
     """One server for all tests, since it takes a second to start."""
-    client = await _start(client_capabilities("visual-studio-code"), tmp_path_factory)
+    client = await _start(
+        client_capabilities("visual-studio-code"), tmp_path_factory, {"mapCommand": "show"}
+    )
     yield client
     await _stop(client)
 

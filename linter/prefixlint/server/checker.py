@@ -31,7 +31,7 @@ class Checker:
     ) -> dict[Path, Outcome]:
         """Checks the open files. Any `touched` path is a reason to look at the disk again."""
         outcomes: dict[Path, Outcome] = dict.fromkeys(buffers, Report())
-        ours = {p: text for p, text in buffers.items() if set(p.parts).isdisjoint(THIRD_PARTY)}
+        ours = {p: text for p, text in buffers.items() if _is_ours(p)}
         if not self._caught_up(ours, touched):
             self._start_over()
             gc.collect()  # The old workspace is large, and full of cycles.
@@ -43,6 +43,10 @@ class Checker:
             with self._reporting_failure(paths, outcomes):
                 outcomes |= dict.fromkeys(paths, self._check(project, paths))
         return outcomes
+
+    def report_on(self, path: Path) -> Report:
+        """That of one checked file, with no baseline, as `map` takes it."""
+        return self.workspace.check([path], force_exclude=True) if _is_ours(path) else Report()
 
     def _start_over(self) -> None:
         self.workspace = Workspace(self._rulebook)
@@ -74,13 +78,19 @@ class Checker:
             changed.update(path for path in now if now[path] != before.get(path))
         for path in changed - buffers.keys():
             self._buffers.pop(path, None)
+            self._watch_configuration(path)
             with suppress(ConfigError):  # No file of that project has been read.
                 self.workspace.update(path)
         return True
 
+    def _watch_configuration(self, path: Path) -> None:
+        """The workspace reads a project's configuration when it first hears of one of its paths."""
+        new = (each for each in configurations_above(path) if each not in self._configurations)
+        self._configurations |= stamps_of(new)
+
     def _take(self, path: Path, text: str) -> Project:
         if path not in self._buffers:
-            self._configurations = stamps_of(configurations_above(path)) | self._configurations
+            self._watch_configuration(path)
         if self._buffers.get(path) != text:
             self.workspace.update(path, text)
             self._buffers[path] = text
@@ -104,6 +114,10 @@ class Checker:
             outcomes |= dict.fromkeys(paths, describe(error))
             # An unexpected error may have left work half done.
             self._sound &= isinstance(error, ConfigError)
+
+
+def _is_ours(path: Path) -> bool:
+    return set(path.parts).isdisjoint(THIRD_PARTY)
 
 
 def describe(error: Exception) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 from lsprotocol import types
 
 from prefixlint.model.finding import Finding, Related, Severity
-from prefixlint.model.source import Span
 from prefixlint.project.report import Report
 from prefixlint.reports.display import Mask, locate, printable, relative
 from prefixlint.server.documents import Documents
@@ -48,8 +47,10 @@ def _diagnostic(
         code_description=types.CodeDescription(page) if page else None,
         source=_SOURCE,
         related_information=[
-            types.DiagnosticRelatedInformation(documents.location(at), printable(mask(label)))
-            for at, label in related
+            types.DiagnosticRelatedInformation(
+                documents.location(step.span), printable(mask(step.label))
+            )
+            for step in related
         ],
     )
 
@@ -67,8 +68,7 @@ def _range_of_link(finding: Finding, path: Path, documents: Documents) -> types.
     places += (place.span() for request in requests for place in (request.place, *request.filled))
     for span in places:
         if span.source.path == path:
-            end = span.start + len(span.text.partition("\n")[0])
-            return documents.range(Span(span.source, span.start, end))
+            return documents.first_line(span)
     return _top()
 
 

@@ -44,6 +44,10 @@ class Documents(NamedTuple):
             return types.Range(types.Position(line - 1, 0), types.Position(line, 0))
         return types.Range(*(self._position(span.source, end) for end in (span.first, span.last)))
 
+    def first_line(self, span: Span) -> types.Range:
+        end = span.source.text.find("\n", span.start, span.end)
+        return self.range(span if end < 0 else Span(span.source, span.start, end))
+
     def _position(self, source: Source, at: Position) -> types.Position:
         ahead = source.line(at.line)[: at.column - 1]
         document = self.open.get(source.path)
