@@ -147,7 +147,7 @@ def test_httpx_running_on_aiohttp_is_recorded_once(recorded):
     assert outcomes(lines) == [(200, CHAT_USAGE)] * 2
 
 
-def test_the_line_that_awaits_a_task_is_its_caller(recorded):
+def test_the_line_that_awaits_a_task_or_a_thread_is_its_caller(recorded):
     lines = recorded("""
         import asyncio, httpx
         async def main():
@@ -155,6 +155,7 @@ def test_the_line_that_awaits_a_task_is_its_caller(recorded):
             await asyncio.gather(client.post(CHAT, json=BODY))  # sends
             await asyncio.create_task(client.post(CHAT, json=BODY))  # sends
             await asyncio.wait_for(client.post(CHAT, json=BODY), 60)  # sends
+            await asyncio.to_thread(httpx.post, CHAT, json=BODY)  # sends
             async with asyncio.TaskGroup() as group:  # sends
                 group.create_task(client.post(CHAT, json=BODY))
         asyncio.run(main())

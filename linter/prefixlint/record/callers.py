@@ -67,9 +67,9 @@ def _running() -> Iterator[FrameType]:
 
 
 def _waiting() -> Iterator[FrameType]:
-    """Frameworks send from tasks of their own, and the application awaits those."""
+    """Frameworks send from tasks and threads of their own, and the application awaits those."""
     asyncio = sys.modules.get("asyncio")
-    future = asyncio.current_task() if asyncio and asyncio._get_running_loop() else None
+    future = asyncio.current_task() if asyncio and asyncio._get_running_loop() else _pooled()
     seen = {future}
     while asyncio and future and len(seen) < _MOST_TASKS:
         woken = (each for each in _woken_by(future) if asyncio.isfuture(each) and each not in seen)
@@ -83,9 +83,19 @@ def _waiting() -> Iterator[FrameType]:
         yield from reversed(frames)
 
 
+def _pooled() -> Any:
+    """The future of the job that this thread of a pool is running."""
+    for frame in _running():
+        is_pool = frame.f_globals.get("__name__") == "concurrent.futures.thread"
+        if is_pool and (future := getattr(frame.f_locals.get("self"), "future", None)):
+            return future
+    return None
+
+
 def _woken_by(future: Any) -> Iterator[Any]:
     """What its callbacks hold: a waiting task, a task group's parent, or the future of `gather`."""
-    for callback, _ in getattr(future, "_callbacks", None) or ():
+    of_a_task = [callback for callback, _ in getattr(future, "_callbacks", None) or ()]
+    for callback in of_a_task or getattr(future, "_done_callbacks", ()):
         owner = getattr(callback, "__self__", None)
         yield getattr(owner, "_parent_task", owner)
         yield from getattr(callback, "args", ())

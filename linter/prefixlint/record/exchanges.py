@@ -32,7 +32,7 @@ class Exchange:
         self.body = body
         self.status: int | None = None
         self.decode: Callable[[bytes], bytes] = bytes  # Undoes the reply's content encoding.
-        self._write = destination.write
+        self._destination = destination
         self._received = bytearray()
         self._error: str | None = None
         self._line: dict[str, Any] = {
@@ -41,11 +41,14 @@ class Exchange:
             "url": url,
             "caller": [],
         }
-        with contained:
-            self._line["caller"] = callers(destination.folder)
         if test := os.environ.get("PYTEST_CURRENT_TEST"):
             self._line["test"] = test.rpartition(" (")[0] or test
         _unfinished[self] = True
+
+    def note_callers(self) -> None:
+        if not self._line["caller"]:
+            with contained:
+                self._line["caller"] = callers(self._destination.folder)
 
     def receive(self, data: object) -> None:
         if isinstance(data, (bytes, bytearray)) and len(self._received) < _LONGEST_REPLY:
@@ -72,7 +75,7 @@ class Exchange:
         ending = {"status": self.status, "usage": usage or None, "response": reply}
         with contained:
             line = {**self._line, **ending, "body": self.body}
-            self._write(json.dumps(line, separators=(",", ":")) + "\n")
+            self._destination.write(json.dumps(line, separators=(",", ":")) + "\n")
 
 
 class Sending:
@@ -92,11 +95,13 @@ class Sending:
     def __enter__(self) -> Exchange | None:
         if self._exchange:
             _being_sent.set(self._exchange)
+            self._exchange.note_callers()
         return self._exchange
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if self._exchange:
             _being_sent.set(self._outer)
+            self._exchange.note_callers()  # A thread may have started before it was awaited.
             if error is not None:
                 self._exchange.fail(error)
 
