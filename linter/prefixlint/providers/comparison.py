@@ -15,12 +15,19 @@ _LONGEST_REORDERING = 600  # Characters.
 _NO_WORD = 40  # So many characters without a space are data, and are not added.
 _DIGITS = regex(r"\d\d")
 _LONG_ENOUGH_TO_RECOGNISE = 12
+# Less than both of these is what unrelated conversations share by chance.
+_TURNS_IN_COMMON = 3
+_TEXT_IN_COMMON = 48  # Characters.
 
 
-def compare(earlier: Transcript, later: Transcript, anchor: str) -> tuple[Pair, list[Gap]]:
+def compare(
+    earlier: Transcript, later: Transcript, anchor: str, continues: bool | None = None
+) -> tuple[Pair, list[Gap]]:
+    """`continues` says whether they are steps of one conversation, where that is known."""
+    if continues is None:
+        continues = later.layout.request.recorded and _continues(earlier.layout, later.layout)
     a, b = earlier.text, later.text
     found = [_whole_words(gap, a, b) for gap in gaps(a, b)]
-    continues = later.layout.request.recorded and _continues(earlier.layout, later.layout)
     before = _tokens_within(later, [slice(0, found[0].later.start if found else len(b))])
     divergence = None
     if found and not _only_extends(found[0], a, b):
@@ -98,8 +105,12 @@ def turns_of(layout: Layout) -> list[tuple[str, str]]:
 def _continues(earlier: Layout, later: Layout) -> bool:
     """Whether the earlier request's newest turn stands, answered, in the later one."""
     before, after = turns_of(earlier), turns_of(later)
-    if not before or before == after:
+    if not before or not after or before == after:
         return False
+    if later.request.logged and not _same_turn(before[0][1], after[0][1]):
+        shared = [text for _, text in set(before) & set(after)]
+        if len(shared) < _TURNS_IN_COMMON and sum(map(len, shared)) < _TEXT_IN_COMMON:
+            return False
     role, newest = before[-1]
     return any(
         spoken == role and answer == "assistant" and _same_turn(newest, text)

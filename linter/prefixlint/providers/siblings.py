@@ -1,11 +1,12 @@
 """Finds each request's nearest sibling, and learns from the two what varies in a fixture."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from prefixlint.model.group import Difference, Group, Pair, model_name
 from prefixlint.model.layout import Layout, Segment, Zone
-from prefixlint.model.values import Cause, Traits
+from prefixlint.model.values import Cause, Lifetime, Traits
 from prefixlint.providers.comparison import compare
+from prefixlint.providers.conversations import previous_steps
 from prefixlint.providers.samples import Change, labelled_changes, mark_changes
 from prefixlint.providers.transcript import Gap, Transcript
 
@@ -20,25 +21,40 @@ def relate(layouts: Sequence[Layout]) -> Group:
     observed: dict[Layout, Changes] = {}
     # A call with several paths may take the one that agrees with its neighbour.
     comparable = [Transcript(layout) for layout in layouts if layout.request.alternatives == 1]
-    for earlier, later, anchor in _partners(comparable):
-        pair, gaps = compare(earlier, later, anchor)
+    previous = previous_steps([layout for layout in layouts if layout.request.recorded])
+    continued = set(previous.values())
+    steady: dict[Layout, int] = {}  # How much of a request its conversation leaves as it is.
+    for earlier, later, anchor in _partners(comparable, previous):
+        is_step = previous.get(later.layout) is earlier.layout
+        # A conversation that is seen to go on elsewhere does not go on here.
+        known = is_step if is_step or earlier.layout in continued else None
+        pair, gaps = compare(earlier, later, anchor, known)
         pairs.append(pair)
+        for side in (earlier, later) if pair.continues else ():
+            kept = gaps[0].later.start if gaps else len(side.text)
+            steady[side.layout] = min(kept, steady.get(side.layout, kept))
         if later.layout.request.recorded and (varying := _varying(pair, gaps)):
             observed.setdefault(earlier.layout, _changes(earlier, [g.earlier for g in varying]))
             observed[later.layout] = _changes(later, [gap.later for gap in varying])
     threaded = {side for pair in pairs if pair.continues for side in (pair.earlier, pair.later)}
     for layout in layouts:
         if layout.request.recorded:
-            mark_changes(layout, _merged(labelled_changes(layout), observed.get(layout, {})))
+            changes = _merged(labelled_changes(layout), observed.get(layout, {}))
+            if layout in steady:
+                _limit_to_session(changes, Transcript(layout), steady[layout])
+            mark_changes(layout, changes)
         if layout in threaded:
             _mark_history(layout)
     return Group(layouts, pairs)
 
 
-def _partners(transcripts: list[Transcript]) -> Iterator[tuple[Transcript, Transcript, str]]:
+def _partners(
+    transcripts: list[Transcript], previous: Mapping[Layout, Layout]
+) -> Iterator[tuple[Transcript, Transcript, str]]:
     """An index of sampled sentences keeps this linear in the number of requests."""
     latest: dict[tuple[str | None, int], int] = {}
     anchors: list[frozenset[int]] = []
+    numbers = {transcript.layout: index for index, transcript in enumerate(transcripts)}
     for index, transcript in enumerate(transcripts):
         own = transcript.anchors()
         anchors.append(frozenset(own))
@@ -46,6 +62,8 @@ def _partners(transcripts: list[Transcript]) -> Iterator[tuple[Transcript, Trans
         for scope in scopes:
             owners = dict.fromkeys(latest[scope, a] for a in reversed(own) if (scope, a) in latest)
             others = [i for i in owners if not _same_sending(transcripts[i], transcript)]
+            if transcript.layout in previous:
+                others = [numbers[previous[transcript.layout]]]
             if others:
                 best = max(others[:_CANDIDATES], key=lambda i: (len(anchors[i] & anchors[-1]), i))
                 longest = max(transcript.segments, key=lambda segment: len(segment.text)).text
@@ -99,6 +117,17 @@ def _merged(labelled: Changes, observed: Changes) -> Changes:
 def _explains(label: Change, change: Change) -> bool:
     overlaps = label.start < change.end and change.start < label.end
     return overlaps and label.cause is not Cause.PLACEHOLDER and change.end <= label.end + 2
+
+
+def _limit_to_session(changes: Changes, transcript: Transcript, steady: int) -> None:
+    """What stays the same through a conversation changes only from one to the next."""
+    for start, segment in zip(transcript.starts, transcript.segments, strict=True):
+        changes[segment] = [
+            change._replace(lifetime=min(change.lifetime, Lifetime.SESSION))
+            if start + change.end <= steady and change.cause is not Cause.PLACEHOLDER
+            else change
+            for change in changes.get(segment, ())
+        ]
 
 
 def _mark_history(layout: Layout) -> None:
