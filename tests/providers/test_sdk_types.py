@@ -13,22 +13,26 @@ from openai.types.responses.response_compact_params import ResponseCompactParams
 from openai.types.responses.response_create_params import ResponseCreateParamsBase
 from typing_extensions import get_type_hints, is_typeddict
 
-from prefixlint.model.request import Api
-from prefixlint.providers import markers
+from prefixlint.providers.anthropic import MESSAGES
+from prefixlint.providers.anthropic.apis import REFUSING_BLOCKS
 from prefixlint.providers.catalog import profile_of
-from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
-from prefixlint.providers.parameters import CACHE_PARAMETERS, KEY, OPTIONS, RETENTION, schema_of
+from prefixlint.providers.openai import CHAT, COMPACT, RESPONSES, apis
+from prefixlint.providers.parameters import CACHE_PARAMETERS, KEY, OPTIONS, RETENTION
 from prefixlint.providers.retention import SECONDS
-from prefixlint.providers.settings import SETTINGS
 
 REQUESTS = {
-    Api.RESPONSES: ResponseCreateParamsBase,
-    Api.COMPACT: ResponseCompactParams,
-    Api.CHAT: CompletionCreateParamsBase,
-    Api.ANTHROPIC: MessageCreateParamsBase,
+    RESPONSES: ResponseCreateParamsBase,
+    COMPACT: ResponseCompactParams,
+    CHAT: CompletionCreateParamsBase,
+    MESSAGES: MessageCreateParamsBase,
 }
-OPENAI_APIS = [Api.RESPONSES, Api.COMPACT, Api.CHAT]
+OPENAI_APIS = [RESPONSES, COMPACT, CHAT]
+BREAKPOINT, CACHE_CONTROL = CHAT.marking.key, MESSAGES.marking.key
 fields = cache(get_type_hints)
+
+
+def schema_of(api, name):
+    return api.parameters.get(name) or api.marking.schema
 
 
 def literals(hint):
@@ -80,7 +84,7 @@ def test_cache_parameters(api):
 
 @pytest.mark.parametrize(
     ("api", "key"),
-    [(Api.RESPONSES, BREAKPOINT), (Api.CHAT, BREAKPOINT), (Api.ANTHROPIC, CACHE_CONTROL)],
+    [(RESPONSES, BREAKPOINT), (CHAT, BREAKPOINT), (MESSAGES, CACHE_CONTROL)],
 )
 def test_every_marker_has_our_shape(api, key):
     spelled = [values_in_sdk(fields(shape)[key]) for shape in marked(within(REQUESTS[api]), key)]
@@ -90,7 +94,7 @@ def test_every_marker_has_our_shape(api, key):
 
 def test_what_takes_a_marker_on_responses():
     takers = marked(within(ResponseCreateParamsBase))
-    assert types_of(takers) == markers.RESPONSES_BLOCKS | markers.RESPONSES_USER_BLOCKS
+    assert types_of(takers) == apis.RESPONSES_BLOCKS | apis.RESPONSES_USER_BLOCKS
     # The frames of a video read take one too. They are no block, and are not judged.
     untyped = [shape.__name__ for shape in takers if "type" not in fields(shape)]
     assert untyped == ["ResponseVideoMediaInputParam"]
@@ -108,8 +112,8 @@ def test_what_takes_a_marker_on_chat():
         for role in literals(fields(message)["role"]) - {"function"}
     }
     assert by_role == {
-        **dict.fromkeys(("system", "developer", "assistant", "tool"), markers.CHAT_BLOCKS),
-        "user": markers.CHAT_BLOCKS | markers.CHAT_USER_BLOCKS,
+        **dict.fromkeys(("system", "developer", "assistant", "tool"), apis.CHAT_BLOCKS),
+        "user": apis.CHAT_BLOCKS | apis.CHAT_USER_BLOCKS,
     }
     assert (
         marked([*messages, *within(ChatCompletionToolUnionParam), CompletionCreateParamsBase]) == []
@@ -119,7 +123,7 @@ def test_what_takes_a_marker_on_chat():
 def test_what_takes_a_marker_at_anthropic():
     blocks = shapes(ContentBlockParam)
     refusing = types_of(blocks) - types_of(marked(blocks, CACHE_CONTROL))
-    assert refusing == markers.ANTHROPIC_REFUSING_BLOCKS
+    assert refusing == REFUSING_BLOCKS
     holders = [MessageCreateParamsBase, ToolParam, *shapes(MessageParam)]
     assert marked(holders, CACHE_CONTROL) == [MessageCreateParamsBase, ToolParam]
 
@@ -131,9 +135,9 @@ def test_every_setting_is_a_field_of_some_request():
             for shape in shapes(hint)
         )
 
-    paths = [path for setting in SETTINGS for path in setting.paths]
-    strays = [path for path in paths if not any(exists(each, path) for each in REQUESTS.values())]
-    assert strays == [("text_format",)]  # A keyword of `responses.parse`.
+    paths = [path for api in REQUESTS for setting in api.settings for path in setting.paths]
+    strays = {path for path in paths if not any(exists(each, path) for each in REQUESTS.values())}
+    assert strays == {("text_format",)}  # A keyword of `responses.parse`.
 
 
 def test_openais_models_are_known_unless_their_name_has_no_version():

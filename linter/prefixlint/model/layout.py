@@ -10,20 +10,13 @@ from typing import NamedTuple, TypeAlias
 from prefixlint.model.profile import DEFAULT_MINIMUM, Caching, Profile
 from prefixlint.model.request import Request
 from prefixlint.model.source import Place
+from prefixlint.model.terms import Marking
+from prefixlint.model.terms import Zone as Zone
 from prefixlint.model.tokens import estimate_tokens
 from prefixlint.model.values import Hole, Lifetime, Value, field, plain, string
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 SYSTEM_ROLES = frozenset({"system", "developer"})
-
-
-class Zone(Enum):
-    TOOLS = "tool"
-    SCHEMA = "output schema"
-    INSTRUCTIONS = "instructions"  # Responses' `instructions` and Anthropic's `system`.
-    MESSAGE = "message"
-    HISTORY = "history"  # Earlier turns that the source does not spell out.
-    UNSEEN = "unknown messages"
 
 
 @dataclass(slots=True, eq=False)
@@ -87,9 +80,9 @@ class Verdict(Enum):
 
 @dataclass(slots=True, eq=False)
 class Marker:
-    """A `prompt_cache_breakpoint` or `cache_control`. `place` is its key."""
+    """`place` is its key."""
 
-    key: str
+    kind: Marking
     value: Value
     place: Place
     holder: Holder
@@ -98,6 +91,10 @@ class Marker:
     end: int  # How many segments lie ahead of it.
     verdict: Verdict = Verdict.ACCEPTED
     ttl: str | None = None  # The one in effect, where it is known.
+
+    @property
+    def key(self) -> str:
+        return self.kind.key
 
 
 class Tool(NamedTuple):

@@ -2,24 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from prefixlint.model.source import Place
+from prefixlint.model.terms import Declared, KeyPath, Marking, Refusal, Schema, Setting
 from prefixlint.model.values import Condition, Edited, Fields
+
+if TYPE_CHECKING:
+    from prefixlint.model.layout import Holder, Layout, Marker, Verdict
+    from prefixlint.model.profile import Profile
 
 # With either key, a request continues turns that the vendor has stored.
 STORED_TURN_KEYS = ("previous_response_id", "conversation")
 
 
-class Api(Enum):
-    CHAT = "chat"
-    RESPONSES = "responses"
-    COMPACT = "compact"
-    DECISIONS = "decisions"
-    ANTHROPIC = "anthropic"
+class Api(Declared):
+    """The shape of a body, and what its vendor takes in it. A vendor's folder declares each one."""
+
+    name: str  # In the configuration and in reports.
+    title: str
+    endpoints: tuple[str, ...]  # How the path of its URL ends.
+    turns_key = "messages"
+    system_key: str | None = None  # None where system text is only a turn.
+    content_key = "content"
+    has_items = False  # Its turns hold more than messages, and may continue stored ones.
+    stores_prompts = False
+    # The type of a text block, and the roles in which one takes a marker. Without a type, a block's
+    # one key names its kind, which `block_kinds` translates.
+    text_type: str | None = None
+    marked_roles: tuple[str, ...] = ()
+    block_kinds: Mapping[str, str] = {}
+    roles: Mapping[str, str] = {}  # Those that it spells in its own way.
+    paths: Mapping[str, KeyPath] = {}  # Where it has the fields that `canonical` moves.
+    marking: Marking | None = None
+    lent = False  # Gateways take it for any vendor's model, and translate its markers.
+    parameters: Mapping[str, Schema] = {}  # The cache parameters at its top level.
+    settings: tuple[Setting, ...] = ()
+    restricting_tools = "say in the newest turn which ones apply"
+    signs: tuple[str, ...] = ()  # Keys of which any shows a body to be its, without a model.
+
+    @property
+    def value(self) -> str:
+        return self.name
+
+    def recognises(self, body: Fields) -> bool:
+        """Whether a body that comes without a URL is meant for it."""
+        return False
+
+    def for_body(self, body: Fields) -> Api | None:
+        """Where one endpoint takes several shapes. None for one that is no prompt."""
+        return self
+
+    def canonical(self, body: Fields) -> Fields:
+        """With its model, tools, system text and turns at the top level, under the usual keys."""
+        return body
+
+    def judge(self, kind: Marking, holder: Holder, on: Fields, role: str) -> Verdict | None:
+        """None for another vendor's marker."""
+        return None
+
+    def marker_advice(self, marker: Marker) -> str:
+        """Where to move a marker that it does not take."""
+        return "remove it"
+
+    def refusals(self, layout: Layout) -> Iterable[Refusal]:
+        return ()
 
 
 class Site(Enum):
@@ -30,12 +80,42 @@ class Site(Enum):
     TEMPLATE = "template"
 
 
-class Route(Enum):
-    """Who receives the body as it is written."""
+class Route(Declared):
+    """Who receives the body as it is written. Vendors' folders declare the hosts with a name."""
 
-    VENDOR = "vendor"
-    AZURE = "azure"
-    GATEWAY = "gateway"  # LiteLLM or a custom base URL, which may translate what it gets.
+    VENDOR: ClassVar[Route]  # The one whose API it is.
+    GATEWAY: ClassVar[Route]  # A library or a host of which nothing is known.
+
+    translates = False  # It may change what it gets, so markers are not judged.
+    advises_key = False
+    prefixes: tuple[str, ...] = ()  # Ahead of a model's name, these send it here.
+    clients: tuple[str, ...] = ()  # In lower case, parts of the names of its clients' classes.
+
+    def serves(self, host: str, url: str) -> bool:
+        return False
+
+    def spelled_in(self, name: str) -> bool:
+        """Whether a model's name, in lower case, shows that it is served here."""
+        return name.startswith(self.prefixes)
+
+    def profile(self, name: str, usual: Profile | None) -> Profile | None:
+        """The model as it is served here. `usual` is how its own vendor does."""
+        return usual
+
+    def scope(self, host: str, url: str) -> str:
+        """Names the cache behind an address."""
+        return host
+
+    def model_in(self, url: str) -> str | None:
+        return None
+
+    def refusals(self, layout: Layout) -> Iterable[Refusal]:
+        return ()
+
+
+Route.VENDOR, Route.GATEWAY = Route(), Route()
+Route.VENDOR.symbol, Route.GATEWAY.symbol = "Route.VENDOR", "Route.GATEWAY"
+Route.GATEWAY.translates = True
 
 
 class Caller(NamedTuple):

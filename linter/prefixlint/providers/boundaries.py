@@ -107,6 +107,7 @@ def lookups(layout: Layout) -> list[int]:
 def _block_ends(layout: Layout) -> list[list[int]]:
     """The ends of blocks, in the groups that count as one when a marker looks back."""
     groups: list[list[int]] = []
+    by_the_run = _COUNTED_BY_THE_RUN if layout.model and layout.model.tool_runs else ()
     last: Block | None = None
     run = None
     for end, segment in enumerate(layout.segments, 1):
@@ -119,5 +120,5 @@ def _block_ends(layout: Layout) -> list[list[int]]:
             groups[-1].append(end)
         else:
             groups.append([end])
-        last, run = block, kind if kind in _COUNTED_BY_THE_RUN else None
+        last, run = block, kind if kind in by_the_run else None
     return groups

@@ -5,27 +5,28 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from prefixlint.model.patterns import regex
-from prefixlint.model.profile import Deployment, Profile, Vendor
-from prefixlint.model.request import Api, Request, Route
+from prefixlint.model.profile import Deployment, Profile
+from prefixlint.model.request import Request, Route
 from prefixlint.model.values import string
-from prefixlint.providers.anthropic_models import anthropic_profile
-from prefixlint.providers.openai_models import openai_profile, provisioned
-
-_OTHER_VENDOR = regex(
-    r"llama|qwen|gemini|gemma|mi[sx]tral|deepseek|grok|kimi|glm|minimax|command-|phi-?\d|sonar"
-    r"|nova-|gpt-oss|nemotron",
-    re.IGNORECASE,
-)
+from prefixlint.providers.vendors import DEPLOYMENT_ROUTE, OTHER_MODELS, ROUTES, VENDORS
 
 
 @lru_cache(maxsize=1024)
-def profile_of(name: str, azure: bool = False) -> Profile | None:
-    return anthropic_profile(name) or openai_profile(name, azure or "azure" in name.lower())
+def profile_of(name: str, route: Route = Route.VENDOR) -> Profile | None:
+    if isinstance(route, bool):
+        route = DEPLOYMENT_ROUTE if route else Route.VENDOR
+    usual = next(filter(None, (vendor.profile(name) for vendor in VENDORS)), None)
+    host = route if route in ROUTES else route_in_name(name) or route
+    return host.profile(name, usual)
+
+
+def route_in_name(name: str) -> Route | None:
+    return next((route for route in ROUTES if route.spelled_in(name.lower())), None)
 
 
 def is_other_vendor(name: str | None) -> bool:
-    return name is not None and profile_of(name) is None and bool(_OTHER_VENDOR.search(name))
+    """Whether it is known for a model's name, and not for how that model caches."""
+    return name is not None and profile_of(name) is None and bool(OTHER_MODELS.search(name))
 
 
 class Catalog:
@@ -37,28 +38,28 @@ class Catalog:
         self._deployments = deployments or {}
         self._assumed = assumed
 
-    def named(self, name: str, azure: bool = False) -> Profile | None:
+    def named(self, name: str, route: Route = Route.VENDOR) -> Profile | None:
         unprefixed = re.split("[/:]", name)[-1]
         deployment = self._deployments.get(name) or self._deployments.get(unprefixed)
         if deployment is None:
-            return profile_of(name, azure)
-        profile = profile_of(deployment.model, azure=True)
-        return provisioned(profile) if profile and deployment.provisioned else profile
+            return profile_of(name, route)
+        host = route if route in ROUTES else route_in_name(deployment.model) or DEPLOYMENT_ROUTE
+        profile = profile_of(deployment.model, host)
+        if profile and deployment.provisioned:
+            return profile.vendor.provisioned(profile)
+        return profile
 
     def model_of(self, request: Request) -> Profile | None:
         name = string(request.body.get("model"))
-        azure = request.route is Route.AZURE
-        if name and (profile := self.named(name, azure)):
+        if name and (profile := self.named(name, request.route)):
             return profile
         if not self._assumed or is_other_vendor(name):
             return None
-        assumed = self.named(self._assumed, azure)
-        if assumed is None or not _can_serve(request, assumed):
+        assumed = self.named(self._assumed, request.route)
+        if assumed is None or not can_serve(request, assumed):
             return None
         return replace(assumed, assumed=True)
 
 
-def _can_serve(request: Request, model: Profile) -> bool:
-    if request.api is Api.ANTHROPIC:
-        return model.vendor is Vendor.ANTHROPIC
-    return model.vendor is Vendor.OPENAI or request.route is Route.GATEWAY
+def can_serve(request: Request, model: Profile) -> bool:
+    return request.api in model.vendor.apis or (request.api.lent and request.route.translates)

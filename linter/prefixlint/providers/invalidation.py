@@ -1,6 +1,6 @@
 """What a cached prefix depends on besides its text, and what a vendor adds to that text.
 
-Checked on 2026-12-29, in the vendors' prompt caching guides and OpenAI's diagnostics page.
+Checked on 2026-12-31, in the vendors' prompt caching guides and OpenAI's diagnostics page.
 """
 
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from prefixlint.model.layout import JsonPath, Layout, Zone
 from prefixlint.model.profile import Profile, Vendor
 from prefixlint.model.values import field, plain, string
+from prefixlint.providers.common_settings import MODEL, OUTPUT_SCHEMA
 from prefixlint.providers.rendering import DEFINITION_ZONES, canonical
-from prefixlint.providers.settings import OUTPUT_SCHEMA, SETTINGS, chosen
+from prefixlint.providers.settings import chosen
 
 MESSAGE_TOKENS = 4  # The role and the delimiters.
 TOOL_PREAMBLE_TOKENS = {Vendor.ANTHROPIC: 350, Vendor.OPENAI: 0}
@@ -30,26 +31,19 @@ class Dependency(NamedTuple):
 
 def dependencies(layout: Layout, model: Profile) -> Iterator[Dependency]:
     """Those besides the model's name, always as many and in the same order for one vendor."""
-    anthropic = model.vendor is Vendor.ANTHROPIC
-    for setting in SETTINGS:
-        in_the_text = setting is OUTPUT_SCHEMA
-        if setting.anthropic_only != anthropic or in_the_text or setting.paths == (("model",),):
+    path: JsonPath
+    for setting in model.vendor.settings:
+        if setting in (MODEL, OUTPUT_SCHEMA):  # The schema is part of the text.
             continue
-        path: JsonPath
         found = chosen(layout.request.body, setting)
         path = found.path if found else setting.paths[0]
         value = (canonical(found.value) or "") if found and not found.is_default else ""
         yield Dependency(setting.reason, path, value, _start_of(layout, setting.voids))
-    if anthropic:
-        media = [s.block for s in layout.segments if s.block.type in ("image", "document")]
-        images = [block for block in media if block.type == "image"]
-        cited = [block for block in media if plain(field(block.value, "citations", "enabled"))]
-        for name, blocks, zone in (
-            ("images", images, Zone.MESSAGE),
-            ("citations", cited, Zone.INSTRUCTIONS),
-        ):
-            path, value = (blocks[0].path, name) if blocks else ((), "")
-            yield Dependency("input_changed", path, value, _start_of(layout, zone))
+    for label, kind, voids, switch in model.vendor.block_settings:
+        blocks = (segment.block for segment in layout.segments if segment.block.type == kind)
+        block = next((b for b in blocks if not switch or plain(field(b.value, *switch))), None)
+        path, value = (block.path, label) if block else ((), "")
+        yield Dependency("input_changed", path, value, _start_of(layout, voids))
 
 
 def _start_of(layout: Layout, zone: Zone) -> int:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from prefixlint.model.layout import Block, Holder, JsonPath, Layout, Marker, Segment, Tool, Zone
 from prefixlint.model.profile import Profile
-from prefixlint.model.request import Api, Request
+from prefixlint.model.request import Request
+from prefixlint.model.terms import Marking
 from prefixlint.model.values import (
     Cause,
     Fields,
@@ -17,10 +18,10 @@ from prefixlint.model.values import (
     samples_of,
     string,
 )
-from prefixlint.providers.markers import BREAKPOINT, MARKER_KEYS, judge
-from prefixlint.providers.parameters import OPTIONS
+from prefixlint.providers.common_settings import OUTPUT_SCHEMA
+from prefixlint.providers.markers import KINDS, judge
 from prefixlint.providers.rendering import data_segments, media_segment, text_segments, tool_name
-from prefixlint.providers.settings import OUTPUT_SCHEMA, chosen
+from prefixlint.providers.settings import chosen
 from prefixlint.providers.tool_lists import is_deferred, tools_key
 
 _MEDIA = frozenset(
@@ -47,24 +48,25 @@ def _open_segment(block: Block, run: Run) -> Segment:
 class _Builder:
     def __init__(self, request: Request, model: Profile | None) -> None:
         self.request = request
+        self.api = request.api
         self.layout = Layout(request, model, [], [], [])
         self.segments = self.layout.segments
 
     def build(self) -> Layout:
         body, model = self.request.body, self.layout.model
-        responses = self.request.api in (Api.RESPONSES, Api.COMPACT, Api.DECISIONS)
-        instructions_last = responses and model is not None and model.instructions_last
+        api = self.api
+        instructions_last = api.has_items and model is not None and model.instructions_last
         self._tools(tools_key(body))
         schema = chosen(body, OUTPUT_SCHEMA)
         if schema and string(field(schema.value, "type")) != "text":
             block = Block(Zone.SCHEMA, schema.value, schema.path)
             self.segments += data_segments(block, schema.value)
         if not instructions_last:
-            self._instructions("instructions" if responses else "system", cacheable=True)
+            self._instructions(api.system_key or "system", cacheable=True)
         if earlier := body.get("previous_response_id") or body.get("conversation"):
             stored = Unknown(earlier.place, Lifetime.SESSION, Cause.HISTORY)
             self._unseen(Run(stored, (), earlier.place), ("input",), -1)
-        self._messages("input" if responses else "messages")
+        self._messages(api.turns_key)
         if instructions_last:
             self._instructions("instructions", cacheable=False)
         self._mark(body, Holder.ROOT)
@@ -113,7 +115,7 @@ class _Builder:
 
     def _message(self, message: Fields, path: JsonPath, turn: int) -> None:
         kind = string(message.get("type")) or ""
-        only_messages = self.request.api in (Api.CHAT, Api.ANTHROPIC) and message.rest is not None
+        only_messages = not self.api.has_items and message.rest is not None
         if ("role" in message.entries or only_messages) and kind in ("", "message"):
             role = string(message.get("role")) or ""
             if content := message.get("content"):
@@ -167,21 +169,17 @@ class _Builder:
     def _mark(self, on: Value | None, holder: Holder, role: str = "") -> None:
         if not isinstance(on, Fields):
             return
-        for key in MARKER_KEYS:
-            if value := on.get(key):
+        for key, kind in KINDS.items():
+            if key in on.entries and (value := on.get(key)):
                 verdict = judge(self.request, key, holder, on, role)
                 place, end = on.keys.get(key, value.place), len(self.segments)
-                ttl = self._ttl(key, value)
+                ttl = self._ttl(kind, value)
                 self.layout.markers.append(
-                    Marker(key, value, place, holder, on, role, end, verdict, ttl)
+                    Marker(kind, value, place, holder, on, role, end, verdict, ttl)
                 )
 
-    def _ttl(self, key: str, marker: Value) -> str | None:
+    def _ttl(self, kind: Marking, marker: Value) -> str | None:
         if not isinstance(marker, Fields) or marker.rest:
             return None
-        if ttl := marker.get("ttl"):
-            return string(ttl)
-        if key != BREAKPOINT:
-            return "5m"
-        shared = field(self.request.body, OPTIONS, "ttl")
-        return string(shared) if shared else "30m"
+        ttl = marker.get("ttl")
+        return string(ttl) if ttl else kind.default_ttl(self.request.body)

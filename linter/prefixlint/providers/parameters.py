@@ -1,12 +1,12 @@
-"""The shapes of cache parameters. Checked on 2026-12-29, and held against the SDKs' types."""
+"""The names of cache parameters, and what a schema refuses in one."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from prefixlint.model.request import Api
 from prefixlint.model.source import Place
+from prefixlint.model.terms import Schema
 from prefixlint.model.values import (
     Fields,
     Hole,
@@ -19,54 +19,17 @@ from prefixlint.model.values import (
     plain,
     string,
 )
-from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
-
-Schema = Mapping[str, Any]
 
 KEY = "prompt_cache_key"
 OPTIONS = "prompt_cache_options"
 RETENTION = "prompt_cache_retention"
 CACHE_PARAMETERS = (KEY, OPTIONS, RETENTION)
 MAX_KEY_LENGTH = 64
-# Entries that no API has. With them an adapter says what its framework does with a request.
+# Entries that no API has. They say what a framework or a vendor does with a request.
 GENERATED_KEY = "<generated key>"  # In a body: the cache key that the framework makes up.
+STORED_CACHE = "<stored cache>"  # In a body: the cache, made earlier, that opens its prompt.
+SINGLE_USE = "<single use>"  # In a body: where that cache is made, if it serves no other call.
 REFUSAL = "<refusal>"  # In a parameter: why the framework raises on it.
-
-_MODE = {"enum": ["implicit", "explicit"]}
-_SHORT_OPTIONS = {
-    "type": "object",
-    "properties": {"mode": _MODE, "ttl": {"enum": ["30m"]}},
-    "additionalProperties": False,
-}
-_RESPONSES_OPTIONS = {
-    **_SHORT_OPTIONS,
-    "properties": {
-        "mode": _MODE,
-        "ttl": {"enum": ["30m", "12h"]},
-        "prewarm": {"type": "boolean"},
-        "comparison_response_id": {"type": "string"},
-    },
-}
-_SHARED: Mapping[str, Schema] = {
-    KEY: {"type": "string", "maxLength": MAX_KEY_LENGTH},
-    RETENTION: {"enum": ["in_memory", "24h"]},
-    BREAKPOINT: {
-        "type": "object",
-        "properties": {"mode": {"enum": ["explicit"]}, "ttl": {"enum": ["30m", "12h"]}},
-        "required": ["mode"],
-    },
-    CACHE_CONTROL: {
-        "type": "object",
-        "properties": {"type": {"enum": ["ephemeral"]}, "ttl": {"enum": ["5m", "1h"]}},
-        "required": ["type"],
-    },
-}
-
-
-def schema_of(api: Api, name: str) -> Schema:
-    if name == OPTIONS:
-        return _RESPONSES_OPTIONS if api is Api.RESPONSES else _SHORT_OPTIONS
-    return _SHARED[name]
 
 
 class Violation(NamedTuple):
@@ -75,7 +38,7 @@ class Violation(NamedTuple):
     place: Place
 
 
-def violations(api: Api, name: str, value: Value, place: Place) -> Iterator[Violation]:
+def violations(schema: Schema, name: str, value: Value, place: Place) -> Iterator[Violation]:
     """What the API refuses in the known part of a parameter, whose key is at `place`."""
     if refusal := field(value, REFUSAL):
         yield Violation(name, string(refusal) or "", refusal.place)
@@ -83,7 +46,7 @@ def violations(api: Api, name: str, value: Value, place: Place) -> Iterator[Viol
     data = _known_part(value)
     if data is ...:
         return
-    for key, keyword, problem in _validate(api, name, json.dumps(data)):
+    for key, keyword, problem in _validate(json.dumps([schema, data])):
         if keyword == "required" and _has_unknown_entries(value):
             continue
         if key and isinstance(value, Fields):
@@ -120,8 +83,8 @@ def _least_text(part: Part) -> str:
 
 
 @lru_cache(maxsize=512)
-def _validate(api: Api, name: str, document: str) -> list[tuple[str, str, str]]:
-    schema, data = schema_of(api, name), json.loads(document)
+def _validate(document: str) -> list[tuple[str, str, str]]:
+    schema, data = json.loads(document)
     if _plainly_valid(schema, data):
         return []
     from jsonschema import Draft202012Validator  # Slow to import, and rarely needed.

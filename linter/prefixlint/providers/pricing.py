@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from prefixlint.model.profile import Profile, Vendor
+from prefixlint.model.profile import Profile
 
 _MILLION = 1_000_000
 
@@ -35,12 +35,12 @@ class Prices:
         """`name` is the one in the request, which may be a deployment's."""
         price = self._by_name.get(name, self._by_name.get(model.name, self._default))
         if price is None and not model.provisioned:  # Capacity is paid by the hour.
-            price = _listed_price(model.name, model.vendor)
+            price = _listed_price(model.name, model.seller)
         return None if price is None else equivalents * price / _MILLION
 
 
 @lru_cache(maxsize=1024)
-def _listed_price(name: str, vendor: Vendor) -> float | None:
+def _listed_price(name: str, seller: str) -> float | None:
     """From the table that ships inside the package. Its updater is never started."""
     try:
         from genai_prices import Usage, calc_price
@@ -49,6 +49,6 @@ def _listed_price(name: str, vendor: Vendor) -> float | None:
     for spelling in (name, name.rpartition("/")[2]):
         with suppress(LookupError):
             # A small request, because long ones have a tier of their own.
-            found = calc_price(Usage(input_tokens=1000), spelling, provider_id=vendor.name.lower())
+            found = calc_price(Usage(input_tokens=1000), spelling, provider_id=seller)
             return float(found.input_price * 1000) or None
     return None

@@ -5,8 +5,9 @@ from itertools import accumulate
 
 from prefixlint.model.layout import Layout
 from prefixlint.model.profile import Caching, Profile
+from prefixlint.model.request import Api
 from prefixlint.model.values import string
-from prefixlint.providers.parameters import RETENTION
+from prefixlint.providers.parameters import OPTIONS, RETENTION
 
 # How long an idle entry typically lasts, and how long it does at best.
 SECONDS = {"in_memory": 300, "5m": 300, "30m": 1800, "1h": 3600, "12h": 43_200, "24h": 1800}
@@ -16,6 +17,12 @@ _RENEWAL_AT_BREAKPOINTS = SECONDS["30m"]
 
 def _offered_ttl(model: Profile, asked: str | None) -> str:
     return asked if asked is not None and asked in model.write_prices else model.default_ttl
+
+
+def longer_ttl(api: Api) -> str | None:
+    """The long lifetime, if the request as a whole can ask for it on this API."""
+    offered = api.parameters.get(OPTIONS, {}).get("properties", {}).get("ttl", {}).get("enum", ())
+    return api.marking.long_ttl if api.marking and api.marking.long_ttl in offered else None
 
 
 def retention_of(layout: Layout, model: Profile) -> str:

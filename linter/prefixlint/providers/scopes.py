@@ -1,26 +1,37 @@
-"""What a request's URL says about its cache and its model."""
+"""What a request's URL says about its host, its cache and its model."""
 
 from functools import lru_cache
 from urllib.parse import unquote
 
 from prefixlint.model.patterns import regex
+from prefixlint.model.request import Route
+from prefixlint.providers.vendors import ROUTES, VENDORS
 
 _HOST = regex(r"://(?:[^/@]*@)?(\[[^\]/]*\]|[^/:?#]*)")
-_DEFAULT_HOSTS = ("api.openai.com", "api.anthropic.com")
-_AZURE_RESOURCE = regex(r"([\w-]+)\.(?:openai|cognitiveservices|services\.ai)\.azure\.\w+")
-_MODEL = regex(r"/deployments/([^/?]+)")
+_OWN_HOSTS = tuple(host for vendor in VENDORS for host in vendor.hosts)
+
+
+def _host_of(url: str) -> str:
+    found = _HOST.search(url)
+    return found[1].lower() if found else ""
+
+
+@lru_cache(maxsize=256)
+def route_of_url(url: str) -> Route:
+    host = _host_of(url)
+    own = not host or host.endswith(_OWN_HOSTS)
+    named = (route for route in ROUTES if route.serves(host, url))
+    return next(named, Route.VENDOR if own else Route.GATEWAY)
 
 
 @lru_cache(maxsize=256)
 def cache_scope(url: str, region: str = "") -> str:
     """Requests share a cache only where this is equal. It is empty for a vendor's usual address."""
-    found = _HOST.search(url)
-    host = found[1].lower() if found else ""
-    if resource := _AZURE_RESOURCE.fullmatch(host):
-        return f"{resource[1]}.azure"  # One resource answers under several names.
-    return region if not host or host in _DEFAULT_HOSTS else host
+    host = _host_of(url)
+    return region if not host or host in _OWN_HOSTS else route_of_url(url).scope(host, url)
 
 
+@lru_cache(maxsize=256)
 def model_in_url(url: str) -> str | None:
-    found = _MODEL.search(url)
-    return unquote(found[1]) if found else None
+    found = next(filter(None, (route.model_in(url) for route in ROUTES)), None)
+    return found and unquote(found)

@@ -1,92 +1,28 @@
-"""Request settings that the cache depends on, by the names in OpenAI's diagnostics."""
+"""Request settings that the cache depends on."""
 
 from typing import NamedTuple
 
-from prefixlint.model.layout import Layout, Zone
-from prefixlint.model.request import STORED_TURN_KEYS, Api
+from prefixlint.model.layout import Layout
+from prefixlint.model.request import STORED_TURN_KEYS
 from prefixlint.model.source import Place
+from prefixlint.model.terms import Setting
 from prefixlint.model.values import Fields, Value, field, string
 from prefixlint.providers.markers import MARKER_KEYS
-from prefixlint.providers.parameters import CACHE_PARAMETERS, GENERATED_KEY, KEY
+from prefixlint.providers.parameters import (
+    CACHE_PARAMETERS,
+    GENERATED_KEY,
+    SINGLE_USE,
+    STORED_CACHE,
+)
 from prefixlint.providers.rendering import canonical
+from prefixlint.providers.vendors import APIS
 
-
-class Setting(NamedTuple):
-    label: str
-    reason: str
-    paths: tuple[tuple[str, ...], ...]
-    routing: bool = False  # It picks the cache, so it may differ between threads.
-    anthropic_only: bool = False
-    voids: Zone = Zone.TOOLS  # The first part of the prompt that a change of it loses.
-    defaults: tuple[str, ...] = ()  # As JSON, the values that mean the same as leaving it out.
-
-
-OUTPUT_SCHEMA = Setting(
-    "output schema",
-    "text_format_changed",
-    (("response_format",), ("text", "format"), ("text_format",), ("output_config", "format")),
-)
-SETTINGS = (
-    Setting("model", "model_changed", (("model",),), routing=True),
-    Setting("cache key", "prompt_cache_key_changed", ((KEY,),), routing=True),
-    Setting(
-        "service tier",
-        "service_tier_changed",
-        (("service_tier",),),
-        defaults=('"auto"', '"default"'),
-    ),
-    OUTPUT_SCHEMA,
-    Setting(
-        "reasoning effort",
-        "reasoning_effort_changed",
-        (("reasoning_effort",), ("reasoning", "effort")),
-    ),
-    Setting(
-        "verbosity",
-        "verbosity_changed",
-        (("verbosity",), ("text", "verbosity")),
-        defaults=('"medium"',),
-    ),
-    Setting(
-        "`parallel_tool_calls`", "tools_changed", (("parallel_tool_calls",),), defaults=("true",)
-    ),
-    Setting(
-        "thinking setting",
-        "input_changed",
-        (("thinking",),),
-        anthropic_only=True,
-        voids=Zone.MESSAGE,
-        defaults=('{"type":"disabled"}',),
-    ),
-    Setting(
-        "effort",
-        "reasoning_effort_changed",
-        (("output_config", "effort"),),
-        anthropic_only=True,
-        voids=Zone.MESSAGE,
-        defaults=('"high"',),
-    ),
-    Setting(
-        "`speed`",
-        "service_tier_changed",
-        (("speed",),),
-        anthropic_only=True,
-        voids=Zone.INSTRUCTIONS,
-        defaults=('"standard"',),
-    ),
-    Setting(
-        "`tool_choice`",
-        "input_changed",
-        (("tool_choice",),),
-        anthropic_only=True,
-        voids=Zone.MESSAGE,
-        defaults=('{"type":"auto"}',),
-    ),
-)
+SETTINGS = tuple(dict.fromkeys(setting for api in reversed(APIS) for setting in api.settings))
 # The fields of a request that decide what it reads from the cache and writes to it.
 BEARS_ON_CACHE = frozenset(
-    {"messages", "input", "instructions", "system", "tools", "functions", "prompt", "max_tokens"}
-    | {*STORED_TURN_KEYS, *CACHE_PARAMETERS, *MARKER_KEYS, GENERATED_KEY}
+    {"tools", "functions", "prompt", "max_tokens", GENERATED_KEY, STORED_CACHE, SINGLE_USE}
+    | {key for api in APIS for key in (api.turns_key, api.system_key) if key}
+    | {*STORED_TURN_KEYS, *CACHE_PARAMETERS, *MARKER_KEYS}
     | {path[0] for setting in SETTINGS for path in setting.paths}
 )
 
@@ -98,9 +34,12 @@ class Chosen(NamedTuple):
     is_default: bool
 
 
-def settings_of(layout: Layout) -> list[Setting]:
-    anthropic = layout.request.api is Api.ANTHROPIC
-    return [setting for setting in SETTINGS if anthropic or not setting.anthropic_only]
+def settings_of(layout: Layout) -> tuple[Setting, ...]:
+    """A gateway translates the settings of its API only for the vendors that have their like."""
+    model = layout.model
+    if model and model.vendor.marking is None:
+        return model.vendor.settings
+    return layout.request.api.settings
 
 
 def chosen(body: Fields, setting: Setting) -> Chosen | None:

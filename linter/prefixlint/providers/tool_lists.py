@@ -3,6 +3,8 @@
 from prefixlint.model.layout import Layout
 from prefixlint.model.values import Fields, Hole, Run, Unknown, Value, field, holes, plain
 
+_SCHEMA_KEYS = ("parameters", "input_schema", "function")
+
 
 def tools_key(body: Fields) -> str:
     """Chat still takes the list under its older name."""
@@ -20,6 +22,11 @@ def open_lists(layout: Layout) -> list[Hole]:
 
 def is_deferred(tool: Value) -> bool:
     return plain(field(tool, "defer_loading")) is True
+
+
+def is_spelled_out(tool: Value) -> bool:
+    """Whether its schema is in sight, and so its size."""
+    return any(isinstance(field(tool, key), Fields) for key in _SCHEMA_KEYS)
 
 
 def rendered_tools(layout: Layout) -> dict[str | None, Value]:

@@ -3,6 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from prefixlint.model.terms import KeyPath
+from prefixlint.providers.vendors import VENDORS
+
+# The widely borrowed names go first, since a gateway may repeat a count under the model's own.
+_FIELDS = [fields for vendor in reversed(VENDORS) for fields in vendor.usage]
+
 
 class Usage(NamedTuple):
     input_tokens: int  # The other two are part of it.
@@ -14,21 +20,24 @@ def read_usage(usage: object) -> Usage | None:
     """None where it says nothing about the cache."""
     if not isinstance(usage, Mapping):
         return None
-    total = _count(usage, "input_tokens" if "input_tokens" in usage else "prompt_tokens")
-    details = usage.get("input_tokens_details") or usage.get("prompt_tokens_details")
-    read = _count(usage, "cache_read_input_tokens")
-    written = _count(usage, "cache_creation_input_tokens")
-    if total is None:
-        return None
-    if (cached := _count(details, "cached_tokens")) is not None:
-        # A gateway to Anthropic reports the writes under Anthropic's name.
-        own_writes = _count(details, "cache_write_tokens")
-        return Usage(total, cached, written if own_writes is None else own_writes)
-    if read is None and written is None:
-        return None
-    # Anthropic leaves reads and writes out of `input_tokens`.
-    apart = (read or 0) + (written or 0) if "input_tokens" in usage else 0
-    return Usage(total + apart, read or 0, written or 0)
+    for fields in _FIELDS:
+        total = _count(usage, fields.total)
+        if total is None:
+            continue
+        read, written = _first(usage, fields.read), _first(usage, fields.written)
+        if fields.apart and (read, written) != (None, None):
+            return Usage(total + (read or 0) + (written or 0), read or 0, written or 0)
+        if read is not None or fields.omits_zero:
+            return Usage(total, read or 0, written)
+    return None
+
+
+def _first(usage: Mapping[str, object], paths: tuple[KeyPath, ...]) -> int | None:
+    for path in paths:
+        holder = usage.get(path[0]) if len(path) > 1 else usage
+        if (count := _count(holder, path[-1])) is not None:
+            return count
+    return None
 
 
 def _count(holder: object, key: str) -> int | None:

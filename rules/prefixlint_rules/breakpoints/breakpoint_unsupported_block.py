@@ -57,9 +57,7 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import Api
 from prefixlint.model.values import field, string
-from prefixlint.providers.markers import text_type
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
@@ -81,7 +79,7 @@ def check(layout: Layout) -> Iterator[Finding]:
             severity,
             f"`{marker.key}` is on {_holder(marker)}, which {outcome}",
             marker.place.span(),
-            _advice(layout.request.api, marker),
+            layout.request.api.marker_advice(marker),
             related=trail(layout),
         )
 
@@ -93,17 +91,3 @@ def _holder(marker: Marker) -> str:
     if marker.holder is Holder.BLOCK and kind:
         return f"a block of type `{kind}`" + (f" from the {marker.role}" if marker.role else "")
     return marker.holder.value
-
-
-def _advice(api: Api, marker: Marker) -> str:
-    kind = text_type(api)
-    match marker.holder:
-        case Holder.MESSAGE:
-            return "move it onto the last block of the message's `content`"
-        case Holder.TOOL | Holder.ROOT if api is not Api.ANTHROPIC:
-            return f"put it on the last stable `{kind}` block, which covers the tools as well"
-        case Holder.NESTED if api is Api.ANTHROPIC:
-            return "move it onto the `tool_result` block itself"
-        case Holder.TOOL:
-            return "move it onto the last tool that is not deferred"
-    return f"move it to the nearest `{kind}` block of a system, developer or user message"

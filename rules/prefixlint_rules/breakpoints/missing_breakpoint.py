@@ -53,8 +53,9 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.source import Place
-from prefixlint.providers.boundaries import effective_markers, opening_end
-from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
+from prefixlint.model.terms import Marking
+from prefixlint.providers.boundaries import effective_markers, is_implicit, opening_end
+from prefixlint.providers.markers import marking_for, takes_root_marker
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
     changes,
@@ -76,15 +77,20 @@ def check(layout: Layout) -> Iterator[Finding]:
     misplaced = len(layout.breakpoints) < len(layout.markers) or wasted_marker(layout)
     if misplaced or layout.prewarms or not shows_every_marker(layout):
         return
-    if model.caching is Caching.MARKERS:
-        yield from _only_markers_cache(layout, CACHE_CONTROL)
-    elif not layout.explicit:
-        yield from _implicit(layout)
-    elif layout.markers:
-        yield from _only_markers_cache(layout, BREAKPOINT)
+    kind = marking_for(layout)
+    if kind and is_implicit(layout):
+        yield from _implicit(layout, kind)
+    elif kind and (layout.markers or model.caching is Caching.MARKERS):
+        for finding in _only_markers_cache(layout, kind):
+            if model.may_cache_unmarked and not layout.markers:
+                finding.severity = Severity.NOTE
+                finding.message += (
+                    ", unless this host caches them unasked, which it does not promise"
+                )
+            yield finding
 
 
-def _implicit(layout: Layout) -> Iterator[Finding]:
+def _implicit(layout: Layout, kind: Marking) -> Iterator[Finding]:
     end = shared_end(layout)
     if end == len(layout.segments) or not changes(layout.segments[end]) or layout.has_history:
         return
@@ -101,7 +107,7 @@ def _implicit(layout: Layout) -> Iterator[Finding]:
             f"no breakpoint ends the {about(uncovered)} stable tokens ahead of this, so they are "
             "written at a surcharge on every call and never read",
             ("split the text here into two blocks, and put" if split else "put")
-            + " `prompt_cache_breakpoint` on the last stable block",
+            + f" {kind.placed('the last stable block')}",
             uncovered,
         )
     elif uncovered < WORTH_REPORTING and not layout.markers:
@@ -116,7 +122,7 @@ def _implicit(layout: Layout) -> Iterator[Finding]:
         )
 
 
-def _only_markers_cache(layout: Layout, key: str) -> Iterator[Finding]:
+def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
     marked = max((marker.end for marker in effective_markers(layout)), default=0)
     if history := _unmarked_history(layout, marked):
         yield _finding(
@@ -124,8 +130,8 @@ def _only_markers_cache(layout: Layout, key: str) -> Iterator[Finding]:
             LEVEL,
             history.place if layout.request.recorded else _messages_key(layout),
             "no marker follows the history, so all earlier turns are billed in full on every call",
-            f"put `{key}` on the last block of the newest turn"
-            + (", or at the top level of the request" if key == CACHE_CONTROL else ""),
+            f"put {kind.placed('the last block of the newest turn')}"
+            + (", or at the top level of the request" if takes_root_marker(layout) else ""),
             stable_tokens(layout.segments[marked:]),
         )
         return
@@ -141,7 +147,7 @@ def _only_markers_cache(layout: Layout, key: str) -> Iterator[Finding]:
             body.keys.get(str(block.path[0]), layout.request.place),
             f"no marker covers {about(uncovered)} stable tokens, and nothing else is cached here, "
             "so they are billed in full on every call",
-            f"end the stable text with a block of its own, and put `{key}` on it",
+            f"end the stable text with a block of its own, and put {kind.placed('it')}",
             uncovered,
         )
 
@@ -164,7 +170,7 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
 
 def _messages_key(layout: Layout) -> Place:
     keys = layout.request.body.keys
-    return keys.get("messages") or keys.get("input") or layout.request.place
+    return keys.get(layout.request.api.turns_key) or layout.request.place
 
 
 def _finding(

@@ -51,8 +51,9 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import Api, Route, Site
+from prefixlint.model.request import Site
 from prefixlint.providers.boundaries import effective_markers, marker_slots
+from prefixlint.providers.markers import is_strict
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
@@ -61,7 +62,7 @@ LEVEL = Severity.ERROR
 def check(layout: Layout) -> Iterator[Finding]:
     markers = list({marker.end: marker for marker in effective_markers(layout)}.values())
     slots, request = marker_slots(layout), layout.request
-    refuses = request.api is Api.ANTHROPIC and request.route is not Route.GATEWAY
+    refuses = is_strict(request)
     if request.piled_marker and refuses and request.site is Site.CALL:
         yield Finding(
             LEVEL,

@@ -47,14 +47,11 @@ from prefixlint.model.layout import Layout
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.providers.boundaries import writes
+from prefixlint.providers.markers import KINDS
 from prefixlint.providers.parameters import OPTIONS
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
-_ORDERS = (
-    ("5m", "1h", LEVEL, "so the request gets a 400"),
-    ("30m", "12h", Severity.WARNING, "so the whole prefix is billed at the 12h write price"),
-)
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -64,11 +61,13 @@ def check(layout: Layout) -> Iterator[Finding]:
     implicit = [write for write in writes(layout)[-1:] if write.marker is None]
     if options := layout.request.body.keys.get(OPTIONS):
         points += [(write.ttl, options) for write in implicit]
-    for short, long, severity, outcome in _ORDERS:
+    for short, long, strict in {(k.short_ttl, k.long_ttl, k.strict): k for k in KINDS.values()}:
+        billed = f"so the whole prefix is billed at the {long} write price"
+        outcome = "so the request gets a 400" if strict else billed
         first = next((i for i, (ttl, _) in enumerate(points) if ttl == short), len(points))
         for place in [place for ttl, place in points[first:] if ttl == long][:1]:
             yield Finding(
-                severity,
+                LEVEL if strict else Severity.WARNING,
                 f"this `{long}` lifetime comes after a `{short}` one, {outcome}",
                 place.span(),
                 f"give the earlier marker `{long}` too, or this one `{short}`",

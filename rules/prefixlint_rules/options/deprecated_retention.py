@@ -43,9 +43,9 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import Api
 from prefixlint.model.values import string
-from prefixlint.providers.parameters import RETENTION
+from prefixlint.providers.parameters import OPTIONS, RETENTION
+from prefixlint.providers.retention import longer_ttl
 from prefixlint_rules.wording import model_named, trail
 
 LEVEL = Severity.WARNING
@@ -60,11 +60,12 @@ def check(layout: Layout) -> Iterator[Finding]:
         severity, outcome = Severity.ERROR, f"`{string(retention)}` gets a 400"
     else:
         severity, outcome = LEVEL, "it does not extend the cache's life"
-    longer = '; for a longer life, set `prompt_cache_options` to {"ttl": "12h"}'
+    longer = longer_ttl(layout.request.api)
+    instead = f'; for a longer life, set `{OPTIONS}` to {{"ttl": "{longer}"}}' if longer else ""
     yield Finding(
         severity,
         f"`{RETENTION}` is deprecated on {model_named(layout)}, and {outcome}",
         body.keys.get(RETENTION, retention.place).span(),
-        f"remove it{longer if layout.request.api is Api.RESPONSES else ''}",
+        f"remove it{instead}",
         related=trail(layout),
     )

@@ -44,8 +44,8 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Verdict
-from prefixlint.model.request import Api, Route, Site
-from prefixlint.providers.parameters import CACHE_PARAMETERS, violations
+from prefixlint.model.request import Site
+from prefixlint.providers.parameters import violations
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
@@ -55,17 +55,22 @@ _CORRECT = "correct it; `prefixlint rule invalid-cache-option` lists what each A
 
 def check(layout: Layout) -> Iterator[Finding]:
     request, body = layout.request, layout.request.body
-    may_be_other_vendor = request.route is Route.GATEWAY and not layout.certain_model
-    if request.site is not Site.CALL or may_be_other_vendor:
+    model = layout.certain_model
+    has_own_values = request.route.translates and not (model and model.vendor.marking)
+    if request.site is not Site.CALL or has_own_values:
         return
     given = [
-        (name, value, body.keys.get(name, value.place))
-        for name in (CACHE_PARAMETERS if request.api is not Api.ANTHROPIC else ())
+        (schema, name, value, body.keys.get(name, value.place))
+        for name, schema in request.api.parameters.items()
         if (value := body.get(name))
     ]
-    given += [(m.key, m.value, m.place) for m in layout.markers if m.verdict is not Verdict.FOREIGN]
-    for name, value, place in given:
-        for violation in violations(request.api, name, value, place):
+    given += [
+        (m.kind.schema, m.key, m.value, m.place)
+        for m in layout.markers
+        if m.verdict is not Verdict.FOREIGN
+    ]
+    for schema, name, value, place in given:
+        for violation in violations(schema, name, value, place):
             yield Finding(
                 LEVEL,
                 f"`{violation.name}` {violation.problem}, so the request gets a 400",

@@ -38,7 +38,6 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout
-from prefixlint.model.request import Api
 from prefixlint.model.values import field
 from prefixlint_rules.wording import trail
 
@@ -47,7 +46,7 @@ LEVEL = Severity.WARNING
 
 def check(layout: Layout) -> Iterator[Finding]:
     body = layout.request.body
-    if layout.request.api is Api.RESPONSES and field(body, "prompt", "id"):
+    if layout.request.api.stores_prompts and field(body, "prompt", "id"):
         yield Finding(
             LEVEL,
             "stored prompt objects were set to shut down on 2026-11-30, so this request may fail",

@@ -43,51 +43,31 @@ documented.
 from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
-from prefixlint.model.layout import Layout, Marker, Verdict
+from prefixlint.model.layout import Layout, Verdict
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import Api, Route, Site
-from prefixlint.model.values import Fields
-from prefixlint.providers.markers import BREAKPOINT, native_key
-from prefixlint.providers.parameters import OPTIONS
-from prefixlint_rules.wording import model_named, trail
+from prefixlint.model.request import Site
+from prefixlint.model.terms import Refusal
+from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
-_GUARD = "send it only to GPT-5.6 and later; earlier models cache without it"
 
 
 def check(layout: Layout) -> Iterator[Finding]:
-    request, model = layout.request, layout.certain_model
+    request = layout.request
     if request.site is not Site.CALL:
         return
-    if model and model.caching is Caching.PREFIX and _sets_options(request.body):
-        message = f"{model_named(layout)} does not take `{OPTIONS}`, so the request gets a 400"
-        span = request.body.keys.get(OPTIONS, request.place).span()
-        yield Finding(LEVEL, message, span, _GUARD, related=trail(layout))
-    for marker in layout.markers if request.route is not Route.GATEWAY else ():
-        if verdict := _judge(layout, marker):
-            severity, message, advice = verdict
-            yield Finding(severity, message, marker.place.span(), advice, related=trail(layout))
+    refusals = (*request.api.refusals(layout), *request.route.refusals(layout), *_foreign(layout))
+    for place, message, advice, certain in refusals:
+        severity = LEVEL if certain else Severity.WARNING
+        yield Finding(severity, message, place.span(), advice, related=trail(layout))
 
 
-def _sets_options(body: Fields) -> bool:
-    options = body.get(OPTIONS)
-    if not isinstance(options, Fields):
-        return False
-    return any(options.get(key) for key in options.entries if key != "comparison_response_id")
-
-
-def _judge(layout: Layout, marker: Marker) -> tuple[Severity, str, str] | None:
-    model, api = layout.certain_model, layout.request.api
-    if marker.verdict is Verdict.FOREIGN and (model or api is Api.ANTHROPIC):
-        message = f"`{marker.key}` is another vendor's marker, so it caches nothing here"
-        automatic = layout.caching is Caching.PREFIX
-        return Severity.WARNING, message, "remove it" if automatic else f"use `{native_key(api)}`"
-    if not model or marker.key != BREAKPOINT:
-        return None
-    if model.caching is Caching.PREFIX:
-        message = f"{model_named(layout)} takes no breakpoints, so the request gets a 400"
-        return LEVEL, message, _GUARD
-    if model.refuses_markers:
-        message = "a provisioned deployment takes no breakpoints, so the request fails"
-        return LEVEL, message, "remove it for this deployment"
-    return None
+def _foreign(layout: Layout) -> Iterator[Refusal]:
+    api = layout.request.api
+    if layout.request.route.translates or (api.lent and not layout.certain_model):
+        return
+    own = None if layout.caching is Caching.PREFIX else api.marking
+    for marker in layout.markers:
+        if marker.verdict is Verdict.FOREIGN:
+            message = f"`{marker.key}` is another vendor's marker, so it caches nothing here"
+            yield Refusal(marker.place, message, f"use `{own.key}`" if own else "remove it", False)

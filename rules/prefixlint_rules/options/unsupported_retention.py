@@ -47,7 +47,7 @@ LEVEL = Severity.WARNING
 def check(layout: Layout) -> Iterator[Finding]:
     model, body = layout.certain_model, layout.request.body
     retention = string(body.get(RETENTION))
-    if not model or model.caching is not Caching.PREFIX:
+    if not model or model.caching is not Caching.PREFIX or not model.takes_retention:
         return
     if retention in model.refused_retentions:
         severity = Severity.ERROR

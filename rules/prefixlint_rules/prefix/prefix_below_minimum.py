@@ -49,16 +49,15 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import Fields, Value, field
 from prefixlint.providers.boundaries import effective_markers
-from prefixlint.providers.invalidation import TOOL_PREAMBLE_TOKENS
 from prefixlint.providers.pricing import break_even
 from prefixlint.providers.reuse import WORTH_REPORTING
+from prefixlint.providers.tool_lists import is_spelled_out
 from prefixlint_rules.wording import about, model_named, trail
 
 LEVEL = Severity.WARNING
 _CLEARLY_SHORT = 0.8
-_TOOL_PREAMBLE = max(TOOL_PREAMBLE_TOKENS.values())
+_TOOL_PREAMBLE = 350  # The most that a vendor is known to put ahead of the tools.
 _CALLS = 10
 
 
@@ -69,7 +68,9 @@ def check(layout: Layout) -> Iterator[Finding]:
     marker = markers[-1]
     prefix = layout.segments[: marker.end]
     on_newest_turn = marker.end == len(layout.segments) and marker.role != "system"
-    known = all(s.hole is None for s in prefix) and all(_spelled_out(t.value) for t in layout.tools)
+    known = all(s.hole is None for s in prefix) and all(
+        is_spelled_out(t.value) for t in layout.tools
+    )
     if request.site is not Site.CALL or request.body.rest or on_newest_turn or not known:
         return
     size = stable_tokens(prefix)
@@ -86,8 +87,3 @@ def check(layout: Layout) -> Iterator[Finding]:
         related=trail(layout),
         stranded_tokens=size,
     )
-
-
-def _spelled_out(tool: Value) -> bool:
-    schemas = (field(tool, "parameters"), field(tool, "input_schema"), field(tool, "function"))
-    return any(isinstance(schema, Fields) for schema in schemas)

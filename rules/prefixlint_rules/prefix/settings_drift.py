@@ -60,9 +60,9 @@ from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.request import Site
 from prefixlint.model.source import Place
+from prefixlint.model.terms import Setting
+from prefixlint.providers.common_settings import OUTPUT_SCHEMA
 from prefixlint.providers.settings import (
-    OUTPUT_SCHEMA,
-    Setting,
     chosen,
     differ,
     image_details,

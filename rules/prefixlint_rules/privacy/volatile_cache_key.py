@@ -49,7 +49,7 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime, Unknown, holes, string
-from prefixlint.providers.parameters import GENERATED_KEY, KEY
+from prefixlint.providers.parameters import GENERATED_KEY, KEY, SINGLE_USE
 from prefixlint.providers.reuse import shared_end
 from prefixlint_rules.wording import about, same_in_fixtures, sent, subject, trail
 
@@ -65,6 +65,7 @@ _PER_CALL_NAME = r"(?i)(?:request|trace|correlation|message)_?id$"
 
 def check(layout: Layout) -> Iterator[Finding]:
     yield from _generated(layout)
+    yield from _single_use(layout)
     for hole in holes(layout.request.body.get(KEY)):
         if hole.value.lifetime is Lifetime.CALL and _is_new_each_time(layout, hole):
             yield Finding(
@@ -90,6 +91,20 @@ def _generated(layout: Layout) -> Iterator[Finding]:
             "session or a `group_id`",
             related=trail(layout),
             stranded_tokens=shared,
+        )
+
+
+def _single_use(layout: Layout) -> Iterator[Finding]:
+    made = layout.request.body.get(SINGLE_USE)
+    if isinstance(made, Unknown) and made.lifetime is Lifetime.CALL:
+        yield Finding(
+            LEVEL,
+            "this stored cache is made anew for every call, so each call pays for all of its "
+            "tokens, for their storage and for reading them",
+            made.place.span(),
+            "make it once and keep its name, or send the text with the request and let it be "
+            "cached by its prefix",
+            related=trail(layout),
         )
 
 

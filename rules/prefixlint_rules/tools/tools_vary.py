@@ -62,7 +62,7 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group, model_name
 from prefixlint.model.layout import Layout
-from prefixlint.model.request import Api, Site
+from prefixlint.model.request import Site
 from prefixlint.model.values import Cause, Lifetime
 from prefixlint.providers.threads import steps
 from prefixlint.providers.tool_lists import open_lists, rendered_tools, tools_key
@@ -122,9 +122,4 @@ def _shows_tools(layout: Layout) -> bool:
 
 
 def _advice(layout: Layout) -> str:
-    if layout.request.api is Api.ANTHROPIC:
-        return "send the same tools on every step, and say in the newest turn which ones apply"
-    return (
-        "send the same tools on every step, and restrict them with `tool_choice`: "
-        '"none" or `allowed_tools`'
-    )
+    return f"send the same tools on every step, and {layout.request.api.restricting_tools}"

@@ -6,6 +6,8 @@ https://platform.claude.com/docs/en/build-with-claude/prompt-caching
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Caching, Profile, Vendor
+from prefixlint.model.terms import BlockSetting, UsageFields, Zone
+from prefixlint.providers.anthropic.apis import CACHE_CONTROL, MESSAGES, SETTINGS
 
 Version = tuple[int, int]
 
@@ -37,7 +39,32 @@ _LINE = regex(r"claude[-_ ](?:\d(?:[-.]\d)?-)?([a-z]+)")
 _VERSION = regex(r"claude\D*(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)")
 
 
-def anthropic_profile(name: str) -> Profile | None:
+_COUNTS = (("cache_read_input_tokens",),), (("cache_creation_input_tokens",),)
+
+
+class _Anthropic(Vendor):
+    symbol, name = "ANTHROPIC", "Anthropic"
+    apis = (MESSAGES,)
+    hosts = ("api.anthropic.com",)
+    marking = CACHE_CONTROL
+    settings = SETTINGS
+    block_settings = (
+        BlockSetting("images", "image", Zone.MESSAGE),
+        BlockSetting("citations", "document", Zone.INSTRUCTIONS, ("citations", "enabled")),
+    )
+    usage = (
+        UsageFields("input_tokens", *_COUNTS, apart=True),
+        UsageFields("prompt_tokens", *_COUNTS),
+    )
+
+    def profile(self, name: str) -> Profile | None:
+        return _profile(name)
+
+
+ANTHROPIC: Vendor = _Anthropic()
+
+
+def _profile(name: str) -> Profile | None:
     lowered = name.lower()
     if "claude" not in lowered:
         return None
@@ -50,11 +77,13 @@ def anthropic_profile(name: str) -> Profile | None:
     prices = (price for of, first, price in READ_PRICES if of == line and first <= version)
     return Profile(
         name=name,
-        vendor=Vendor.ANTHROPIC,
+        vendor=ANTHROPIC,
         version=version,
         caching=Caching.MARKERS,
         minimum=next(minimums, None),
         read_price=next(prices, 0.1),
         write_prices=WRITE_PRICES,
         tool_preamble=350,
+        tool_runs=True,
+        seller="anthropic",
     )

@@ -10,10 +10,50 @@ from dataclasses import replace
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Caching, Profile, Vendor
+from prefixlint.model.terms import UsageFields
+from prefixlint.providers.openai.apis import (
+    BREAKPOINT,
+    CHAT,
+    COMPACT,
+    DECISIONS,
+    RESPONSES,
+    SETTINGS,
+)
+
+
+class _OpenAI(Vendor):
+    symbol, name = "OPENAI", "OpenAI"
+    apis = (DECISIONS, CHAT, COMPACT, RESPONSES)
+    hosts = ("api.openai.com",)
+    marking = BREAKPOINT
+    settings = SETTINGS
+    usage = tuple(
+        UsageFields(
+            total,
+            ((f"{total}_details", "cached_tokens"),),
+            # A gateway may report the writes under the name that the model's own vendor uses.
+            ((f"{total}_details", "cache_write_tokens"), ("cache_creation_input_tokens",)),
+        )
+        for total in ("input_tokens", "prompt_tokens")
+    )
+
+    def profile(self, name: str) -> Profile | None:
+        return openai_profile(name)
+
+    def provisioned(self, model: Profile) -> Profile:
+        """Before GPT-6, Azure's PTU-M counts neither reads nor writes, and takes no breakpoints."""
+        model = super().provisioned(model)
+        if model.version >= (6, 0):
+            return model
+        free = dict.fromkeys(model.write_prices, 1.0)
+        return replace(model, refuses_markers=True, read_price=0, write_prices=free)
+
+
+OPENAI: Vendor = _OpenAI()
 
 _EARLY = Profile(
     name="",
-    vendor=Vendor.OPENAI,
+    vendor=OPENAI,
     version=(0, 0),
     caching=Caching.PREFIX,
     minimum=1024,
@@ -21,6 +61,7 @@ _EARLY = Profile(
     write_prices={"in_memory": 1.0, "24h": 1.0},
     step=128,
     takes_key=True,
+    seller="openai",
     retentions=frozenset({"in_memory"}),
 )
 _GPT_5 = replace(_EARLY, version=(5, 0), read_price=0.1)
@@ -111,11 +152,3 @@ def _variant(name: str, version: tuple[int, int], number: str, rest: str, azure:
     # `24h` is the default at OpenAI, unless the organization has zero data retention.
     prices = model.write_prices if azure else {"24h": 1.0, **model.write_prices}
     return replace(model, retentions=model.retentions | {"24h"}, write_prices=prices)
-
-
-def provisioned(model: Profile) -> Profile:
-    """Before GPT-6, Azure's PTU-M counts neither reads nor writes, and takes no breakpoints."""
-    if model.version >= (6, 0):
-        return replace(model, provisioned=True)
-    free = dict.fromkeys(model.write_prices, 1.0)
-    return replace(model, provisioned=True, refuses_markers=True, read_price=0, write_prices=free)
