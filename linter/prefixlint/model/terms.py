@@ -14,6 +14,9 @@ KeyPath: TypeAlias = tuple[str, ...]
 
 
 class _Former(type):
+    def __call__(cls, *name: str) -> Any:
+        return getattr(cls, name[0].upper()) if name else super().__call__()
+
     def __getattr__(cls, name: str) -> Any:
         if not name.isupper():
             raise AttributeError(name)
@@ -23,7 +26,7 @@ class _Former(type):
 
 
 class Declared(metaclass=_Former):
-    """There is one of each, held by its module under `symbol`, so it survives pickling as itself."""
+    """There is one of each. Its module holds it as `symbol`, so it is unpickled as itself."""
 
     symbol: str
 

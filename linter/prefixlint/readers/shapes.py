@@ -19,7 +19,7 @@ def api_of_body(body: Fields) -> Api:
 
 
 def route_of_model(body: Fields, api: Api) -> Route:
-    """One vendor's model on another's API, or a prefix in its name, means that a gateway answers."""
+    """One vendor's model on another's API, or a prefix in a name, means a gateway."""
     name = string(body.get("model")) or ""
     model = profile_of(name)
     foreign = is_other_vendor(name) or (model and api.lent and api not in model.vendor.apis)

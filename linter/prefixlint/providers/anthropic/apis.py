@@ -1,8 +1,10 @@
 """Anthropic's Messages API. Checked on 2026-12-31, and held against the SDK's types."""
 
+from collections.abc import Mapping
+
 from prefixlint.model.layout import Holder, Marker, Verdict
 from prefixlint.model.request import Api
-from prefixlint.model.terms import Marking, Setting, Zone
+from prefixlint.model.terms import Marking, Schema, Setting, Zone
 from prefixlint.model.values import Fields, string
 from prefixlint.providers.common_settings import MODEL, OUTPUT_SCHEMA
 from prefixlint.providers.tool_lists import is_deferred
@@ -45,9 +47,9 @@ SETTINGS = (
 class _CacheControl(Marking):
     symbol = "CACHE_CONTROL"
     key = "cache_control"
-    plain = {"type": "ephemeral"}
+    plain: Mapping[str, str] = {"type": "ephemeral"}
     short_ttl, long_ttl = "5m", "1h"
-    schema = {
+    schema: Schema = {
         "type": "object",
         "properties": {"type": {"enum": ["ephemeral"]}, "ttl": {"enum": [short_ttl, long_ttl]}},
         "required": ["type"],

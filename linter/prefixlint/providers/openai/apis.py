@@ -1,6 +1,6 @@
 """OpenAI's APIs. Checked on 2026-12-31, and held against the SDK's types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.profile import Caching
@@ -67,9 +67,9 @@ def _parameters(**options: Schema) -> dict[str, Schema]:
 class _Breakpoint(Marking):
     symbol = "BREAKPOINT"
     key = "prompt_cache_breakpoint"
-    plain = {"mode": "explicit"}
+    plain: Mapping[str, str] = {"mode": "explicit"}
     short_ttl, long_ttl = "30m", "12h"
-    schema = {
+    schema: Schema = {
         "type": "object",
         "properties": {"mode": {"enum": ["explicit"]}, "ttl": {"enum": [short_ttl, long_ttl]}},
         "required": ["mode"],
