@@ -91,6 +91,10 @@ class Route(Declared):
     prefixes: tuple[str, ...] = ()  # Ahead of a model's name, these send it here.
     clients: tuple[str, ...] = ()  # In lower case, parts of the names of its clients' classes.
 
+    @property
+    def name(self) -> str:
+        return self.symbol.removeprefix("Route.")
+
     def serves(self, host: str, url: str) -> bool:
         return False
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from prefixlint.model.layout import Holder, Marker, Verdict
 from prefixlint.model.request import Api
-from prefixlint.model.terms import Marking, Schema, Setting, Zone
+from prefixlint.model.terms import Marking, Setting, Zone
 from prefixlint.model.values import Fields, string
 from prefixlint.providers.common_settings import MODEL, OUTPUT_SCHEMA
 from prefixlint.providers.tool_lists import is_deferred
@@ -43,17 +43,19 @@ SETTINGS = (
     ),
 )
 
+_MARKER_SCHEMA = {
+    "type": "object",
+    "properties": {"type": {"enum": ["ephemeral"]}, "ttl": {"enum": ["5m", "1h"]}},
+    "required": ["type"],
+}
+
 
 class _CacheControl(Marking):
     symbol = "CACHE_CONTROL"
     key = "cache_control"
     plain: Mapping[str, str] = {"type": "ephemeral"}
     short_ttl, long_ttl = "5m", "1h"
-    schema: Schema = {
-        "type": "object",
-        "properties": {"type": {"enum": ["ephemeral"]}, "ttl": {"enum": [short_ttl, long_ttl]}},
-        "required": ["type"],
-    }
+    schema = _MARKER_SCHEMA
     strict = on_root = True
 
 

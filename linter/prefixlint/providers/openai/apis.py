@@ -64,16 +64,19 @@ def _parameters(**options: Schema) -> dict[str, Schema]:
     }
 
 
+_MARKER_SCHEMA = {
+    "type": "object",
+    "properties": {"mode": {"enum": ["explicit"]}, "ttl": {"enum": ["30m", "12h"]}},
+    "required": ["mode"],
+}
+
+
 class _Breakpoint(Marking):
     symbol = "BREAKPOINT"
     key = "prompt_cache_breakpoint"
     plain: Mapping[str, str] = {"mode": "explicit"}
     short_ttl, long_ttl = "30m", "12h"
-    schema: Schema = {
-        "type": "object",
-        "properties": {"mode": {"enum": ["explicit"]}, "ttl": {"enum": [short_ttl, long_ttl]}},
-        "required": ["mode"],
-    }
+    schema = _MARKER_SCHEMA
 
     def default_ttl(self, body: Fields) -> str | None:
         shared = field(body, OPTIONS, "ttl")
