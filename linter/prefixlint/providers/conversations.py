@@ -44,8 +44,8 @@ def _last_answer(roles: Sequence[str]) -> int:
 
 def _setup(layout: Layout) -> Hashable:
     """All that a conversation should keep from step to step."""
-    settings = (canonical(chosen(layout.request.body, each)) for each in settings_of(layout))
-    return hash((*_system_texts(layout), *settings))
+    settings = (chosen(layout.request.body, each) for each in settings_of(layout))
+    return hash((*_system_texts(layout), *(canonical(s.value if s else None) for s in settings)))
 
 
 def _system_texts(layout: Layout) -> list[str]:
