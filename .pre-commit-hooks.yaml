@@ -3,7 +3,7 @@
   description: Find what breaks LLM prompt caching, in the changed files.
   entry: prefixlint check --force-exclude
   language: python
-  files: (?i)\.(py|pyw|ipynb|json|jsonl|ndjson|txt|md|j2|jinja|jinja2|prompt|prompty|tmpl|tpl|yaml|yml|toml)$
+  files: (?i)\.(py|pyw|ipynb|txt|md|j2|jinja|jinja2|prompt|prompty|tmpl|tpl|toml|(json|jsonl|ndjson|har|yaml|yml)(\.gz)?)$
   # Parallel batches would each read the project, and repeat findings that span files.
   require_serial: true
 

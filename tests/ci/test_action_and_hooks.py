@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from prefixlint.readers.screening import KINDS
+from prefixlint.readers.screening import KINDS, kind_of
 
 TOP = Path(__file__).parents[2]
 RETENTION = {"model": "gpt-5.6-sol", "input": "Hello", "prompt_cache_retention": "24h"}
@@ -62,8 +62,9 @@ def test_a_broken_run_of_the_action_leaves_no_report(project, tmp_path_factory, 
 
 
 def test_the_hook_is_given_every_kind_of_file_that_is_read():
-    listed = re.search(r"\\\.\((.*)\)", HOOKS["prefixlint"]["files"])[1]
-    assert sorted(f".{suffix}" for suffix in listed.split("|")) == sorted(KINDS)
+    names = [f"a{suffix}{zipped}" for suffix in (*KINDS, ".png") for zipped in ("", ".gz")]
+    given = [name for name in names if re.search(HOOKS["prefixlint"]["files"], name)]
+    assert given == [name for name in names if kind_of(Path(name))]
 
 
 def test_both_hooks_honour_excludes(project):

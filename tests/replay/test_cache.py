@@ -103,11 +103,12 @@ def test_earlier_models_read_in_steps_from_inside_a_message(project, model, shar
     ("body", "times", "hits"),
     [
         (ask("red"), [0, 1800, 3600, 5401], [False, True, True, False]),
-        (ask("red", model="gpt-5.4"), [0, 300, 601], [False, True, False]),
-        (ask("red", model="gpt-5.4", prompt_cache_retention="24h"), [0, 86_000], [False, True]),
+        (ask("red", model="gpt-4o"), [0, 300, 601], [False, True, False]),
+        (ask("red", model="gpt-5.4"), [0, 1800, 3601], [False, True, False]),
+        (ask("red", model="gpt-5.4", prompt_cache_retention="in_memory"), [0, 301], [False, False]),
         (ask("red", model="gpt-4o", prompt_cache_retention="24h"), [0, 4000], [False, False]),
-        (ask("red", model="gpt-5.5"), [0, 86_000], [False, False]),  # Under its first step.
-        (gpt(turn("user", 2100), model="gpt-5.5"), [0, 86_000], [False, True]),
+        (ask("red", model="gpt-5.5"), [0, 10], [False, False]),  # Under its first step.
+        (gpt(turn("user", 2100), model="gpt-5.5"), [0, 1800], [False, True]),
         # A read renews 30 minutes, not 12 hours, and never shortens an entry's life.
         (gpt(turn("user", 2000, mark="12h")), [0, 10, 43_000, 44_801], [False, True, True, False]),
         (claude([block(2000, mark="5m")], block(9)), [0, 300, 601], [False, True, False]),
@@ -133,7 +134,7 @@ def test_a_provisioned_deployment_ignores_markers_and_bills_no_writes(project):
     ]
     report = replayed(project, *marked)
     assert traffic(report) == [(0, 0), (0, 0), (2020, 0)]
-    assert (report["totals"]["cost"], report["totals"]["dollars"]) == (4242, None)
+    assert (report["totals"]["cost"], report["totals"]["dollars"]) == (4040, None)
 
 
 def test_anthropic_caches_nothing_without_a_marker(project):
@@ -190,7 +191,7 @@ def test_a_prewarm_is_not_read_by_another_prewarm(project):
 
 def test_stored_turns_follow_the_response_id(project):
     def answered(name, body):
-        return {"body": body, "response": {"id": name, "output": [turn("assistant", 50, "boat")]}}
+        return at(0, body, response={"id": name, "output": [turn("assistant", 50, "boat")]})
 
     report = replayed(
         project,
@@ -207,7 +208,7 @@ def test_stored_turns_follow_the_response_id(project):
 def test_without_response_ids_a_thread_is_guessed_and_said_to_be(project):
     report = replayed(project, ask("red"), gpt(turn("user", 30), previous_response_id="resp_1"))
     assert traffic(report) == [(0, 2020), (2020, 35)]
-    assert [notice["kind"] for notice in report["notices"]] == ["guessed_thread"]
+    assert [notice["kind"] for notice in report["notices"]] == ["undated", "guessed_thread"]
 
 
 def test_a_conversation_holds_its_turns(project):

@@ -35,7 +35,8 @@ def run(project, *arguments, stdin=None):
 )
 def test_forms_of_one_file(project, name, content):
     result, report = run(project.write({name: content}), name)
-    assert (result.exit_code, traffic(report), report["notices"]) == (0, COLD_THEN_WARM, [])
+    assert (result.exit_code, traffic(report)) == (0, COLD_THEN_WARM)
+    assert [(n["kind"], n["count"]) for n in report["notices"]] == [("undated", 2)]
 
 
 def test_standard_input(project):
@@ -82,13 +83,6 @@ def test_lines_with_no_time_are_sent_back_to_back(project):
     assert traffic(report) == [*COLD_THEN_WARM, (2000, 0)]
 
 
-def test_a_line_out_of_order_is_pointed_out(project):
-    report = replayed(project, at(600, BODY), at(590, BODY), at(0, BODY))
-    assert report["notices"] == [
-        {"kind": "out_of_order", "count": 1, "file": "log.jsonl", "line": 3}
-    ]
-
-
 @pytest.mark.parametrize(
     ("broken", "message"),
     [
@@ -121,12 +115,17 @@ def test_a_bad_time_is_reported(project, time):
 def test_a_log_without_requests_fails(project, content):
     result = project.write({"log.jsonl": content}).run("replay", "log.jsonl")
     assert result.exit_code == 1
-    assert result.stderr == "error: log.jsonl:1: it holds no request to a chat model\n"
+    assert result.stderr == (
+        "error: log.jsonl:1: it holds no request to a chat model. These formats are read: "
+        "request bodies in JSON or JSON Lines, Batch input with its output, VCR cassettes, HAR, "
+        "OTLP JSON with GenAI or OpenInference attributes, Langfuse exports and LiteLLM's logging "
+        "payload, each gzipped or not\n"
+    )
 
 
 def test_what_is_skipped_is_counted(project):
     gemini = {"model": "gemini-3-pro", "messages": [{"role": "user", "content": "Hi"}]}
-    report = replayed(project, {"level": "info"}, at(0, BODY, status=429), gemini, BODY)
+    report = replayed(project, {"level": "info"}, at(0, BODY, status=429), gemini, at(1, BODY))
     assert (traffic(report), report["problems"]) == ([(0, 2000)], [])
     assert [(n["kind"], n["line"]) for n in report["notices"]] == [
         *(("no_request", 1), ("failed", 2), ("other_vendor", 3))

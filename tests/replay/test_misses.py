@@ -18,8 +18,8 @@ def schema(name):
     return {"response_format": {"type": "json_schema", "json_schema": {"name": name}}}
 
 
-def last_miss(project, *records):
-    return replayed(project, *records)["requests"][-1]["miss"]
+def last_miss(project, *records, options=()):
+    return replayed(project, *records, options=options)["requests"][-1]["miss"]
 
 
 @pytest.mark.parametrize(
@@ -64,13 +64,17 @@ def test_the_first_difference_and_what_it_costs(project):
         "compared_with": {"file": "log.jsonl", "line": 1},
         "path": "messages[0].content",
         "offset": 10,
-        "was": "Time:\\n09:14. Rule 0 is that for a question about a…",
-        "now": "Time:\\n09:15. Rule 0 is that for a question about a…",
+        "was": "09:14",
+        "now": "09:15",
+        "kind": "time",
+        "was_length": 5,
+        "now_length": 5,
     }
 
 
 def test_an_invisible_difference_is_spelled_out(project):
-    miss = last_miss(project, ask(f"Be brief. {LONG}"), ask(f"Be\N{NO-BREAK SPACE}brief. {LONG}"))
+    log = ask(f"Be brief. {LONG}"), ask(f"Be\N{NO-BREAK SPACE}brief. {LONG}")
+    miss = last_miss(project, *log, options=["--excerpts"])
     assert (miss["was"][:9], miss["now"][:12]) == ("Be brief.", "Be\\xa0brief.")
 
 
@@ -122,7 +126,7 @@ def test_an_image_at_another_detail(project):
 
     report = replayed(project, looking("low"), looking("high"))
     assert report["requests"][1]["miss"]["path"] == "messages[1].content[0]"
-    assert [(n["kind"], n["count"]) for n in report["notices"]] == [("unsized", 2)]
+    assert [(n["kind"], n["count"]) for n in report["notices"]] == [("undated", 2), ("unsized", 2)]
 
 
 def test_expiry_says_how_late(project):

@@ -24,7 +24,7 @@ def test_two_files_ask_why_the_second_one_missed(project):
     for name, trace in (("first.json", "ab"), ("second.json", "cd")):
         system = {"role": "developer", "content": f"Trace {trace} {words(1994)}"}
         project.write({name: gpt(system)})
-    result = project.run("replay", "first.json", "second.json", "--price", "4")
+    result = project.run("replay", "first.json", "second.json", "--price", "4", "--excerpts")
     assert result.exit_code == 0
     assert result.stdout.splitlines() == [
         "request        model        input  read  written  outcome",
@@ -33,12 +33,16 @@ def test_two_files_ask_why_the_second_one_missed(project):
         "",
         "input_changed at input[0].content: 1 request, 1,999 tokens sent before and not read",
         "  second.json:1 against first.json:1, character 7: nothing after the difference can be read",  # noqa: E501
+        "  the difference: other text, 2 characters",
+        "  costs 2,299 tokens' worth ($0.0092)",
         "  - Trace ab fare fare fare fare fare fare fare fa…",
         "  + Trace cd fare fare fare fare fare fare fare fa…",
         "",
         "model        key  requests  hit rate  input  read  written  never read   cost  no cache  dollars  no cache",  # noqa: E501
         "gpt-5.6-sol  -           2        0%  4,000     0    4,000       4,000  5,000     4,000  $0.0200   $0.0160",  # noqa: E501
         "",
+        "note: 2 requests with no time, taken as sent back to back, so that nothing expires "
+        "between them (first at first.json:1)",
         "2 requests, hit rate 0%. Input costs 5,000 tokens' worth ($0.0200), "
         "25% more than 4,000 tokens' worth ($0.0160) with no cache.",
     ]
@@ -49,7 +53,7 @@ def test_totals_by_model_and_key(project):
     report = replayed(project, north, south, north, options=["--price", "gpt-5.6-sol=2"])
     assert report["groups"][0] == {
         "model": "gpt-5.6-sol",
-        "key": "north",
+        "key": "#1",
         "requests": 2,
         "hit_rate": 0.5,
         "input_tokens": 4000,
@@ -170,7 +174,7 @@ def test_prompt_text_is_masked_and_escaped(project, format_name):
 
     log = [request("ana"), request("rui"), *[request("rui", "nina.prado@harbour.org/2")] * 20]
     project.write({"log.jsonl": lines(*log, request("ana", None))})
-    shown = project.run("replay", "log.jsonl", "--format", format_name).stdout
+    shown = project.run("replay", "log.jsonl", "--format", format_name, "--excerpts").stdout
     assert [word for word in ("albuquerque", "prado", "harbour.org", "\x1b") if word in shown] == []
     assert ("<script>" in shown) == (format_name != "html")
     assert ("&lt;script&gt;" in shown) == (format_name == "html")

@@ -6,6 +6,7 @@ import gc
 import math
 import re
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -14,15 +15,24 @@ from typing import TYPE_CHECKING
 import click
 
 from prefixlint.cli.prices import price_option
-from prefixlint.cli.shared import PATH, exit_on_failures, print_lines, rulebook, view_format_option
+from prefixlint.cli.shared import (
+    PATH,
+    excerpts_option,
+    exit_on_failures,
+    print_lines,
+    rulebook,
+    view_format_option,
+)
 from prefixlint.project.config import Config, ConfigError, known_model
-from prefixlint.project.discovery import STDIN
+from prefixlint.project.discovery import STDIN, is_root
 from prefixlint.project.workspace import Workspace
-from prefixlint.readers.screening import Kind, kind_of
+from prefixlint.readers.compressed import is_gzipped, suffix_of
+from prefixlint.readers.screening import YAML_SUFFIXES, Kind, is_cassette, kind_of
 
 if TYPE_CHECKING:
     from prefixlint.providers.pricing import Prices
-    from prefixlint.replay.logs import Item
+    from prefixlint.readers.logs.files import Item
+    from prefixlint.replay.wording import Locate
 
 _WORTH_A_PROGRESS_BAR = 2**21  # Bytes.
 
@@ -46,6 +56,7 @@ def _share(_: click.Context, __: click.Parameter, given: str | None) -> float | 
 @click.option("--min-hit-rate", callback=_share, metavar="SHARE", help="Exit with 1 below it.")
 @price_option
 @click.option("--all", "in_full", is_flag=True, help="List every request, cause and key.")
+@excerpts_option
 def command(
     logs: tuple[Path, ...],
     format_name: str,
@@ -53,51 +64,62 @@ def command(
     min_hit_rate: float | None,
     prices: Prices,
     in_full: bool,
+    excerpts: bool,
 ) -> None:
     """Replay logged requests through a simulated cache, and explain each miss.
 
-    LOGS are JSON Lines, Batch or JSON files, folders of them, or - for standard input.
+    LOGS are files, folders of them, or - for standard input: JSON Lines, Batch files, cassettes,
+    HAR, OTLP JSON, and the logs of Langfuse and LiteLLM.
     """
     from prefixlint.project.analysis import catalog_of
-    from prefixlint.replay import json_report, sections, text
+    from prefixlint.replay import json_report, page, sections, text
+    from prefixlint.replay.report import concluded
     from prefixlint.replay.simulation import Simulation
     from prefixlint.replay.summary import Summary
+    from prefixlint.replay.wording import Wording
 
     gc.set_threshold(200_000)  # A log may be endless, so garbage must not wait long.
     files = [file for path in logs for file in _files(path)]
-    config = _configuration(logs[0])
+    config, sources = _surroundings(logs[0])
     simulation = Simulation(
         catalog_of(config), prices, model and known_model(model, config.deployments)
     )
-    finish = cache(simulation.ending)
+    rows = 0 if format_name == "json" else page.ROWS if format_name == "html" else text.ROWS
+    limit = None if in_full and rows else rows
+    summary = Summary(Wording(excerpts, sources), limit)
+    finish = cache(lambda: concluded(summary, simulation.ending(), prices))
     # JSON is printed while the log is read, and a bar would run through it.
-    results = simulation.run(_read(files, quiet=format_name == "json" and sys.stdout.isatty()))
+    items = _read(files, quiet=format_name == "json" and sys.stdout.isatty())
+    results = map(summary.add, simulation.run(items))
     if format_name == "json":
-        print_lines(json_report.replay_json(results, finish))
-    elif format_name == "html":
-        from prefixlint.replay import page
-
-        rows = None if in_full else page.ROWS
-        print_lines([page.replay_page(Summary(results, rows), finish(), rows)])
+        print_lines(json_report.replay_json(results, summary.wording, finish))
     else:
-        rows = None if in_full else text.ROWS
-        print_lines(text.replay_text(Summary(results, rows), finish(), rows))
-    failures = list(sections.problems(finish()))
-    rate = finish().totals.hit_rate
-    if min_hit_rate is not None and rate < min_hit_rate:
-        failures.append(f"the hit rate of {rate:.2%} is under the minimum of {min_hit_rate:.2%}")
+        deque(results, maxlen=0)
+        is_page = format_name == "html"
+        print_lines(
+            [page.replay_page(finish(), limit)] if is_page else text.replay_text(finish(), limit)
+        )
+    failures = list(sections.problems(finish().ending))
+    if min_hit_rate is not None:
+        failures += sections.gate_failures(finish().ending, min_hit_rate)
     exit_on_failures(failures)
 
 
 def _files(path: Path) -> Iterable[Path]:
     if path.is_dir():
-        found = [file for file in path.iterdir() if kind_of(file) is Kind.JSON and file.is_file()]
+        found = [file for file in path.iterdir() if file.is_file() and _is_log(file)]
         if not found:
-            raise ConfigError(f"{path}: no JSON or JSON Lines file in this folder")
+            raise ConfigError(f"{path}: no JSON, JSON Lines, HAR or cassette file in this folder")
         return sorted(found, key=_as_numbered)
     if path != STDIN and not path.exists():
         raise ConfigError(f"{path}: no such file or folder")
     return [path]
+
+
+def _is_log(file: Path) -> bool:
+    if suffix_of(file) in YAML_SUFFIXES:
+        return is_gzipped(file) or is_cassette(file.read_bytes())
+    return kind_of(file) is Kind.JSON
 
 
 def _as_numbered(file: Path) -> list[int | str]:
@@ -105,17 +127,29 @@ def _as_numbered(file: Path) -> list[int | str]:
     return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", file.name))]
 
 
-def _configuration(log: Path) -> Config:
-    """That of the log's project or, since logs often lie elsewhere, the working folder's."""
+def _surroundings(log: Path) -> tuple[Config, Locate | None]:
+    """Those of the log's project or, since logs often lie elsewhere, the working folder's."""
+    from prefixlint.project.tracing.authors import Authors
+
     workspace = Workspace(rulebook())
-    config = workspace.project_of(log).config
-    return config if config.source else workspace.project_of(Path()).config
+    own, here = workspace.project_of(log), workspace.project_of(Path())
+    code = next((project for project in (own, here) if is_root(project.root)), None)
+    locate = Authors(code.files).locate if code else None
+    return (own if own.config.source else here).config, locate
 
 
 def _read(files: list[Path], quiet: bool) -> Iterator[Item]:
-    from prefixlint.replay.logs import read_logs
+    from prefixlint.readers.logs.files import read_logs
+    from prefixlint.readers.logs.ordering import OutOfOrderError
+    from prefixlint.replay.wording import place
 
     size = sum(file.stat().st_size for file in files if file.is_file())
     hidden = quiet or size < _WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
     with click.progressbar(length=size, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
-        yield from read_logs(files, bar.update)
+        try:
+            yield from read_logs(files, bar.update)
+        except OutOfOrderError as error:
+            raise ConfigError(
+                f"{place(error.args[0])} is dated before requests that are already replayed, "
+                "and a pipe cannot be read again; give the log as a file, gzipped or not"
+            ) from error

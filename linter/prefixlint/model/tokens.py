@@ -6,6 +6,7 @@ in C, and a text counts about the same whole or split. The weights are fitted to
 """
 
 from collections.abc import Iterable, Mapping
+from itertools import product
 
 from prefixlint.model.text_cache import TextCache
 
@@ -35,7 +36,6 @@ _SHAPES = _classes(
 _SHAPE_WEIGHTS = (
     *((b" a", 0.99), (b"na", 1.33), (b".a", 0.61), (b"0a", 1.11)),  # Words start.
     *((b" A", 1.15), (b"nA", 1.56), (b".A", 1.8), (b"0A", 1.26), (b"aA", 0.63)),
-    (b"a" * 10, 0.79),  # A long word takes several tokens.
     *((b" 0", 1.03), (b"a.", 0.29), (b"0.", 0.61), (b" .", 1.14), (b".", 0.28)),
     *((b"n ", 0.59), (b"an", 0.71), (b"0n", 0.99)),
 )
@@ -73,6 +73,26 @@ _WEIGHT_OF_FIRST_BYTE = {code: weight for codes, weight in _SCRIPT_WEIGHTS for c
 _ALL_BUT_FIRST_BYTES = bytes(range(0xC2))
 _DIGITS = _classes({"0": b"0123456789"}, otherwise=" ")
 
+_ORDER = b" aA0nx."
+_CODES = bytes(_ORDER.find(shape) for shape in _SHAPES)
+
+
+def _pair_weights() -> bytes:
+    """In hundredths, for a pair of classes that is spelled as one byte."""
+    weights = dict(_SHAPE_WEIGHTS)
+    table = bytearray(256)
+    for (a, first), (b, second) in product(enumerate(_ORDER), repeat=2):
+        weight = weights.get(bytes([first, second]), 0) + weights.get(bytes([second]), 0)
+        table[8 * a + b] = round(100 * weight)
+    return bytes(table)
+
+
+_PAIR_WEIGHTS = _pair_weights()
+_WEIGHTLESS = bytes(pair for pair in range(256) if not _PAIR_WEIGHTS[pair])
+_DIGIT_CODE = _ORDER.find(b"0")
+_LONG_WORD = bytes([_ORDER.find(b"a")]) * 10
+_LONG_WORD_WEIGHT = 0.79  # It takes several tokens.
+
 _estimates = TextCache(lambda text: max(round(_weigh(text)), 1) if text else 0)
 
 
@@ -80,14 +100,26 @@ def estimate_tokens(text: str) -> int:
     return _estimates[text]
 
 
+def estimate_each(texts: Iterable[str]) -> list[int]:
+    """For the many small parts of a text, which are not worth remembering."""
+    return [round(_weigh(text)) for text in texts]
+
+
 def _weigh(text: str) -> float:
     data = text.encode(errors="surrogatepass")
-    shapes = b" " + data.translate(_SHAPES, _CONTINUATIONS)
-    total = sum(shapes.count(shape) * weight for shape, weight in _SHAPE_WEIGHTS)
-    # Digits go in threes, and padding each number makes its last group count too.
-    total += (data.translate(_DIGITS) + b" ").replace(b"0 ", b"000 ").count(b"000")
+    codes = data.translate(_CODES, _CONTINUATIONS)
+    # One shift of a long number pairs each class with the one before it, which at first is a space.
+    number = int.from_bytes(codes)
+    pairs = (number | number >> 5).to_bytes(len(codes))
+    total = sum(pairs.translate(_PAIR_WEIGHTS, _WEIGHTLESS)) / 100
+    total += codes.count(_LONG_WORD) * _LONG_WORD_WEIGHT
+    if _DIGIT_CODE in codes:
+        # Digits go in threes, and padding each number makes its last group count too.
+        digits = data.translate(_DIGITS).strip()
+        total += (digits + b" ").replace(b"0 ", b"000 ").count(b"000")
     sounds = data.translate(_SOUNDS, _CONTINUATIONS)
-    total += sum(sounds.count(sound) * weight for sound, weight in _SOUND_WEIGHTS)
+    for sound, weight in _SOUND_WEIGHTS:
+        total += sounds.count(sound) * weight
     total += len(data.translate(None, _COMMON_LETTERS)) * _RARE_LETTER_WEIGHT
     if not text.isascii():
         first_bytes = data.translate(None, _ALL_BUT_FIRST_BYTES)

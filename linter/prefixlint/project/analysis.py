@@ -17,9 +17,9 @@ from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.readers.files import Files
-from prefixlint.readers.fixtures import read_within_limit
+from prefixlint.readers.fixtures import fixtures_near
 from prefixlint.readers.python.reader import PythonReader
-from prefixlint.readers.screening import Kind, is_relevant, kind_of, may_send_requests
+from prefixlint.readers.screening import Kind, kind_of, may_send_requests
 
 
 def catalog_of(config: Config) -> Catalog:
@@ -38,7 +38,7 @@ class Analysis:
         self._python.forget(path)
 
     def check(self, named: Collection[Path], whole: bool, jobs: int) -> Report:
-        read = [*self._fixtures(named), *self._python.read(named, whole, jobs)]
+        read = [*fixtures_near(self._files, named), *self._python.read(named, whole, jobs)]
         requests = [item for item in read if isinstance(item, Request)]
         groups = judging.groups_of(requests, catalog_of(self._config))
         enables = self._config.enables
@@ -64,18 +64,6 @@ class Analysis:
             shown = {finding.layout for finding in findings}
             layouts = [each for each in layouts if each in shown or judging.paths_of(each) & wanted]
         return Report(findings, (), layouts, coverage_of(layouts), private)
-
-    def _fixtures(self, named: Collection[Path]) -> Iterator[Request | UnreadableError]:
-        folders = {path.parent for path in named if kind_of(path) is Kind.JSON}
-        for path in self._files.listing if folders else ():
-            if kind_of(path) is not Kind.JSON or path.parent not in folders:
-                continue
-            try:
-                if is_relevant(Kind.JSON, self._files.data(path)):
-                    for item in read_within_limit(self._files.source(path)):
-                        yield item if isinstance(item, UnreadableError) else item.request
-            except UnreadableError as error:
-                yield error
 
     def _of_unknown_kind(self, named: Collection[Path]) -> Iterator[UnreadableError]:
         """A template may have any name, but then some code reads it."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.readers.compressed import DAMAGED, GZIP_ERRORS, is_gzipped, unzipped
 from prefixlint.readers.syntax.decoding import decode, source_from_text
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -64,7 +65,10 @@ class Files:
         try:
             with path.open("rb") as file:
                 # Of an oversized file, enough is read to tell whether it matters.
-                return file.read(min(path.stat().st_size, MAX_FILE_BYTES) + 1)
+                data = file.read(min(path.stat().st_size, MAX_FILE_BYTES) + 1)
+            return unzipped(data, MAX_FILE_BYTES + 1) if is_gzipped(path) else data
+        except GZIP_ERRORS as error:
+            raise _unreadable(path, DAMAGED) from error
         except OSError as error:
             raise _unreadable(path, (error.strerror or str(error)).lower()) from error
 

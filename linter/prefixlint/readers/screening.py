@@ -4,6 +4,8 @@ import re
 from enum import Enum
 from pathlib import Path
 
+from prefixlint.readers.compressed import is_gzipped, suffix_of
+
 
 class Kind(Enum):
     PYTHON = "python"
@@ -13,9 +15,10 @@ class Kind(Enum):
 
 _TEMPLATE_SUFFIXES = ".txt .md .j2 .jinja .jinja2 .prompt .prompty .tmpl .tpl .yaml .yml .toml"
 _PYTHON_SUFFIXES = (".py", ".pyw")
+YAML_SUFFIXES = (".yaml", ".yml")
 KINDS = {
     **dict.fromkeys((*_PYTHON_SUFFIXES, ".ipynb"), Kind.PYTHON),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), Kind.JSON),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".har"), Kind.JSON),
     **dict.fromkeys(_TEMPLATE_SUFFIXES.split(), Kind.TEMPLATE),
 }
 
@@ -32,11 +35,18 @@ _LONG_STRING = (
     rb"[=(,+n] ?\s*[rf]{0,2}(?:\"\"\"(?:[^\"]|\"(?!\"\")){400}|'''(?:[^']|'(?!'')){400})"
     rb"|\"[^\"\n]{400}|'[^'\n]{400}|(?:\n[ \t]+f?[\"'][^\n]{40,}+){6}"
 )
+_BODY_IN_A_STRING = rb'\\"(?:messages|input|contents)\\"'
+_LOG_SIGNS = (b'"gen_ai.input.messages"', b'"llm.input_messages.', b'"GENERATION"')
+_MODEL_SIGNS = (b'\\"model\\"', b"/deployments/", b"/model/", b"/models/")
+_CASSETTE = rb"(?m)^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:http_)?interactions:"
 _PLACEHOLDER = rb"\{[{%]|\{[\w.]*[}:!]|\$\{?[a-z_]|%[(s]|<<|\[\[|__[a-z]"
 _PLACEHOLDER_IN_JSON = rb"\{[{%] ?[A-Za-z_]|[{$][A-Za-z_][\w.]*+[}:!\s\\]|%\(\w+\)s"
 
 
 def kind_of(path: Path) -> Kind | None:
+    if is_gzipped(path):  # Only logs and cassettes are read so.
+        kind = KINDS.get(suffix := suffix_of(path))
+        return kind if kind is Kind.JSON or suffix in YAML_SUFFIXES else None
     return KINDS.get(path.suffix.lower()) or (Kind.PYTHON if is_python(path) else None)
 
 
@@ -63,13 +73,24 @@ def may_send_requests(data: bytes) -> bool:
     return is_relevant(Kind.JSON, data) or re.search(_SDK_USE, data) is not None
 
 
+def is_cassette(data: bytes) -> bool:
+    """For YAML: whether it is a cassette that may hold a request to a model."""
+    text = data.replace(b"\0", b"")
+    return re.search(_CASSETTE, text[:1000]) is not None and b"model" in text
+
+
 def is_relevant(kind: Kind, data: bytes) -> bool:
     # UTF-16 spells ASCII with a NUL beside each letter.
     text = data.replace(b"\0", b"")
     if kind is Kind.JSON:
         content = b'"input"' in text or b'"messages"' in text or b'"prompt"' in text
         cached = b'"prompt_cache_' in text or b'"cache_control"' in text
-        return cached or (content and b'"model"' in text)
+        if cached or (content and b'"model"' in text) or any(sign in text for sign in _LOG_SIGNS):
+            return True
+        has_turns = b'"role"' in text or re.search(_BODY_IN_A_STRING, text) is not None
+        return has_turns and any(sign in text for sign in _MODEL_SIGNS)
+    if kind is Kind.TEMPLATE and is_cassette(data):
+        return True
     text = text.lower()
     if kind is Kind.TEMPLATE:
         return b"prompt_cache_" in text or re.search(_PLACEHOLDER, text) is not None

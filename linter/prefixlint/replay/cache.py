@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from prefixlint.model.profile import Caching
 from prefixlint.providers.pricing import write_price
-from prefixlint.providers.retention import SECONDS, can_extend, renewal
-from prefixlint.replay.logs import Origin
+from prefixlint.providers.retention import LONGEST, SECONDS, can_extend, renewal
+from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.prompt import Point, Prompt
 
 _FIRST_SWEEP = 100_000  # Entries.
@@ -38,16 +38,18 @@ class Outcome(NamedTuple):
     first_read: int  # Written tokens that had not been read before.
     cost: float
     passed: Passed | None
+    best_read: int  # If every entry lasted as long as it can.
 
 
 class Cache:
     def __init__(self) -> None:
-        self._entries: dict[bytes, _Entry] = {}
+        self._entries: dict[int, _Entry] = {}
         self._next_sweep = _FIRST_SWEEP
         self.unread_prewarms: dict[Origin, int] = {}  # With their sizes.
 
     def send(self, prompt: Prompt, now: float, origin: Origin) -> Outcome:
         read, found, passed = self._look_up(prompt, now)
+        best_read = max(read, self._best_case(prompt, now)) if passed else read
         first_read = self._read(found, prompt, now) if found else 0
         written = self._write(prompt, read, found, now)
         if prompt.prewarm:
@@ -61,7 +63,7 @@ class Cache:
         model = prompt.model
         surcharge = sum(size * (write_price(model, ttl) - 1) for ttl, size in written.items())
         cost = prompt.tokens - read + read * model.read_price + surcharge
-        return Outcome(read, written, first_read, cost, passed)
+        return Outcome(read, written, first_read, cost, passed, best_read)
 
     def _look_up(self, prompt: Prompt, now: float) -> tuple[int, _Entry | None, Passed | None]:
         passed = None
@@ -76,6 +78,15 @@ class Cache:
             else:
                 passed = passed or Passed(point.tokens, entry.ttl, None)
         return 0, None, passed
+
+    def _best_case(self, prompt: Prompt, now: float) -> int:
+        """Such entries cost nothing to write, so each was last used when its life began."""
+        for point in reversed(prompt.lookups):
+            entry = self._entries.get(point.digest)
+            spare = LONGEST[entry.ttl] - SECONDS[entry.ttl] if entry else 0
+            if entry and spare and now <= entry.expires + spare:
+                return point.tokens
+        return 0
 
     def _read(self, entry: _Entry, prompt: Prompt, now: float) -> int:
         entry.expires = max(entry.expires, now + renewal(prompt.model, entry.ttl))
@@ -93,7 +104,7 @@ class Cache:
 
     def _write(self, prompt: Prompt, read: int, found: _Entry | None, now: float) -> dict[str, int]:
         model = prompt.model
-        billed = model.caching is not Caching.PREFIX and not model.provisioned
+        billed = model.bills_writes
         written: dict[str, int] = {}
         done, shorter = read, None
         for point in prompt.writes:
@@ -113,7 +124,7 @@ class Cache:
         if entry is None or entry.expires < now:
             entry = self._entries[point.digest] = _Entry(now, found.ttl)
         if prompt.model.caching is Caching.PREFIX:  # A longer retention costs nothing there.
-            entry.ttl = max(entry.ttl, point.ttl, key=SECONDS.__getitem__)
+            entry.ttl = max(entry.ttl, point.ttl, key=LONGEST.__getitem__)
         entry.expires = max(entry.expires, now + renewal(prompt.model, entry.ttl))
 
     def _sweep(self, now: float) -> None:

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from prefixlint.model.changes import Kind
 from prefixlint.model.profile import Caching
+from prefixlint.providers.retention import LONGEST, SECONDS
 from prefixlint.providers.reuse import WORTH_REPORTING
+from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.cache import Outcome, Passed
 from prefixlint.replay.differences import Difference, first_difference, shared_tokens
-from prefixlint.replay.logs import Origin
 from prefixlint.replay.prompt import Prompt
 from prefixlint.replay.recent import Sent
 
@@ -23,11 +25,18 @@ class Miss(NamedTuple):
         return self.difference is not None and self.difference.reason == self.reason
 
 
+def read_nearly_all(prompt: Prompt, outcome: Outcome) -> bool:
+    return bool(outcome.read) and prompt.tokens - outcome.read < _slack(prompt)
+
+
+def _slack(prompt: Prompt) -> int:
+    return WORTH_REPORTING + prompt.model.step
+
+
 def explain(prompt: Prompt, outcome: Outcome, closest: Sent | None) -> Miss | None:
     """None for a hit, and for the first request of its kind."""
     read, passed = outcome.read, outcome.passed
-    slack = WORTH_REPORTING + prompt.model.step
-    if read and prompt.tokens - read < slack:
+    if read_nearly_all(prompt, outcome):
         return None
     if passed and (not read or passed.tokens - read >= WORTH_REPORTING):
         return _unusable(passed, read)
@@ -35,12 +44,13 @@ def explain(prompt: Prompt, outcome: Outcome, closest: Sent | None) -> Miss | No
         return None
     earlier = closest.prompt
     shared = shared_tokens(earlier, prompt)
-    if read and shared - read < slack:
+    if read and shared - read < _slack(prompt):
         return None
+    if shared < min(WORTH_REPORTING, prompt.tokens / 2):
+        return None  # Another conversation or application, which happens to share a phrase.
+    if not prompt.model.caches:
+        return Miss("no_cache", "this model has no cache", 0, closest.origin)
     difference = first_difference(earlier, prompt)
-    shares_little = shared < min(WORTH_REPORTING, prompt.tokens / 2)
-    if difference and difference.offset is None and shares_little:
-        return None  # Another application, which happens to share a phrase.
     reason, detail = _cause(prompt, earlier, difference, read, shared)
     return Miss(reason, detail, max(shared - read, 0), closest.origin, difference)
 
@@ -49,16 +59,23 @@ def _unusable(passed: Passed, read: int) -> Miss:
     lost = passed.tokens - read
     if passed.late is None:
         return Miss("ttl_changed", f"a longer ttl cannot build on a {passed.ttl} entry", lost)
-    return Miss("expired", f"the {passed.ttl} entry expired {_duration(passed.late)} earlier", lost)
+    spare = LONGEST[passed.ttl] - SECONDS[passed.ttl]
+    late, life = duration(passed.late), duration(SECONDS[passed.ttl])
+    if passed.late <= spare:
+        detail = f"the {passed.ttl} entry typically lasts {life} idle, and it was {late} longer"
+        return Miss("expired", detail, lost)
+    return Miss("expired", f"the {passed.ttl} entry expired {late} earlier", lost)
 
 
 def _cause(
     prompt: Prompt, earlier: Prompt, difference: Difference | None, read: int, shared: int
 ) -> tuple[str, str]:
     texts = {piece.text for piece in earlier.pieces}
-    uncacheable = sum(piece.tokens for piece in prompt.pieces if not piece.cacheable)
+    uncacheable = sum(piece.tokens for piece in prompt.pieces if not piece.block.cacheable)
     cacheable = prompt.tokens - uncacheable
-    same = sum(piece.tokens for piece in prompt.pieces if piece.cacheable and piece.text in texts)
+    same = sum(
+        piece.tokens for piece in prompt.pieces if piece.block.cacheable and piece.text in texts
+    )
     common = difference.common if difference else min(same, cacheable)
     floor = max(prompt.minimum, prompt.model.step)
     if prompt.tokens < floor:
@@ -87,18 +104,25 @@ def _cause(
 
 
 def _consequence(prompt: Prompt, difference: Difference, read: int) -> str:
+    in_text = difference.offset is not None and not difference.dropped_turns
+    unread = difference.common - read
+    is_long = difference.common >= prompt.minimum and unread >= WORTH_REPORTING
+    if in_text and is_long and prompt.model.caching is not Caching.PREFIX:
+        return "no breakpoint ends the shared text ahead of the difference"
+    return consequence(difference)
+
+
+def consequence(difference: Difference) -> str:
     if difference.dropped_turns:
         return "earlier turns were dropped"
-    if difference.offset is None:
+    if difference.reason == "region_changed":
+        return "each region, resource or host has a cache of its own"
+    if difference.kind is Kind.SETTING:
         return "the cache depends on this setting"
-    unread = difference.common - read
-    needs_breakpoint = prompt.model.caching is not Caching.PREFIX
-    if needs_breakpoint and difference.common >= prompt.minimum and unread >= WORTH_REPORTING:
-        return "no breakpoint ends the shared text ahead of the difference"
     return "nothing after the difference can be read"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
             return f"{seconds / length:,.0f} {unit}"

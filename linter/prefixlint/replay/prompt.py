@@ -1,15 +1,14 @@
 """A laid-out request, reduced to what a cache sees: digests of its prefixes, and their sizes."""
 
-import hashlib
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from prefixlint.model.layout import Block, JsonPath, Layout, Segment, Zone
+from prefixlint.model.layout import Block, JsonPath, Layout, Zone
 from prefixlint.model.patterns import regex
-from prefixlint.model.profile import Caching, Profile, Vendor
-from prefixlint.model.tokens import estimate_tokens
+from prefixlint.model.profile import Caching, Profile
+from prefixlint.model.text_cache import TextCache
+from prefixlint.model.tokens import estimate_each, estimate_tokens
 from prefixlint.model.values import field, string
 from prefixlint.providers import boundaries, invalidation
 from prefixlint.providers.invalidation import Dependency
@@ -18,7 +17,6 @@ from prefixlint.providers.retention import lasting_ttls, retention_of
 
 # Cuts that depend only on the text ahead of them, so that equal prefixes are cut alike.
 _CHUNK = regex(r".{1,192}[^ \n]{0,64}", re.DOTALL)
-_DIGEST_BYTES = 12
 
 
 class Piece(NamedTuple):
@@ -27,28 +25,32 @@ class Piece(NamedTuple):
     opener: str  # What the model sees ahead of the text: the role, if a message starts here.
     text: str
     tokens: int
-    zone: Zone
-    type: str
-    path: JsonPath
-    cacheable: bool
+    block: Block
 
 
 class Point(NamedTuple):
     """A prefix that can be stored or looked for."""
 
-    digest: bytes
+    digest: int
     tokens: int
     ttl: str = ""
 
 
+class Destination(NamedTuple):
+    """Only requests with the same one share a cache."""
+
+    name: str  # Of the model or deployment, as the request has it.
+    region: str = ""
+    test: str = ""
+
+
 @dataclass(slots=True, eq=False)
 class Prompt:
-    name: str  # Of the model or deployment, as the request has it.
+    destination: Destination
     model: Profile
     key: str | None
     minimum: int
     dependencies: tuple[Dependency, ...]
-    first_dependent: int
     pieces: list[Piece]
     tokens: int
     writes: list[Point]  # Shortest first, and none under the minimum. So are the lookups.
@@ -56,103 +58,117 @@ class Prompt:
     marked: int  # The size of the longest prefix that it asks to store, however short.
     prewarm: bool
     sized: bool
+    inherited: int  # How many of its input items the vendor had stored.
+
+    @property
+    def name(self) -> str:
+        return self.destination.name
+
+    def path_of(self, piece: Piece) -> JsonPath:
+        block = piece.block
+        path = (*block.path, "text") if field(block.value, "text") else block.path
+        if not self.inherited or block.turn < 0:
+            return path
+        own_turn = block.turn - self.inherited
+        return ("input", own_turn, *path[2:]) if own_turn >= 0 else ("previous_response_id",)
 
 
-def prompt_of(layout: Layout, model: Profile, name: str, inherited: int) -> Prompt:
-    pieces = list(_pieces(layout, model, inherited))
+def prompt_of(layout: Layout, model: Profile, destination: Destination, inherited: int) -> Prompt:
+    pieces, sized = _pieces(layout, model)
     dependencies = tuple(invalidation.dependencies(layout, model))
-    first_dependent = invalidation.first_dependent(layout, model)
-    settings = repr([dependency.value for dependency in dependencies])
-    stepped = model.caching is Caching.PREFIX
-    ends = _prefixes(name, pieces, settings, first_dependent, chunked=stepped)
+    stepped, minimum = model.caching is Caching.PREFIX, layout.minimum
+    ends = _prefixes(destination, pieces, dependencies, chunked=stepped)
     if stepped:
-        writes = lookups = _steps(ends, model, layout.minimum, retention_of(layout, model))
-        marked = ends[-1].tokens
+        ttl = retention_of(layout, model)
+        writes = lookups = _steps(ends, model, minimum, ttl) if model.caches else []
+        marked = ends[-1][1]
     else:
         asked = [write for write in boundaries.writes(layout) if write.end < len(ends)]
         ttls = lasting_ttls(model, [write.ttl for write in asked])
-        points = [ends[w.end]._replace(ttl=ttl) for w, ttl in zip(asked, ttls, strict=True)]
-        sought = (ends[end] for end in boundaries.lookups(layout) if end < len(ends))
-        writes = [point for point in points if point.tokens >= layout.minimum]
-        lookups = [point for point in sought if point.tokens >= layout.minimum]
+        points = [Point(*ends[write.end], ttl) for write, ttl in zip(asked, ttls, strict=True)]
+        sought = [ends[end] for end in boundaries.lookups(layout) if end < len(ends)]
+        writes = [point for point in points if point.tokens >= minimum]
+        lookups = [Point(digest, tokens) for digest, tokens in sought if tokens >= minimum]
         marked = points[-1].tokens if points else 0
-    body = layout.request.body
     return Prompt(
-        name=name,
+        destination=destination,
         model=model,
-        key=string(body.get(KEY)) if model.vendor is Vendor.OPENAI else None,
-        minimum=layout.minimum,
+        key=string(layout.request.body.get(KEY)) if model.takes_key else None,
+        minimum=minimum,
         dependencies=dependencies,
-        first_dependent=first_dependent,
         pieces=pieces,
-        tokens=sum(piece.tokens for piece in pieces),
+        tokens=sum([piece.tokens for piece in pieces]),
         writes=writes,
         lookups=lookups,
         marked=marked,
         prewarm=layout.prewarms,
-        sized=all(s.sized for s in layout.segments) and not invalidation.has_hosted_tool(layout),
+        sized=sized and not invalidation.has_hosted_tool(layout),
+        inherited=inherited,
     )
 
 
-def _pieces(layout: Layout, model: Profile, inherited: int) -> Iterator[Piece]:
-    last: Block | None = None
+def _pieces(layout: Layout, model: Profile) -> tuple[list[Piece], bool]:
+    """With whether the size of each is known."""
+    pieces, sized, zone, turn = [], True, None, None
     for segment in layout.segments:
-        block = segment.block
-        opens = last is None or (last.zone, last.turn) != (block.zone, block.turn)
-        yield Piece(
-            f"{block.role or block.zone.value}:" if opens else "",
-            segment.text,
-            (segment.tokens if segment.sized else 0) + (_framing(block, model) if opens else 0),
-            block.zone,
-            block.type,
-            _path(segment, inherited),
-            block.cacheable,
-        )
-        last = block
-
-
-def _framing(block: Block, model: Profile) -> int:
-    if block.zone is Zone.TOOLS:
-        return invalidation.TOOL_PREAMBLE_TOKENS[model.vendor]
-    return invalidation.MESSAGE_TOKENS
-
-
-def _path(segment: Segment, inherited: int) -> JsonPath:
-    block = segment.block
-    path = (*block.path, "text") if field(block.value, "text") else block.path
-    if not inherited or block.turn < 0:
-        return path
-    own_turn = block.turn - inherited
-    return ("input", own_turn, *path[2:]) if own_turn >= 0 else ("previous_response_id",)
+        block, opener, tokens = segment.block, "", 0
+        if segment.hole is None or segment.sized:
+            tokens = estimate_tokens(segment.text)
+        else:
+            sized = False
+        if block.turn != turn or block.zone is not zone:
+            zone, turn = block.zone, block.turn
+            opener = block.role or zone.value
+            tokens += model.tool_preamble if zone is Zone.TOOLS else invalidation.MESSAGE_TOKENS
+        pieces.append(Piece(opener, segment.text, tokens, block))
+    return pieces, sized
 
 
 def _prefixes(
-    name: str, pieces: list[Piece], settings: str, first_dependent: int, chunked: bool
-) -> list[Point]:
-    """The empty prefix and the one after each cacheable piece; if `chunked`, finer ones too."""
-    digest = hashlib.sha256(name.encode(errors="surrogatepass"))
-    points, size = [Point(b"", 0)], 0
-    for index, piece in enumerate(pieces):
-        if not piece.cacheable:
+    destination: Destination,
+    pieces: list[Piece],
+    dependencies: tuple[Dependency, ...],
+    chunked: bool,
+) -> list[tuple[int, int]]:
+    """The empty prefix and the one after each cacheable piece; if `chunked`, finer ones too.
+
+    Python's own hash will do for a digest: it has 64 bits, and none outlives the run.
+    """
+    settings: dict[int, str] = {}
+    for number, dependency in enumerate(dependencies):
+        if dependency.value:
+            setting = f"\0{number}\0{dependency.value}"
+            settings[dependency.first] = settings.get(dependency.first, "") + setting
+    digest, size = hash(destination), 0
+    prefixes = [(digest, size)]
+    for index, (opener, text, tokens, block) in enumerate(pieces):
+        if not block.cacheable:
             break
-        opener = f"\0{settings if index == first_dependent else ''}\0{piece.opener}\0"
-        digest.update(opener.encode(errors="surrogatepass"))
-        *inner, last = (_CHUNK.findall(piece.text) if chunked else None) or [piece.text]
-        reached, size = size, size + piece.tokens
-        for chunk in inner:
-            digest.update(chunk.encode(errors="surrogatepass"))
-            reached = min(reached + estimate_tokens(chunk), size)
-            points.append(Point(digest.digest()[:_DIGEST_BYTES], reached))
-        digest.update(last.encode(errors="surrogatepass"))
-        points.append(Point(digest.digest()[:_DIGEST_BYTES], size))
-    return points
+        digest = hash((digest, settings.get(index, ""), opener))
+        inner, last = _chunks[text] if chunked else ((), hash(text))
+        reached, size = size, size + tokens
+        for chunk, chunk_tokens in inner:
+            digest, reached = hash((digest, chunk)), min(reached + chunk_tokens, size)
+            prefixes.append((digest, reached))
+        digest = hash((digest, last))
+        prefixes.append((digest, size))
+    return prefixes
 
 
-def _steps(prefixes: list[Point], model: Profile, minimum: int, ttl: str) -> list[Point]:
+def _cut(text: str) -> tuple[tuple[tuple[int, int], ...], int]:
+    """The hash and size of each chunk but the last, and the hash of that."""
+    *inner, last = _CHUNK.findall(text) or [text]
+    return tuple(zip(map(hash, inner), estimate_each(inner), strict=True)), hash(last)
+
+
+_chunks = TextCache(_cut)
+
+
+def _steps(prefixes: list[tuple[int, int]], model: Profile, minimum: int, ttl: str) -> list[Point]:
     """For each step, the shortest prefix that covers it."""
     steps: list[Point] = []
     reached = minimum - 1
-    for digest, tokens, _ in prefixes:
+    for digest, tokens in prefixes:
         if (covered := tokens - tokens % model.step) > reached:
             steps.append(Point(digest, covered, ttl))
             reached = covered

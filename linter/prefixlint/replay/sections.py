@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from prefixlint.providers.invalidation import REQUESTS_A_MINUTE_PER_KEY
 from prefixlint.providers.usage import Usage
+from prefixlint.readers.logs.streaming import Origin
+from prefixlint.replay.misses import duration
 from prefixlint.replay.notices import Notice
+from prefixlint.replay.report import Replay
 from prefixlint.replay.simulation import Ending, Result
 from prefixlint.replay.summary import Cause
-from prefixlint.replay.totals import Stream, Totals
-from prefixlint.replay.wording import Shown, masked_name, place
-from prefixlint.reports.display import Mask, counted
+from prefixlint.replay.timeline import Fall
+from prefixlint.replay.totals import Rate, Stream, Totals
+from prefixlint.replay.wording import Shown, Wording, masked_name, moment, place
+from prefixlint.reports.display import Mask, counted, locate
 from prefixlint.reports.tables import Table, against, money, percent
 
 _PREDICTED = ("request", "model", ">input", ">read", ">written")
@@ -28,7 +32,9 @@ def disagreement_table(results: list[Result]) -> Table:
 
 def _figures(result: Result, recorded: bool) -> list[str]:
     beside = _counts(result.recorded) if recorded else []
-    return [place(result.origin), masked_name(result.model), *_counts(result.predicted), *beside]
+    ours = _counts(result.predicted)
+    ours[1:] = ours[1:] if result.is_predicted else ["-", "-"]
+    return [place(result.origin), masked_name(result.model), *ours, *beside]
 
 
 def _counts(usage: Usage | None) -> list[str]:
@@ -40,7 +46,9 @@ def _outcome(result: Result, miss: Shown | None) -> str:
         return miss_title(miss)
     if result.prewarm:
         return "prewarm"
-    return "hit" if result.predicted.cached_tokens else "new"
+    if not result.is_predicted:
+        return "not predicted"
+    return "hit" if result.predicted.cached_tokens else "not read" if result.losses else "new"
 
 
 def miss_title(miss: Shown) -> str:
@@ -59,7 +67,51 @@ def cause_example(cause: Cause) -> str:
     return f"{place(cause.first)}{compared}{at}: {miss.detail}"
 
 
-def stream_table(streams: list[Stream]) -> Table:
+def cause_details(cause: Cause, replay: Replay) -> Iterator[str]:
+    if cause.example.change:
+        yield f"the difference: {cause.example.change}"
+    if cause.source:
+        yield f"{cause.source.verb} at {locate(cause.source.span).short()}"
+    if cause.cost >= 1:
+        yield f"costs {_cost(cause.cost, cause.dollars)}{_projected(cause, replay)}"
+
+
+def _projected(cause: Cause, replay: Replay) -> str:
+    if (times := replay.logs_in_30_days) is None:
+        return ""
+    dollars = None if cause.dollars is None else cause.dollars * times
+    return f"; at this log's rate, {_cost(cause.cost * times, dollars)} in 30 days"
+
+
+def fall_lines(fall: Fall, cause: Cause | None) -> Iterator[str]:
+    rate = f"The {'recorded' if fall.is_recorded else 'predicted'} hit rate"
+    back = f", and recovered at {_when(*fall.recovery)}" if fall.recovery else ""
+    size = f"from {percent(fall.before)} to {percent(fall.after)}"
+    yield f"{rate} fell {size} at {_when(fall.origin, fall.time)}{back}."
+    if cause is None:
+        yield (
+            "No miss in the requests accounts for it. Look for new prompts, for what the log "
+            "leaves out, and at the vendor or a gateway."
+        )
+        return
+    what = f" ({cause.example.change})" if cause.example.change else f" ({cause.example.detail})"
+    source = cause.source
+    where = f", {source.verb} at {locate(source.span).short()}" if source else ""
+    yield f"What changed then: {miss_title(cause.example)}{what}{where}."
+
+
+def _when(origin: Origin, time: float | None) -> str:
+    return place(origin) if time is None else f"{moment(time)} ({place(origin)})"
+
+
+def span_of(replay: Replay, start: float | None) -> str:
+    """What a chart covers."""
+    if start is None:
+        return f"{counted(replay.ending.replayed, 'request')} in order"
+    return f"{duration(replay.summary.timeline.seconds)} from {moment(start)}"
+
+
+def stream_table(streams: list[Stream], wording: Wording) -> Table:
     priced = any(stream.totals.dollars is not None for stream in streams)
     headings = ["model", "key", ">requests", ">hit rate", ">input", ">read", ">written"]
     headings += [">never read", ">cost", ">no cache"]
@@ -72,7 +124,7 @@ def stream_table(streams: list[Stream]) -> Table:
         rows.append(
             [
                 masked_name(stream.name),
-                masked_name(stream.key or "-"),
+                wording.key(stream.key) or "-",
                 f"{totals.requests:,}",
                 percent(totals.hit_rate),
                 *(f"{figure:,.0f}" for figure in (*sums, *costs)),
@@ -83,14 +135,40 @@ def stream_table(streams: list[Stream]) -> Table:
 
 
 def verdicts(ending: Ending) -> Iterator[str]:
-    totals = ending.totals
+    totals, recorded, best = ending.totals, ending.recorded, ending.best_case
+    rates = [(totals, "predicted" if recorded.requests else ""), (recorded, "recorded")]
+    shown = " and ".join(_rate(rate, how, ending.replayed) for rate, how in rates if rate.requests)
+    opening = f"{counted(ending.replayed, 'request')}, hit rate {shown or 'not known'}."
+    if not totals.requests:
+        yield opening
+        return
     yield (
-        f"{counted(totals.requests, 'request')}, hit rate {percent(totals.hit_rate)}. Input costs "
+        f"{opening} Input costs "
         f"{_cost(totals.cost, totals.dollars)}, {against(totals.cost, totals.uncached_cost)} "
         f"{_cost(totals.uncached_cost, totals.uncached_dollars)} with no cache."
     )
-    if ending.as_logged:
+    if best:
+        yield (
+            f"At best, if entries last as long as they can: hit rate {percent(best.hit_rate)}, "
+            f"{_cost(best.cost, best.dollars)}."
+        )
+    if ending.as_logged and totals.requests == ending.replayed:
         yield _migration(totals, ending.as_logged)
+
+
+def _rate(rate: Rate, how: str, requests: int) -> str:
+    some = f"on {rate.requests:,} of them" if rate.requests < requests else ""
+    return " ".join(filter(None, (percent(rate.hit_rate), how, some)))
+
+
+def gate_failures(ending: Ending, minimum: float) -> Iterator[str]:
+    if unknown := ending.replayed - ending.gated.requests:
+        yield (
+            f"the hit rate is not known for {counted(unknown, 'request')}: the log has neither "
+            "what a prediction needs nor the recorded usage"
+        )
+    elif (rate := ending.gated.hit_rate) < minimum:
+        yield f"the hit rate of {rate:.2%} is under the minimum of {minimum:.2%}"
 
 
 def _migration(totals: Totals, before: Totals) -> str:
@@ -106,9 +184,10 @@ def _cost(equivalents: float, dollars: float | None) -> str:
     return worth if dollars is None else f"{worth} ({money(dollars)})"
 
 
-def warnings(ending: Ending, most: int | None) -> Iterator[str]:
+def warnings(replay: Replay, most: int | None) -> Iterator[str]:
+    ending = replay.ending
     hot = [
-        f"key `{masked_name(stream.key or '')}` on {masked_name(stream.name)} reaches "
+        f"key `{replay.wording.key(stream.key)}` on {masked_name(stream.name)} reaches "
         f"{stream.peak_per_minute:,} requests a minute; above about {REQUESTS_A_MINUTE_PER_KEY}, "
         "some overflow to other machines and miss, which the prediction leaves out"
         for stream in ending.hot_keys
@@ -132,4 +211,4 @@ def notices(ending: Ending) -> Iterable[str]:
 
 
 def problems(ending: Ending) -> Iterable[str]:
-    return (f"{place(origin)}: {Mask()(cause)}" for origin, cause in ending.problems)
+    return (f"{place(origin)}: {Mask()(cause)}" for origin, cause, _ in ending.problems)

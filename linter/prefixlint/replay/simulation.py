@@ -5,24 +5,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from prefixlint.model.profile import Profile
-from prefixlint.model.request import Route
+from prefixlint.model.request import Caller, Route
 from prefixlint.model.values import string
 from prefixlint.providers.catalog import Catalog, is_other_vendor
 from prefixlint.providers.invalidation import REQUESTS_A_MINUTE_PER_KEY
 from prefixlint.providers.layout import lay_out
 from prefixlint.providers.pricing import Prices
+from prefixlint.providers.scopes import cache_scope
 from prefixlint.providers.usage import Usage
+from prefixlint.readers.logs.files import Item, Logged
+from prefixlint.readers.logs.streaming import Origin, Problem, Skipped
 from prefixlint.replay.cache import Cache, Outcome
-from prefixlint.replay.logs import Item, Logged, Origin, Problem, Skipped
-from prefixlint.replay.misses import Miss, explain
-from prefixlint.replay.notices import Notice
-from prefixlint.replay.prompt import Prompt, prompt_of
-from prefixlint.replay.recent import Recent
+from prefixlint.replay.losses import Losses, explain_despite, is_predictable, that_matter
+from prefixlint.replay.misses import Miss, explain, read_nearly_all
+from prefixlint.replay.notices import OF_LOSS, Notice
+from prefixlint.replay.prompt import Destination, Prompt, prompt_of
+from prefixlint.replay.recent import Recent, signed
 from prefixlint.replay.threads import Resumed, Threads
-from prefixlint.replay.totals import Stream, Totals, summed
+from prefixlint.replay.totals import Rate, Stream, Totals, summed
 
 _TOLERANCE = 0.1  # Of a request's tokens. Sizes are estimates, so shares are compared.
-_CLOCK_SKEW = 60  # Seconds.
 
 
 class Result(NamedTuple):
@@ -35,11 +37,26 @@ class Result(NamedTuple):
     cost: float
     miss: Miss | None
     recorded: Usage | None
+    profile: Profile
+    best_read: int
+    time: float | None
+    test: str
+    callers: tuple[Caller, ...]
+    losses: Losses
+    is_predicted: bool  # If not, only the size in `predicted` means anything.
+
+    @property
+    def lost_cost(self) -> float:
+        """What the tokens that it should have read cost over reading them."""
+        tokens, read, _ = self.predicted
+        price = self.profile.read_price
+        paid = (self.cost - read * price) / (tokens - read) if tokens > read else 1
+        return self.miss.lost_tokens * (paid - price) if self.miss else 0
 
     @property
     def disagrees(self) -> bool:
         ours, theirs = self.predicted, self.recorded
-        if theirs is None:
+        if theirs is None or not self.is_predicted:
             return False
         our_size, their_size = max(ours.input_tokens, 1), max(theirs.input_tokens, 1)
         return any(
@@ -85,6 +102,10 @@ class Ending(NamedTuple):
     unread_prewarms: dict[Origin, int]
     notices: dict[Notice, Tally]
     problems: list[Problem]
+    best_case: Totals | None  # Where entries that last as long as they can would give more.
+    recorded: Rate
+    gated: Rate  # As predicted, but as recorded where the log leaves something out.
+    replayed: int  # With the requests that could not be predicted.
 
     @property
     def hot_keys(self) -> list[Stream]:
@@ -103,6 +124,7 @@ class Simulation:
         self._as_logged = Ledger() if model else None
         self._threads = Threads()
         self._recent = Recent()
+        self._recorded, self._gated, self._replayed = Rate(), Rate(), 0
         self._start: float | None = None
         self._now = 0.0
         self._notices: dict[Notice, Tally] = {}
@@ -115,7 +137,7 @@ class Simulation:
                 self._problems.append(item)
             elif isinstance(item, Skipped):
                 self._note(Notice.NO_REQUEST, item.origin)
-            elif item.envelope.failed:
+            elif item.envelope.reply.failed:
                 self._note(Notice.FAILED, item.origin)
             elif result := self._send(item):
                 yield result
@@ -126,45 +148,103 @@ class Simulation:
         unknown = [_unknown_model(name, tally) for name, tally in self._unknown.items()]
         prewarms = self._ledger.cache.unread_prewarms
         problems = self._problems + unknown
-        return Ending(summed(streams), streams, as_logged, prewarms, self._notices, problems)
+        varies = any(stream.read_at_best for stream in streams)
+        best = summed(stream.at_best(self._prices) for stream in streams) if varies else None
+        return Ending(
+            summed(streams),
+            streams,
+            as_logged,
+            prewarms,
+            self._notices,
+            problems,
+            best,
+            self._recorded,
+            self._gated,
+            self._replayed,
+        )
 
     def _send(self, logged: Logged) -> Result | None:
-        origin = logged.origin
         self._advance(logged)
         resumed = self._threads.resume(logged)
         written_name = string(logged.request.body.get("model"))
-        name, model = written_name, self._catalog.model_of(logged.request)
+        name, model = written_name, self._model_of(logged)
         if self._model:
-            if self._as_logged and model:
-                self._as_logged.send(_prompt(resumed, model, name), self._now, logged)
-            else:
-                self._as_logged = None  # A part of the traffic is no fair comparison.
+            self._send_as_logged(logged, resumed, model, name)
             name = self._model
             model = self._catalog.named(name, logged.request.route is Route.AZURE)
         if model is None:
             if is_other_vendor(written_name):
-                self._note(Notice.OTHER_VENDOR, origin)
+                self._note(Notice.OTHER_VENDOR, logged.origin)
             else:
-                self._unknown.setdefault(written_name, Tally(origin)).count += 1
+                self._unknown.setdefault(written_name, Tally(logged.origin)).count += 1
             return None
-        prompt = _prompt(resumed, model, name)
-        outcome = self._ledger.send(prompt, self._now, logged)
-        if resumed.notice:
-            self._note(resumed.notice, origin)
-        if not prompt.sized:
-            self._note(Notice.UNSIZED, origin)
+        prompt = _prompt(logged, resumed, model, name)
+        # What one model returned says nothing about another.
+        result = self._result(
+            logged, prompt, logged.envelope.usage if name == written_name else None
+        )
+        self._count(result)
+        for notice in _notices(logged, resumed, prompt, result):
+            self._note(notice, logged.origin)
+        return result
+
+    def _model_of(self, logged: Logged) -> Profile | None:
+        """The reply tells which model stands behind a deployment or an alias."""
+        model = self._catalog.model_of(logged.request)
+        if (model is None or model.assumed) and logged.envelope.reply.model:
+            azure = logged.request.route is Route.AZURE
+            return self._catalog.named(logged.envelope.reply.model, azure) or model
+        return model
+
+    def _send_as_logged(
+        self, logged: Logged, resumed: Resumed, model: Profile | None, name: str | None
+    ) -> None:
+        losses = logged.envelope.losses
+        if self._as_logged and model and is_predictable(that_matter(losses, model), model):
+            self._as_logged.send(_prompt(logged, resumed, model, name), self._now, logged)
+        else:
+            self._as_logged = None  # A part of the traffic is no fair comparison.
+
+    def _result(self, logged: Logged, prompt: Prompt, recorded: Usage | None) -> Result:
+        envelope, model = logged.envelope, prompt.model
+        losses = envelope.losses and that_matter(envelope.losses, model)
+        if is_predicted := is_predictable(losses, model):
+            outcome = self._ledger.send(prompt, self._now, logged)
+        else:
+            outcome = Outcome(0, {}, 0, prompt.tokens, None, 0)
+        sent, miss = signed(logged.origin, prompt), None
+        if losses:
+            miss = explain_despite(losses, prompt, outcome, self._recent.closest(sent), recorded)
+        elif not read_nearly_all(prompt, outcome):
+            miss = explain(prompt, outcome, self._recent.closest(sent))
+        self._recent.add(sent, logged.characters)
         return Result(
-            origin,
+            logged.origin,
             prompt.name,
             prompt.key,
             prompt.prewarm,
             Usage(prompt.tokens, outcome.read, sum(outcome.written.values())),
             outcome.written,
             outcome.cost,
-            explain(prompt, outcome, self._recent.add(origin, prompt)),
-            # What one model returned says nothing about another.
-            logged.envelope.usage if name == written_name else None,
+            miss,
+            recorded,
+            model,
+            outcome.best_read,
+            envelope.time,
+            envelope.test,
+            envelope.callers,
+            losses,
+            is_predicted,
         )
+
+    def _count(self, result: Result) -> None:
+        self._replayed += 1
+        if result.recorded:
+            self._recorded.add(result.recorded)
+        if result.losses and result.recorded:
+            self._gated.add(result.recorded)
+        elif result.is_predicted:
+            self._gated.add(result.predicted)
 
     def _advance(self, logged: Logged) -> None:
         """The clock starts at the first dated line, and never runs backwards."""
@@ -172,17 +252,34 @@ class Simulation:
             return
         if self._start is None:
             self._start = time
-        if time - self._start < self._now - _CLOCK_SKEW:
-            self._note(Notice.OUT_OF_ORDER, logged.origin)
         self._now = max(self._now, time - self._start)
 
     def _note(self, notice: Notice, origin: Origin) -> None:
-        self._notices.setdefault(notice, Tally(origin)).count += 1
+        if notice not in self._notices:
+            self._notices[notice] = Tally(origin)
+        self._notices[notice].count += 1
 
 
-def _prompt(resumed: Resumed, model: Profile, name: str | None) -> Prompt:
-    layout = lay_out(resumed.request, model)
-    return prompt_of(layout, model, name or model.name, resumed.inherited)
+def _prompt(logged: Logged, resumed: Resumed, model: Profile, name: str | None) -> Prompt:
+    envelope = logged.envelope
+    region = cache_scope(envelope.url, envelope.region)
+    destination = Destination(name or model.name, region, envelope.test)
+    return prompt_of(lay_out(resumed.request, model), model, destination, resumed.inherited)
+
+
+def _notices(logged: Logged, resumed: Resumed, prompt: Prompt, result: Result) -> Iterator[Notice]:
+    if result.time is None:
+        yield Notice.UNDATED
+    if resumed.notice:
+        yield resumed.notice
+    if not prompt.sized:
+        yield Notice.UNSIZED
+    if logged.envelope.reply.unreadable:
+        yield Notice.UNREAD_REPLY
+    for loss in result.losses:
+        yield OF_LOSS[loss]
+    if not result.is_predicted:
+        yield Notice.UNPREDICTED
 
 
 def _unknown_model(name: str | None, tally: Tally) -> Problem:

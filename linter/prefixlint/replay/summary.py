@@ -1,26 +1,39 @@
-"""What a report for people keeps of a replay, in memory that does not grow with the log."""
+"""What a report keeps of a replay: a few requests, the causes of misses, and the timeline."""
 
-from collections.abc import Iterable, Sized
-from dataclasses import astuple, dataclass
+from collections.abc import Sized
+from dataclasses import astuple, dataclass, field
 from operator import add
 
+from prefixlint.model.changes import Kind, changed_value
 from prefixlint.model.layout import JsonPath
-from prefixlint.replay.logs import Origin
+from prefixlint.model.profile import Profile
+from prefixlint.project.tracing.authors import Trace
+from prefixlint.providers.pricing import Prices
+from prefixlint.readers.logs.streaming import Origin
+from prefixlint.replay.differences import Difference
 from prefixlint.replay.misses import Miss
 from prefixlint.replay.simulation import Result
-from prefixlint.replay.wording import Shown, show_miss
+from prefixlint.replay.timeline import NO_CAUSE, Timeline
+from prefixlint.replay.wording import Shown, Wording, show_miss
 
 _COLUMNS = 120
+_THIRTY_DAYS = 30 * 86_400
+_SHORTEST_PROJECTED = 60  # Seconds. A briefer log has no rate to speak of.
 
 
 @dataclass(slots=True)
 class Cause:
     """The misses with one reason at one place, and the first of them."""
 
+    number: int
     first: Origin
     example: Shown
+    source: Trace | None
     count: int = 0
     lost_tokens: int = 0
+    cost: float = 0
+    dollars: float | None = None
+    by_model: dict[str, tuple[Profile, float]] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -36,46 +49,67 @@ class Column:
 class Summary:
     """`rows` limits each list of requests, and None keeps them all."""
 
-    def __init__(self, results: Iterable[Result], rows: int | None) -> None:
+    def __init__(self, wording: Wording, rows: int | None) -> None:
+        self.wording = wording
         self.requests: list[tuple[Result, Shown | None]] = []
         self.disagreeing: list[Result] = []
-        self.recorded = self.disagreements = 0
+        self.compared = self.disagreements = 0
         self.columns: list[Column] = []
+        self.timeline = Timeline()
         self._rows = rows
         self._per_column = 1
-        self._causes: dict[tuple[str, str, JsonPath], Cause] = {}
-        for result in results:
-            self._add(result)
+        self._causes: dict[tuple[str, str, JsonPath, Kind | None], Cause] = {}
 
-    @property
-    def causes(self) -> list[Cause]:
-        return sorted(self._causes.values(), key=lambda cause: -cause.lost_tokens)
-
-    def _add(self, result: Result) -> None:
-        miss, bare = result.miss, result._replace(miss=None)  # A miss holds whole texts.
+    def add(self, result: Result) -> Result:
+        miss = result.miss
+        self.wording.key(result.key)  # Keys are numbered as they appear.
         if self._has_room(self.requests):
-            self.requests.append((bare, show_miss(miss) if miss else None))
-        if miss:
-            self._blame(result.origin, miss)
-        self.recorded += result.recorded is not None
+            shown = miss and show_miss(miss, self.wording.excerpts)
+            self.requests.append((result._replace(miss=None), shown))  # A miss holds whole texts.
+        self.timeline.add(result, self._blame(result, miss).number if miss else NO_CAUSE)
+        self.compared += result.is_predicted and result.recorded is not None
         if result.disagrees:
             self.disagreements += 1
             if self._has_room(self.disagreeing):
-                self.disagreeing.append(bare)
-        self._chart(result)
+                self.disagreeing.append(result._replace(miss=None))
+        if result.is_predicted:
+            self._chart(result)
+        return result
+
+    def causes(self, prices: Prices) -> list[Cause]:
+        """The dearest first: in money if each has a price, and else in tokens' worth."""
+        causes = list(self._causes.values())
+        for cause in causes:
+            parts = [prices.dollars(n, name, model) for name, (model, n) in cause.by_model.items()]
+            cause.dollars = None if None in parts else sum(filter(None, parts))
+        is_priced = all(cause.dollars is not None for cause in causes)
+        return sorted(
+            causes, key=lambda cause: -((cause.dollars or 0) if is_priced else cause.cost)
+        )
+
+    def logs_in_30_days(self) -> float | None:
+        seconds = self.timeline.seconds
+        return _THIRTY_DAYS / seconds if seconds >= _SHORTEST_PROJECTED else None
 
     def _has_room(self, kept: Sized) -> bool:
         return self._rows is None or len(kept) < self._rows
 
-    def _blame(self, origin: Origin, miss: Miss) -> None:
+    def _blame(self, result: Result, miss: Miss) -> Cause:
         detail = "" if miss.reason == "expired" else miss.detail  # Each is late by its own time.
-        path = miss.difference.path if miss.difference else ()
         # A lost history parts at a later turn each time, and is still one cause.
-        key = miss.reason, detail, path if miss.blames_difference else ()
-        if key not in self._causes:
-            self._causes[key] = Cause(origin, show_miss(miss))
-        self._causes[key].count += 1
-        self._causes[key].lost_tokens += miss.lost_tokens
+        difference = miss.difference if miss.blames_difference else None
+        key = miss.reason, detail, difference.path if difference else (), _kind(difference)
+        if (cause := self._causes.get(key)) is None:
+            shown = show_miss(miss, self.wording.excerpts)
+            source = self.wording.source(miss, result.callers)
+            cause = self._causes[key] = Cause(len(self._causes), result.origin, shown, source)
+        cost = result.lost_cost
+        cause.count += 1
+        cause.lost_tokens += miss.lost_tokens
+        cause.cost += cost
+        _, so_far = cause.by_model.get(result.model, (None, 0))
+        cause.by_model[result.model] = result.profile, so_far + cost
+        return cause
 
     def _chart(self, result: Result) -> None:
         columns = self.columns
@@ -90,3 +124,11 @@ class Summary:
         column.tokens += result.predicted.input_tokens
         column.read += result.predicted.cached_tokens
         column.written += result.predicted.cache_write_tokens or 0
+
+
+def _kind(difference: Difference | None) -> Kind | None:
+    """Enough to tell a clock from an id in the same message."""
+    if difference is None or difference.kind or difference.offset is None:
+        return difference and difference.kind
+    value = changed_value(difference.was, difference.now, difference.offset)
+    return value and (Kind.TIME if value.kind is Kind.TIME else Kind.ID)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from prefixlint.model.request import STORED_TURN_KEYS, Api, Request
-from prefixlint.model.source import Place, Span, UnreadableError
+from prefixlint.model.source import Place, UnreadableError
 from prefixlint.model.values import Fields, Items, Value, field, plain, string, text_of
 from prefixlint.providers.layout import members_of
 from prefixlint.providers.parameters import KEY
-from prefixlint.readers.syntax.json_places import JsonPlace
+from prefixlint.readers.logs.files import Logged
+from prefixlint.readers.syntax.data_places import Nowhere
 from prefixlint.readers.syntax.json_values import to_value
 from prefixlint.replay.bounded import Bounded
-from prefixlint.replay.logs import Logged
 from prefixlint.replay.notices import Notice
 
 _REMEMBERED_BYTES = 60_000_000
@@ -40,11 +40,11 @@ class Threads:
         body = request.body
         previous = string(body.get("previous_response_id"))
         conversation = string(field(body, "conversation", "id") or body.get("conversation"))
-        unnamed = ("latest", string(body.get("model")), string(body.get(KEY)))
+        unnamed = ("latest", request.test, string(body.get("model")), string(body.get(KEY)))
         earlier, notice = self._earlier(previous, conversation, unnamed, body.place)
         own = members_of(body.get("input"))
         if conversation or plain(body.get("store")) is not False:
-            response_id = logged.envelope.response_id
+            response_id = logged.envelope.reply.id
             name = ("response", response_id) if response_id else unnamed
             turns = (*earlier, *own, *_reply(logged))
             size = _BYTES_PER_CHARACTER * logged.characters + _BYTES_PER_TURN * (len(own) + 1)
@@ -76,9 +76,9 @@ class Threads:
 
 def _reply(logged: Logged) -> Turns:
     place = logged.request.place
-    if isinstance(logged.envelope.output, list):
+    if isinstance(output := logged.envelope.reply.output, list):
         with suppress(UnreadableError):
-            return members_of(to_value(logged.envelope.output, JsonPlace(Span(place.source, 0, 0))))
+            return members_of(to_value(output, Nowhere(logged.origin.path)))
     return (_stand_in("reply", place),)
 
 

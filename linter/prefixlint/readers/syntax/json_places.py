@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place, Source, Span
+from prefixlint.readers.syntax.data_places import DataPlace
 from prefixlint.readers.syntax.offsets import match_end
 
 _SEPARATORS = regex(r"[\s,:]*")
@@ -15,7 +16,7 @@ _DECODER = json.JSONDecoder()
 Member: TypeAlias = tuple[Span, Span]
 
 
-class JsonPlace(Place):
+class JsonPlace(DataPlace):
     """A value, by its step from its parent. Each container is scanned once, when first asked."""
 
     __slots__ = ("_members", "_parent", "_step")
@@ -28,6 +29,12 @@ class JsonPlace(Place):
 
     def span(self) -> Span:
         return self._member()[1]
+
+    def child(self, step: str | int) -> "JsonPlace":
+        return JsonPlace(self, step)
+
+    def key(self) -> Place:
+        return JsonKeyPlace(self)
 
     def key_span(self) -> Span:
         return self._member()[0]

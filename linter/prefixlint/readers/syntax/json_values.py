@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from prefixlint.model.patterns import regex
-from prefixlint.model.source import Quoted, Source, Span, UnreadableError
+from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.model.values import Const, Fields, Items, Value, text_of
-from prefixlint.readers.syntax.json_places import JsonKeyPlace, JsonPlace
+from prefixlint.readers.compressed import suffix_of
+from prefixlint.readers.syntax.data_places import DataPlace
+from prefixlint.readers.syntax.json_places import JsonPlace
 
 MAX_DEPTH = 200
-_TOO_DEEP = f"JSON nested more than {MAX_DEPTH} levels deep"
+TOO_DEEP = f"JSON nested more than {MAX_DEPTH} levels deep"
 LINE_SUFFIXES = frozenset({".jsonl", ".ndjson"})
 
 _DECODER = json.JSONDecoder()
@@ -27,7 +29,7 @@ class Document(NamedTuple):
 def documents(source: Source) -> Iterator[Document | UnreadableError]:
     """Each top-level value. After a broken line of JSON Lines, reading goes on with the next."""
     text, position = source.text, 0
-    by_line = source.path.suffix.lower() in LINE_SUFFIXES
+    by_line = suffix_of(source.path) in LINE_SUFFIXES
     while found := _NEXT_VALUE.search(text, position):
         start = found.start()
         line_end = text.find("\n", start)
@@ -53,26 +55,26 @@ def _unreadable(error: Exception, source: Source, origin: int, start: int) -> Un
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         cause = f"invalid JSON: {problem[0].lower()}{problem[1:]}"
     elif isinstance(error, RecursionError):
-        cause = _TOO_DEEP
+        cause = TOO_DEEP
     else:
         cause = "invalid JSON: a number is too long"
     return UnreadableError(cause, Span(source, start, min(start + 1, len(source.text))))
 
 
-def to_value(data: object, place: JsonPlace, depth: int = 0) -> Value:
+def to_value(data: object, place: DataPlace, depth: int = 0) -> Value:
     if isinstance(data, str):
-        return text_of(data, Quoted(place, data))
+        return text_of(data, place.of_text(data))
     if depth > MAX_DEPTH:
-        raise UnreadableError(_TOO_DEEP, place.span())
+        raise UnreadableError(TOO_DEEP, place.span())
     if isinstance(data, dict):
         fields = Fields({}, {}, place)
         for key, entry in data.items():
-            inner = JsonPlace(place, key)
+            inner = place.child(key)
             fields.entries[key] = to_value(entry, inner, depth + 1)
-            fields.keys[key] = JsonKeyPlace(inner)
+            fields.keys[key] = inner.key()
         return fields
     if isinstance(data, list):
-        items = (to_value(item, JsonPlace(place, i), depth + 1) for i, item in enumerate(data))
+        items = (to_value(item, place.child(i), depth + 1) for i, item in enumerate(data))
         return Items(tuple(items), place)
     assert data is None or isinstance(data, bool | int | float)
     return Const(data, place)

@@ -20,23 +20,25 @@ from prefixlint.readers.syntax.offsets import unreadable_at
 
 def read_yaml(source: Source) -> Value:
     """The file's document, or a list of them if it has several."""
+    documents = tuple(map(_YamlValues(source).of, yaml_roots(source)))
+    whole = Span(source, 0, len(source.text))
+    if len(documents) > 1:
+        return Items(documents, whole)
+    return documents[0] if documents else Const(None, whole)
+
+
+def yaml_roots(source: Source) -> list[yaml.Node]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         yaml.reader.Reader(source.text)  # Unlike libyaml, it places bad characters in code points.
         _check_yaml_size(source, loader)
-        roots = list(yaml.compose_all(source.text, loader))
+        return list(yaml.compose_all(source.text, loader))
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         offset = error.problem_mark.index if error.problem_mark else 0
         raise unreadable_at(source, f"invalid YAML: {cause}", offset) from error
     except yaml.reader.ReaderError as error:
         raise unreadable_at(source, f"invalid YAML: {error.reason}", error.position) from error
-    values = _YamlValues(source)
-    documents = tuple(map(values.of, roots))
-    whole = Span(source, 0, len(source.text))
-    if len(documents) > 1:
-        return Items(documents, whole)
-    return documents[0] if documents else Const(None, whole)
 
 
 class _Extent(NamedTuple):
@@ -96,7 +98,7 @@ class _YamlValues:
         return self._shared[node]
 
     def _read(self, node: yaml.Node) -> Value:
-        place = self._place(node)
+        place = node_place(self._source, node)
         if isinstance(node, yaml.SequenceNode):
             return Items(tuple(map(self.of, node.value)), place)
         if not isinstance(node, yaml.ScalarNode):
@@ -118,11 +120,12 @@ class _YamlValues:
         for key, value in node.value:
             if key.tag != _YAML_TAG + "merge" and isinstance(key.value, str):
                 fields.entries[key.value] = self.of(value)
-                fields.keys[key.value] = self._place(key)
+                fields.keys[key.value] = node_place(self._source, key)
         return fields
 
-    def _place(self, node: yaml.Node) -> Span:
-        text, start, end = self._source.text, node.start_mark.index, node.end_mark.index
-        if isinstance(node.value, str) and (ahead := _ANCHOR_AND_TAG.match(text, start, end)):
-            start = ahead.end()
-        return Span(self._source, start, start + len(text[start:end].rstrip(" \t\n")))
+
+def node_place(source: Source, node: yaml.Node) -> Span:
+    text, start, end = source.text, node.start_mark.index, node.end_mark.index
+    if isinstance(node.value, str) and (ahead := _ANCHOR_AND_TAG.match(text, start, end)):
+        start = ahead.end()
+    return Span(source, start, start + len(text[start:end].rstrip(" \t\n")))

@@ -1,0 +1,1 @@
+"""Finds the requests in logs, cassettes, traces and fixtures."""

@@ -1,0 +1,78 @@
+"""Tells a request body from other data, and makes a request of it."""
+
+from prefixlint.model.request import Api, Request, Route
+from prefixlint.model.values import Fields, Items, Run, Unknown, field, string
+from prefixlint.providers.catalog import is_other_vendor, profile_of
+from prefixlint.readers.logs.entries import Envelope, Loss
+from prefixlint.readers.logs.nodes import Json
+from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, route_of_url
+
+_OTHER_ENDPOINTS = ("/embeddings", "/moderations", "/count_tokens", "/input_tokens")
+
+
+def request_of(body: Fields, envelope: Envelope) -> Request:
+    is_chat = envelope.translated and "messages" in body.entries and "system" not in body.entries
+    api = api_of_url(envelope.url) or (Api.CHAT if is_chat else api_of_body(body))
+    route = route_of_url(envelope.url)
+    if route is Route.VENDOR:
+        route = Route.GATEWAY if envelope.translated else route_of_model(body, api)
+    if envelope.losses:
+        body.rest = Run(Unknown(body.place), (), body.place)
+    if Loss.INSTRUCTIONS in envelope.losses:
+        _drop_possible_instructions(body)
+    return Request(
+        api,
+        body,
+        body.place,
+        route=route,
+        recorded=True,
+        logged=envelope.is_traffic,
+        whole=not envelope.losses,
+        callers=envelope.callers,
+        test=envelope.test,
+    )
+
+
+def _drop_possible_instructions(body: Fields) -> None:
+    """Where they would go last, nothing is known of the system message that stands for them."""
+    model = profile_of(string(body.get("model")) or "")
+    key = "messages" if "messages" in body.entries else "input"
+    turns = body.get(key)
+    if not (model and model.instructions_last and isinstance(turns, Items) and turns.items):
+        return
+    if string(field(turns.items[0], "role")) == "system":
+        body.entries[key] = Items(turns.items[1:], turns.place)
+
+
+def is_request(data: Json, url: str, model: object) -> bool:
+    """`model` is the body's own, or else the one that its log names."""
+    if "object" in data or "choices" in data or url.partition("?")[0].endswith(_OTHER_ENDPOINTS):
+        return False
+    content = content_of(data)
+    if isinstance(content, list) and any(map(_is_turn, content)):
+        return isinstance(model, str) or _is_cached(data) or api_of_url(url) is not None
+    cached = _is_cached(data)
+    if content is None:
+        continued = any(key in data for key in ("instructions", "previous_response_id"))
+        stored = isinstance(data.get("prompt"), dict) and (cached or isinstance(model, str))
+        return stored or (isinstance(model, str) and (cached or continued) and _is_model(model))
+    if "messages" in data and content != []:
+        return False
+    hinted = cached or "instructions" in data or "tools" in data or api_of_url(url) is not None
+    return cached or (isinstance(model, str) and (hinted or _is_model(model)))
+
+
+def content_of(data: Json) -> object:
+    return data.get("messages", data.get("input"))
+
+
+def _is_cached(data: Json) -> bool:
+    return any(key.startswith("prompt_cache_") for key in data)
+
+
+def _is_turn(item: object) -> bool:
+    return isinstance(item, dict) and ("role" in item or "call_id" in item)
+
+
+def _is_model(name: str) -> bool:
+    return "embed" not in name and (profile_of(name) is not None or is_other_vendor(name))

@@ -1,0 +1,154 @@
+"""The requests of several logs, in the order that they were sent."""
+
+import marshal
+import math
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from prefixlint.model.request import Request
+from prefixlint.model.source import UnreadableError
+from prefixlint.model.values import Fields, Items, Value
+from prefixlint.readers.logs import ordering
+from prefixlint.readers.logs.batches import Answers, with_reply
+from prefixlint.readers.logs.bodies import request_of
+from prefixlint.readers.logs.entries import Envelope
+from prefixlint.readers.logs.nodes import Json, Node
+from prefixlint.readers.logs.recognition import found_in
+from prefixlint.readers.logs.streaming import (
+    STDIN,
+    Answered,
+    Line,
+    Origin,
+    Problem,
+    Progress,
+    Raw,
+    Skipped,
+    lines_of,
+    stream,
+)
+from prefixlint.readers.syntax.data_places import Nowhere
+from prefixlint.readers.syntax.json_values import TOO_DEEP, to_value
+
+_NOWHERE = Nowhere(Path())
+_SHARED_BYTES = 12_000_000
+_BYTES_PER_MEMBER = 500
+
+
+class Logged(NamedTuple):
+    """The request's values have no places."""
+
+    origin: Origin
+    request: Request
+    envelope: Envelope
+    characters: int
+
+
+Item = Logged | Problem | Skipped
+
+
+class _Survey(NamedTuple):
+    """What a first reading of a file shows."""
+
+    times: "array[float]"
+    batch_ids: dict[int, str]  # By the number of the entry.
+
+
+def read_logs(paths: Sequence[Path], progress: Progress = int) -> Iterator[Item]:
+    """It raises `ordering.OutOfOrderError` for a pipe that cannot be sorted."""
+    answers = Answers()
+    surveys = [_survey(path, answers) for path in paths]
+    logs, starts, end = [], [], -math.inf
+    for path, survey in zip(paths, surveys, strict=True):
+        lines = stream(path, progress)
+        if survey is None:
+            logs.append(ordering.sorted_nearby(_answered_from(answers, lines), end))
+            starts.append(-math.inf)
+            continue
+        if survey.batch_ids:
+            lines = _answered(survey, answers, lines)
+        # A log with no times follows the one before it.
+        times = ordering.filled_in(survey.times, end)
+        logs.append(ordering.sorted_by(times, lines))
+        starts.append(min(times))
+        end = max(times)
+    yield from _items(ordering.merged(logs, starts))
+    yield from answers.left_over()
+
+
+def read_entries(entries: Iterable[object], path: Path) -> Iterator[Item]:
+    """For the lines of a log that are in memory. They keep their order."""
+    for number, entry in enumerate(entries, 1):
+        origin = Origin(path, number)
+        lines = list(lines_of(found_in(Node(entry, Nowhere(path))), origin, len(repr(entry))))
+        yield from _items(lines or [Skipped(origin)])
+
+
+def _survey(path: Path, answers: Answers) -> _Survey | None:
+    if path == STDIN or not path.is_file():  # A pipe cannot be read twice.
+        return None
+    survey = _Survey(array("d"), {})
+    for number, line in enumerate(stream(path, int)):
+        survey.times.append(ordering.time_of(line))
+        if isinstance(line, Answered):
+            answers.add(line)
+        elif isinstance(line, Raw) and line.envelope.batch_id:
+            survey.batch_ids[number] = line.envelope.batch_id
+    return survey
+
+
+def _answered(survey: _Survey, answers: Answers, lines: Iterator[Line]) -> Iterator[Line]:
+    """The survey gets the replies' times at once, and the lines their replies as they come."""
+    replies = {number: answers.take(name) for number, name in survey.batch_ids.items()}
+    for number, reply in replies.items():
+        if reply and reply.time is not None and math.isnan(survey.times[number]):
+            survey.times[number] = reply.time
+    return (with_reply(line, replies.get(number)) for number, line in enumerate(lines))
+
+
+def _answered_from(answers: Answers, lines: Iterator[Line]) -> Iterator[Line]:
+    for line in lines:
+        if isinstance(line, Answered):
+            answers.add(line)
+        yield with_reply(line, answers.take(line.envelope.batch_id)) if type(line) is Raw else line
+
+
+def _items(lines: Iterable[Line]) -> Iterator[Item]:
+    values = _SharedValues()
+    for line in lines:
+        if isinstance(line, Raw):
+            try:
+                request = request_of(values.body(line.body), line.envelope)
+            except (UnreadableError, ValueError):
+                yield Problem(line.origin, TOO_DEEP)
+            else:
+                yield Logged(line.origin, request, line.envelope, line.characters)
+        elif not isinstance(line, Answered):
+            yield line
+
+
+class _SharedValues:
+    """Requests repeat their messages and tools, so each is turned into values only once."""
+
+    def __init__(self) -> None:
+        self._known: dict[bytes, Value] = {}
+        self._size = 0
+
+    def body(self, data: Json) -> Fields:
+        if self._size > _SHARED_BYTES:
+            self._known, self._size = {}, 0
+        entries = {
+            key: Items(tuple(map(self._member, value)), _NOWHERE)
+            if isinstance(value, list)
+            else to_value(value, _NOWHERE, 1)
+            for key, value in data.items()
+        }
+        return Fields(entries, dict.fromkeys(entries, _NOWHERE), _NOWHERE)
+
+    def _member(self, data: Any) -> Value:
+        spelling = marshal.dumps(data, 2)  # Later versions depend on which objects are shared.
+        if (value := self._known.get(spelling)) is None:
+            value = self._known[spelling] = to_value(data, _NOWHERE, 2)
+            self._size += len(spelling) + _BYTES_PER_MEMBER
+        return value

@@ -1,0 +1,1 @@
+"""One reader for each format. `recognition.py` picks among them by shape."""

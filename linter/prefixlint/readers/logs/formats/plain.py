@@ -1,0 +1,107 @@
+"""A request body, bare or wrapped in what an application or `prefixlint record` logs with it."""
+
+from collections.abc import Iterator
+
+from prefixlint.model.request import Caller
+from prefixlint.providers.scopes import model_in_url
+from prefixlint.readers.logs.beside import fields_beside, unread_part
+from prefixlint.readers.logs.bodies import is_request
+from prefixlint.readers.logs.entries import Entry, Envelope, Flaw, Found, Reply
+from prefixlint.readers.logs.nodes import Json, Node, listing, mapping, opens_json, text
+from prefixlint.readers.logs.replies import is_failure, number, read_reply, usage_of
+from prefixlint.readers.logs.times import time_in
+from prefixlint.readers.shapes import api_of_url
+
+RECORDING_VERSION = 1
+_BODIES = ("body", "request", "request_body", "requestBody", "params", "kwargs", "payload")
+_WRAPPERS = (*_BODIES, "json", "requests")
+_REPLIES = ("response", "response_body", "responseBody")
+_STATUSES = ("status", "status_code", "statusCode", "http_status")
+_URLS = ("url", "uri", "endpoint")
+_MAX_WRAPPING = 5
+
+
+def read(node: Node, around: tuple[Node, ...] = ()) -> Iterator[Found]:
+    data: Json = node.data
+    if (number(data.get("prefixlint")) or 0) > RECORDING_VERSION:
+        yield Flaw("it was written by a newer prefixlint", node.place, broken=True)
+        return
+    holders = [*(outer.data for outer in around), data]
+    url = text(_first(holders[::-1], _URLS))
+    model = data.get("model") or _model_around(holders, url, is_flat=not around)
+    # Beside a wrapped body, `input` or `prompt` only repeats a part of it.
+    wraps = not data.keys().isdisjoint(_WRAPPERS) and len(around) < _MAX_WRAPPING
+    inner = list(_wrapped(node, around, url)) if wraps else []
+    if not inner and is_request(data, url, model):
+        yield from _entry(node, around, url, model)
+    yield from inner
+
+
+def _wrapped(node: Node, around: tuple[Node, ...], url: str) -> Iterator[Found]:
+    for key in (key for key in _WRAPPERS if key in node.data):
+        inner = node.at(key).decoded()
+        if isinstance(inner.data, dict):
+            yield from read(inner, (*around, node))
+        elif opens_json(inner.data) and (api_of_url(url) or '"model"' in inner.data):
+            yield Flaw(f"`{key}` holds JSON that is invalid or cut short", inner.place, broken=True)
+        for member in inner.members():
+            if isinstance(member.data, dict):
+                yield from read(member)
+
+
+def _first(holders: list[Json], keys: tuple[str, ...]) -> object:
+    for holder in holders:
+        for key in keys:
+            if (value := holder.get(key)) is not None:
+                return value
+    return None
+
+
+def _model_around(holders: list[Json], url: str, is_flat: bool) -> object:
+    if is_flat and holders[-1].keys().isdisjoint(("messages", "input")):
+        return None
+    named = model_in_url(url) or _first(holders, ("model", "model_name", "modelId"))
+    return named or _reply(holders).model or None
+
+
+def _entry(body: Node, around: tuple[Node, ...], url: str, model: object) -> Iterator[Found]:
+    holders = [node.data for node in (*around, body)]
+    line = holders[0]
+    beside = fields_beside(body, around)
+    if model and not body.data.get("model"):
+        beside["model"] = body.rebuilt(model)
+    reply = _reply(holders)
+    time, bad_key = time_in([*holders, mapping(line.get("metadata")) if around else {}])
+    if bad_key:
+        yield Flaw(f"`{bad_key}` is neither a Unix time nor an ISO 8601 date", body.place)
+    is_traffic = time is not None or bad_key is not None or "usage" in line
+    envelope = Envelope(
+        reply.time if time is None else time,
+        url,
+        reply,
+        region=text(line.get("region")),
+        test=text(line.get("test")),
+        callers=_callers(line.get("caller")),
+        batch_id=text(line.get("custom_id")),
+        is_traffic=is_traffic or not line.keys().isdisjoint(_REPLIES),
+    )
+    entry = Entry(body, beside, envelope)
+    yield entry._replace(unread=unread_part(body, around, entry.data))
+
+
+def _reply(holders: list[Json]) -> Reply:
+    content = _first(holders, _REPLIES)
+    outer = mapping(content)
+    reply = read_reply(outer.get("body") or content, _first([outer], _STATUSES))
+    usage = usage_of(_first(holders, ("usage",))) or reply.usage
+    failed = is_failure(_first(holders, _STATUSES)) or bool(holders[0].get("error") and not usage)
+    return reply._replace(usage=usage, failed=reply.failed or failed) if usage or failed else reply
+
+
+def _callers(written: object) -> tuple[Caller, ...]:
+    frames = map(mapping, listing(written))
+    return tuple(
+        Caller(frame["file"], line)
+        for frame in frames
+        if text(frame.get("file")) and (line := number(frame.get("line")))
+    )
