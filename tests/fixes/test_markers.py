@@ -114,7 +114,8 @@ def ask(q):
     turns = [HEAD, {{"role": "user", "content": q}}]
     client.chat.completions.create(model="gpt-5.6-sol", messages=turns)
 def other(q):
-    litellm.completion(model="gpt-5.6-sol", messages=[HEAD, {{"role": "user", "content": q}}])
+    turns = [HEAD, {{"role": "user", "content": q}}]
+    litellm.completion(model="claude-sonnet-4-6", messages=turns)
 """
     fixer.write(app).declines(RULE)
 

@@ -75,7 +75,7 @@ def compare(project):
         # An agent that is a global is also checked where it is made.
         [layout] = [each for each in layouts_of(project.root) if not _is_definition(each)]
         api, body = sent[-1]
-        assert translated or layout.request.api.value == api
+        assert translated or layout.request.api.name == api
         assert re.split("[:/]", layout.model.name)[-1] == body["model"]
         assert [tool.name for tool in layout.tools] == _tool_names(body)
         text = rendered(body, tools=False)

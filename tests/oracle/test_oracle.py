@@ -99,7 +99,7 @@ def test_what_is_called_constant_is_what_was_sent(name, layout_of, processes):
     layout = layout_of(name)
     claimed = {key: plain(layout.request.body.get(key)) for key in PARAMETERS}
     for api, body in (sent for process in processes for sent in process[name]):
-        assert layout.request.api.value == api
+        assert layout.request.api.name == api
         assert claimed == {key: body.get(key) for key in PARAMETERS}
         filled(layout, (api, body))
 

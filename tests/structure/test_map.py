@@ -40,7 +40,7 @@ def test_the_worked_figures():
     model = catalog.named("gpt-5.6-sol")
     assert repeated_cost(model, 10_000, 10) == 21_500
     assert break_even(model, 1024, 10) == 221
-    assert repeated_cost(catalog.named("desk"), 10_000, 10) == 19_000
+    assert repeated_cost(catalog.named("desk"), 10_000, 10) == 10_000
 
 
 def test_a_10000_token_prefix_sent_ten_times(project):

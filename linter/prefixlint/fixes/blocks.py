@@ -11,27 +11,23 @@ from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Api, Site
 from prefixlint.providers.boundaries import effective_markers, marker_slots
-from prefixlint.providers.markers import native_key, text_type
-
-_LONG_TTLS = ("1h", "12h")
-_ROLES = {
-    Api.CHAT: ("system", "developer", "user", "assistant", "tool"),
-    Api.ANTHROPIC: ("system", "user", "assistant"),
-}
 
 
 def takes_marked_text(api: Api, role: str) -> bool:
-    return role in _ROLES.get(api, ("system", "developer", "user"))
+    return role in api.marked_roles
 
 
 def text_block(api: Api, written: str, marker: Mapping[str, Data] | None = None) -> Data:
-    return {"type": text_type(api), "text": Written(written), **(marker or {})}
+    return {"type": api.text_type, "text": Written(written), **(marker or {})}
 
 
 def new_marker(layout: Layout, end: int, added_tokens: int = 0) -> dict[str, Data] | None:
     """A marker for after `end` segments. None if it might be refused, or would cache nothing."""
     api, model, markers = layout.request.api, layout.certain_model, effective_markers(layout)
-    takes_one = api is Api.ANTHROPIC or (
+    kind = api.marking
+    if kind is None or kind.standalone:
+        return None
+    takes_one = not api.lent or (
         model is not None and model.caching is Caching.BREAKPOINTS and not model.provisioned
     )
     if layout.request.site is not Site.CALL or not takes_one:
@@ -39,12 +35,12 @@ def new_marker(layout: Layout, end: int, added_tokens: int = 0) -> dict[str, Dat
     reaches = stable_tokens(layout.segments[:end]) + added_tokens >= layout.minimum
     if not reaches or len(markers) >= marker_slots(layout):
         return None
-    marker = {"type": "ephemeral"} if api is Api.ANTHROPIC else {"mode": "explicit"}
+    marker = dict(kind.plain)
     # A prefix has to last as long as any that extends it.
     for later in markers:
-        if later.end >= end and later.ttl in _LONG_TTLS:
-            marker["ttl"] = later.ttl
-    return {native_key(api): marker}
+        if later.end >= end and later.ttl == kind.long_ttl:
+            marker["ttl"] = kind.long_ttl
+    return {kind.key: marker}
 
 
 def is_mapping(entry: Entry) -> bool:

@@ -29,11 +29,13 @@ class Api(Declared):
     system_key: str | None = None  # None where system text is only a turn.
     content_key = "content"
     has_items = False  # Its turns hold more than messages, and may continue stored ones.
+    answers = True  # False where it compacts or classifies its prompt.
     stores_prompts = False
     # The type of a text block, and the roles in which one takes a marker. Without a type, a block's
     # one key names its kind, which `block_kinds` translates.
-    text_type: str | None = None
+    text_type = ""
     marked_roles: tuple[str, ...] = ()
+    marked_types: frozenset[str] = frozenset()  # Where only some types of block take one.
     block_kinds: Mapping[str, str] = {}
     roles: Mapping[str, str] = {}  # Those that it spells in its own way.
     paths: Mapping[str, KeyPath] = {}  # Where it has the fields that `canonical` moves.
@@ -47,6 +49,11 @@ class Api(Declared):
     @property
     def value(self) -> str:
         return self.name
+
+    @property
+    def has_instructions(self) -> bool:
+        """Whether its system field is no turn: a model may render it last, and never cache it."""
+        return self.has_items and self.answers
 
     def recognises(self, body: Fields) -> bool:
         """Whether a body that comes without a URL is meant for it."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding
-from prefixlint.model.request import Api, Site
+from prefixlint.model.request import Site
 from prefixlint.model.values import Lifetime, string
 from prefixlint.providers.retention import SECONDS
 from prefixlint.reports.display import Mask, counted, locate
@@ -21,13 +21,6 @@ LEGEND = {
     State.HISTORY: "reused within a conversation",
     State.UNKNOWN: "unknown",
 }
-_APIS = {
-    Api.CHAT: "Chat",
-    Api.RESPONSES: "Responses",
-    Api.COMPACT: "Responses",
-    Api.DECISIONS: "Decisions",
-    Api.ANTHROPIC: "Messages",
-}
 _SITES = {Site.MESSAGES: "a message list", Site.TEMPLATE: "a template"}
 
 
@@ -37,7 +30,7 @@ def title(shown: RequestMap) -> str:
 
 def subtitle(shown: RequestMap, mask: Mask) -> str:
     request = shown.layout.request
-    facts = [_model(shown, mask), _SITES.get(request.site) or _APIS[request.api]]
+    facts = [_model(shown, mask), _SITES.get(request.site) or request.api.title]
     if request.filled:
         facts.append(f"from {locate(request.filled[0].span()).short()}")
     if shown.alike > 1:

@@ -61,9 +61,8 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import Api
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
-from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL
+from prefixlint.providers.markers import marking_for
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
@@ -189,7 +188,7 @@ def _template_of(layout: Layout, index: int, hole: Hole) -> str:
 
 
 def _advice(layout: Layout, hole: Hole, history: bool) -> str:
-    if layout.model and layout.model.instructions_last and layout.request.api is Api.RESPONSES:
+    if layout.model and layout.model.instructions_last and layout.request.api.has_instructions:
         advice = (
             "move it into `instructions`, which this model renders last, and keep the stable text "
             "in a leading developer message"
@@ -199,11 +198,10 @@ def _advice(layout: Layout, hole: Hole, history: bool) -> str:
             "move it into the newest turn, and keep it there when that turn joins the history; "
             "the end of the system prompt is still ahead of the history"
         )
-    elif layout.caching in (Caching.BREAKPOINTS, Caching.MARKERS):
-        marker = CACHE_CONTROL if layout.caching is Caching.MARKERS else BREAKPOINT
+    elif layout.caching not in (None, Caching.PREFIX) and (kind := marking_for(layout)):
         advice = (
-            f"move it to a later block and put `{marker}` on the last stable one; on this model, "
-            "reordering inside one block gains nothing"
+            f"move it to a later block and put {kind.placed('the last stable one')}; on this "
+            "model, reordering inside one block gains nothing"
         )
     else:
         advice = "move it after the stable text"

@@ -19,9 +19,8 @@ from prefixlint.fixes.twins import twins_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Segment, Zone
 from prefixlint.model.profile import Caching
-from prefixlint.model.request import STORED_TURN_KEYS, Api
+from prefixlint.model.request import STORED_TURN_KEYS
 from prefixlint.model.values import Fields, Items, Lifetime, Text, Value, field, string
-from prefixlint.providers.markers import BREAKPOINT, RESPONSES_BLOCKS
 from prefixlint.providers.rendering import DEFINITION_ZONES
 from prefixlint.providers.reuse import WORTH_REPORTING
 
@@ -62,7 +61,7 @@ def _is_standalone(layout: Layout, given: Entry, turns: Entry) -> bool:
     inherits = any(
         body.get(key) if request.recorded else key in body.keys for key in STORED_TURN_KEYS
     )
-    if request.api is not Api.RESPONSES or not request.whole or body.rest or inherits:
+    if not request.api.has_instructions or not request.whole or body.rest or inherits:
         return False
     pairs = ((given, INSTRUCTIONS), (turns, INPUT))
     return all(body.get(key) and is_among(entry.key, [body.keys.get(key)]) for entry, key in pairs)
@@ -117,7 +116,7 @@ def _plan(layout: Layout, given: Entry, turns: Entry, marker: dict[str, Data] | 
             if (split := _split(given, stable, rest[0])) is None:
                 return []
             written, edits = split.head, [*split.edits, Edit(given.value, split.tail)]
-        content = [text_block(Api.RESPONSES, written, marker)]
+        content = [text_block(layout.request.api, written, marker)]
     elif _are_marked_blocks(layout, value):
         blocks = Written(given.value.text)
         content = blocks if isinstance(value, Items) else [blocks]
@@ -138,7 +137,8 @@ def _split(given: Entry, stable: list[Segment], varying: Segment) -> Split | Non
 def _are_marked_blocks(layout: Layout, value: Value | None) -> bool:
     blocks = value.items if isinstance(value, Items) else (value,)
     typed = all(
-        isinstance(block, Fields) and string(field(block, "type")) in RESPONSES_BLOCKS
+        isinstance(block, Fields)
+        and string(field(block, "type")) in layout.request.api.marked_types
         for block in blocks
     )
     is_marked = any(marker.holder is Holder.INSTRUCTIONS for marker in layout.markers)
@@ -148,16 +148,17 @@ def _are_marked_blocks(layout: Layout, value: Value | None) -> bool:
 def _retyped(layout: Layout, value: Value | None, given: Entry) -> Data | None:
     """Marked text that has no type, or Chat's, as a block that Responses takes."""
     block = value.items[0] if isinstance(value, Items) and len(value.items) == 1 else value
-    text, marker = entry_of(block, "text"), entry_of(block, BREAKPOINT)
+    key = layout.request.api.marking.key if layout.request.api.marking else ""
+    text, marker = entry_of(block, "text"), entry_of(block, key)
     if not (isinstance(block, Fields) and text and marker) or layout.caching is Caching.PREFIX:
         return None
     kept = text.value.text + marker.value.text
-    is_all = block.entries.keys() <= {"type", "text", BREAKPOINT} and not block.rest
+    is_all = block.entries.keys() <= {"type", "text", key} and not block.rest
     is_here = contains(given.value, text.whole) and contains(given.value, marker.whole)
     is_direct = value is not None and value.place.span() == given.value
     if not (is_all and is_here and is_direct) or given.value.text.count("#") > kept.count("#"):
         return None
-    return text_block(Api.RESPONSES, text.value.text, {BREAKPOINT: Written(marker.value.text)})
+    return text_block(layout.request.api, text.value.text, {key: Written(marker.value.text)})
 
 
 def _leading(layout: Layout, turns: Entry, message: Data) -> list[Edit]:

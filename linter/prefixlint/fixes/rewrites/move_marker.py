@@ -25,7 +25,7 @@ from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.request import Api
 from prefixlint.model.values import Fields, Items, Text, Unknown, Value, field, string
-from prefixlint.providers.markers import judge, text_type
+from prefixlint.providers.markers import judge
 
 _TEXT, _BLOCKS = "text", "blocks"
 
@@ -98,7 +98,7 @@ def _has_one_shape(content: PythonEntry, scope: Scope) -> bool:
 def _shapes(layout: Layout, entry: Entry, content: Entry) -> list[tuple[str | None, str]]:
     """One for each time that the request has the message. They must agree for one edit to fit."""
     found = [
-        (_shape(layout, marker, content), text_type(layout.request.api))
+        (_shape(layout, marker, content), layout.request.api.text_type)
         for marker in layout.markers
         if is_among(entry.key, [marker.place])
         and isinstance(marker.on, Fields)

@@ -22,9 +22,7 @@ from prefixlint.fixes.syntax.spelling import Data, style_of
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import model_name
 from prefixlint.model.layout import Block, Layout, Segment, Zone
-from prefixlint.model.request import Api
 from prefixlint.model.values import Fields, Items, Text, Value, field, string
-from prefixlint.providers.markers import text_type
 from prefixlint.providers.reuse import stable_end
 
 _TEXT_KEYS = ("content", "system", "input")
@@ -74,7 +72,7 @@ def _spot(layout: Layout) -> _Spot | None:
     if not end or layout.has_history or any(marker.end >= end for marker in layout.markers):
         return None
     block, api = layout.segments[end - 1].block, layout.request.api
-    is_system = block.zone is Zone.INSTRUCTIONS and api is Api.ANTHROPIC
+    is_system = block.zone is Zone.INSTRUCTIONS and not api.has_items
     if not (is_system or block.zone is Zone.MESSAGE) or not takes_marked_text(api, block.role):
         return None
     values: list[Value | None] = [layout.request.body]
@@ -87,7 +85,7 @@ def _spot(layout: Layout) -> _Spot | None:
     holder, value, key = values[-2], values[-1], block.path[-1]
     if isinstance(value, Text) and isinstance(holder, Fields) and key in _TEXT_KEYS:
         return _Spot(layout, end, holder, str(key), None)
-    if isinstance(value, Fields) and string(value.get("type")) == text_type(api):
+    if isinstance(value, Fields) and string(value.get("type")) == api.text_type:
         return _Spot(layout, end, value, "text", holder)
     return None
 

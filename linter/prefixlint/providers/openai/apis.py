@@ -92,8 +92,7 @@ class _OpenAI(Api):
     parameters = _parameters(ttl={"enum": ["30m"]})
     settings = SETTINGS
     restricting_tools = 'restrict them with `tool_choice`: "none" or `allowed_tools`'
-    blocks: frozenset[str]  # The types that take a marker.
-    user_blocks: frozenset[str]  # Those that do so only from the user.
+    user_types: frozenset[str]  # The types that take a marker only from the user.
 
     def judge(self, kind: Marking, holder: Holder, on: Fields, role: str) -> Verdict | None:
         if kind is not BREAKPOINT:
@@ -105,7 +104,7 @@ class _OpenAI(Api):
             return Verdict.ACCEPTED
         if self.has_items and block == "output_text":
             return Verdict.DISPUTED
-        takes = block in self.blocks or (block in self.user_blocks and role in ("user", ""))
+        takes = block in self.marked_types or (block in self.user_types and role in ("user", ""))
         refused = not takes or (self.has_items and role == "assistant")
         return Verdict.REFUSED if refused else Verdict.ACCEPTED
 
@@ -146,7 +145,7 @@ class _Chat(_OpenAI):
     endpoints = ("/chat/completions",)
     text_type = "text"
     marked_roles = ("system", "developer", "user", "assistant", "tool")
-    blocks, user_blocks = CHAT_BLOCKS, CHAT_USER_BLOCKS
+    marked_types, user_types = CHAT_BLOCKS, CHAT_USER_BLOCKS
 
     def recognises(self, body: Fields) -> bool:
         return "messages" in body.entries
@@ -157,7 +156,7 @@ class _WithItems(_OpenAI):
     has_items = True
     text_type = "input_text"
     marked_roles = ("system", "developer", "user")
-    blocks, user_blocks = RESPONSES_BLOCKS, RESPONSES_USER_BLOCKS
+    marked_types, user_types = RESPONSES_BLOCKS, RESPONSES_USER_BLOCKS
 
 
 class _Responses(_WithItems):
@@ -177,11 +176,13 @@ class _Responses(_WithItems):
 class _Compact(_WithItems):
     symbol, name, title = "COMPACT", "compact", "Responses"
     endpoints = ("/responses/compact",)
+    answers = False
 
 
 class _Decisions(_WithItems):
     symbol, name, title = "DECISIONS", "decisions", "Decisions"
     endpoints = ("/decisions",)
+    answers = False
 
     def recognises(self, body: Fields) -> bool:
         return "questions" in body.entries and "input" in body.entries
