@@ -52,6 +52,10 @@ class Analysis:
             found += map(judging.unreadable, [*errors, *self._of_unknown_kind(named)])
         suppressions = Suppressions(self._config)
         findings = judging.distinct(found, suppressions)
+        if any(finding.layout and finding.layout.request.logged for finding in findings):
+            from prefixlint.project.tracing.findings import traced
+
+            findings = traced(findings, self._files, suppressions)
         if whole and enables(UNUSED_SUPPRESSION):
             unread = {error.span.source.path for error in errors}
             findings += judging.distinct(self._unused(suppressions, unread), suppressions)
