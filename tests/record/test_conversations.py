@@ -76,3 +76,35 @@ def test_a_fault_in_one_of_several_conversations_is_found(project):
     assert [rule for rule, _ in messages(project, interleaved(sound, edited))] == [
         "history-rewritten"
     ]
+
+
+@pytest.mark.parametrize(("tests", "rules"), [("ab", []), ("aa", ["tools-reordered"])])
+def test_the_requests_of_different_tests_are_not_compared(project, tests, rules):
+    orders = tools("book", "refund"), tools("refund", "book")
+    bodies = [next(conversation(LONG, "Hi", tools=order)) for order in orders]
+    log = [{"test": test, "body": body} for test, body in zip(tests, bodies, strict=True)]
+    assert [rule for rule, _ in messages(project, log)] == rules
+
+
+def test_a_system_message_that_is_stored_and_put_in_front_again(project):
+    steps = list(conversation(LONG, "Is there a lift?", "And a ramp?", "thanks"))
+    for copies, step in enumerate(steps):
+        step["messages"] = step["messages"][:1] * copies + step["messages"]
+    [(rule, message)] = messages(project, steps)
+    assert rule == "history-rewritten"
+    assert message.startswith("the system message is stored with the history and put in front")
+
+
+@pytest.mark.parametrize(
+    ("host", "model", "rules"),
+    [
+        ("127.0.0.1:8000", "claude-sonnet-4-6", ["too-many-breakpoints"]),
+        ("localhost:8000", "qwen3", []),
+        ("gateway.example", "claude-sonnet-4-6", []),
+    ],
+)
+def test_a_mock_on_loopback_stands_for_the_vendor(project, host, model, rules):
+    marked = {"type": "text", "text": LONG, "cache_control": {"type": "ephemeral"}}
+    body = {"model": model, "system": [marked] * 5, "messages": [{"role": "user", "content": "Hi"}]}
+    log = [{"url": f"http://{host}/v1/messages", "body": body}]
+    assert [rule for rule, _ in messages(project, log)] == rules

@@ -1,6 +1,9 @@
 """A finding in a log is shown at the line that wrote the difference, or else that sent it."""
 
+import json
+
 import pytest
+import yaml
 
 from support import LONG
 from traffic import lines
@@ -170,3 +173,50 @@ def test_a_fault_that_the_code_shows_too_is_reported_once(project):
     """
     logged(project, "This ticket is {}.", {"a.py": code})
     assert project.brief("log.jsonl") == project.brief() == [f"a.py:3 {RULE}"]
+
+
+def test_a_cassette_is_traced_as_a_log_is(project):
+    bodies = (request(f"Gästen är {name}, så hälsa.\n{LONG}")["body"] for name in ("Ada", "Bo"))
+    sent = {"method": "POST", "uri": "https://api.openai.com/v1/chat/completions"}
+    interactions = [{"request": {**sent, "body": json.dumps(body)}} for body in bodies]
+    cassette = yaml.safe_dump({"interactions": interactions, "version": 1})
+    project.write({"a.txt": "Gästen är {name}, så hälsa.", "calls.yaml": cassette})
+    assert project.brief() == [f"a.txt:1 {RULE}"]
+
+
+def test_replay_names_the_same_line(project):
+    logged(project, "The guest is {}.", {"a.py": '\n\nx = f"The guest is {name}."'})
+    assert "\n  written at a.py:2\n" in project.run("replay", "log.jsonl").stdout
+    logged(project, "From a database: {}", {})
+    assert "\n  sent at sender.py:2\n" in project.run("replay", "log.jsonl").stdout
+
+
+def test_an_executor_is_passed_over_for_the_code_that_uses_it(project):
+    files = {"chat.py": "run(client.send, messages)", "main.py": "chat()"}
+    callers = [*SENT, *({"file": name, "line": 1} for name in files)]
+    logged(project, "From a database: {}", files, caller=callers)
+    assert project.brief("log.jsonl") == [f"chat.py:1 {RULE}"]
+    assert "= recorded at log.jsonl:1, called at main.py:1\n" in project.run("check").stdout
+
+
+def claude_sessions(system, **marker):
+    for second in (17, 18):
+        blocks = [{"type": "text", "text": system.format(f"10:37:{second}"), **marker}]
+        turns = [f"Question {second}?", "Noted.", "And then?"]
+        for length in (1, 3):
+            line = request("", *turns[:length])
+            messages = line["body"]["messages"][1:]
+            body = {"model": "claude-sonnet-4-6", "system": blocks, "messages": messages}
+            yield {**line, "body": body}
+
+
+def test_a_marker_is_blamed_on_the_clock_ahead_of_it(project):
+    log = claude_sessions(f"{LONG}\nThe desk opened at {{}}", cache_control={"type": "ephemeral"})
+    project.write({"a.py": 'x = f"The desk opened at {now()}"', "log.jsonl": lines(*log)})
+    assert project.brief("log.jsonl") == ["a.py:1 warning[breakpoint-after-variable]"]
+
+
+def test_what_one_call_does_wrong_in_every_session_is_reported_once(project):
+    log = claude_sessions(f"{LONG}\nThe desk opened at {{}}")
+    project.write({"sender.py": SENDER, "log.jsonl": lines(*log)})
+    assert project.brief("log.jsonl") == ["sender.py:2 warning[missing-breakpoint]"]

@@ -48,7 +48,7 @@ class Pair(NamedTuple):
 
 
 class Group(NamedTuple):
-    """A project's Python requests, or the fixtures of one folder."""
+    """A project's Python requests, or the fixtures of one folder or test."""
 
     layouts: Sequence[Layout]
     pairs: Sequence[Pair]

@@ -58,6 +58,7 @@ class Edit(Enum):
     SLIDES = "slides"
     REWRITTEN = "rewritten"
     RESTATED = "restated"
+    PILES_UP = "piles up"
 
 
 class Unordered(NamedTuple):

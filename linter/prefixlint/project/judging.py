@@ -17,11 +17,11 @@ from prefixlint.providers.siblings import relate
 
 
 def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
-    """All requests made by code are one group, and so are the fixtures of each folder."""
-    layouts: defaultdict[Path | None, list[Layout]] = defaultdict(list)
+    """All requests made by code are one group, and so are the fixtures of each folder or test."""
+    layouts: defaultdict[tuple[Path | None, str], list[Layout]] = defaultdict(list)
     for request in requests:
         folder = request.place.source.path.parent if request.recorded else None
-        layouts[folder].append(lay_out(request, catalog.model_of(request)))
+        layouts[folder, request.test].append(lay_out(request, catalog.model_of(request)))
     return [relate(siblings) for siblings in layouts.values()]
 
 

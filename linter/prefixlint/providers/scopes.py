@@ -16,6 +16,10 @@ def _host_of(url: str) -> str:
     return found[1].lower() if found else ""
 
 
+def is_loopback(url: str) -> bool:
+    return _host_of(url) in ("localhost", "127.0.0.1", "[::1]")
+
+
 @lru_cache(maxsize=256)
 def route_of_url(url: str) -> Route:
     host = _host_of(url)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from prefixlint.model.changes import Kind, changed_value
 from prefixlint.model.group import Difference, Group, Pair, model_name
 from prefixlint.model.layout import Layout, Segment, Zone
 from prefixlint.model.values import Cause, Lifetime, Traits
 from prefixlint.providers.comparison import compare
 from prefixlint.providers.conversations import previous_steps
 from prefixlint.providers.samples import Change, labelled_changes, mark_changes
-from prefixlint.providers.transcript import Gap, Transcript
+from prefixlint.providers.transcript import Gap, Transcript, common_length
 
 SHARED_TOKENS = 256  # Less than this in common may be chance.
 _CANDIDATES = 4
@@ -34,8 +35,10 @@ def relate(layouts: Sequence[Layout]) -> Group:
             kept = gaps[0].later.start if gaps else len(side.text)
             steady[side.layout] = min(kept, steady.get(side.layout, kept))
         if later.layout.request.recorded and (varying := _varying(pair, gaps)):
-            observed.setdefault(earlier.layout, _changes(earlier, [g.earlier for g in varying]))
-            observed[later.layout] = _changes(later, [gap.later for gap in varying])
+            clocks = [_is_clock(gap, earlier.text, later.text) for gap in varying]
+            was, now = zip(*varying, strict=True)
+            observed.setdefault(earlier.layout, _changes(earlier, was, clocks))
+            observed[later.layout] = _changes(later, now, clocks)
     threaded = {side for pair in pairs if pair.continues for side in (pair.earlier, pair.later)}
     for layout in layouts:
         if layout.request.recorded:
@@ -94,14 +97,23 @@ def _varying(pair: Pair, gaps: list[Gap]) -> list[Gap]:
     return gaps if pair.shared_before + divergence.shared_after >= SHARED_TOKENS else []
 
 
-def _changes(transcript: Transcript, stretches: list[slice]) -> Changes:
+def _is_clock(gap: Gap, earlier: str, later: str) -> bool:
+    """Whether both have a time of day there."""
+    was, now = earlier[gap.earlier], later[gap.later]
+    value = changed_value(was, now, common_length(was, now))
+    return value is not None and value.kind is Kind.TIME and ":" in now
+
+
+def _changes(transcript: Transcript, stretches: Sequence[slice], clocks: list[bool]) -> Changes:
     changes: Changes = {}
     for start, segment in zip(transcript.starts, transcript.segments, strict=True):
-        for stretch in stretches:
+        for stretch, is_clock in zip(stretches, clocks, strict=True):
             first = max(stretch.start - start, 0)
             last = min(stretch.stop - start, len(segment.text))
             if first < last:
-                changes.setdefault(segment, []).append(Change(first, last))
+                # In a turn, a time may well be what the user asks about.
+                cause = Cause.CLOCK if is_clock and segment.block.is_system else Cause.OBSERVED
+                changes.setdefault(segment, []).append(Change(first, last, cause=cause))
     return changes
 
 

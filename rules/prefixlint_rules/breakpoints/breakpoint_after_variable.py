@@ -3,7 +3,8 @@
 ## What it finds
 
 A breakpoint after a value that is new on every call and is not stored in the history. Markers on
-turns that stay in a history are right.
+turns that stay in a history are right. Also a first marker after a time that is read once for each
+session, with cacheable shared text ahead of it: every session then writes that text again.
 
 ## Why it costs
 
@@ -50,15 +51,20 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
-from prefixlint.providers.reuse import wasted_marker
-from prefixlint_rules.wording import longest_text, same_in_fixtures, subject, trail
+from prefixlint.model.values import Cause, Lifetime
+from prefixlint.providers.boundaries import effective_markers
+from prefixlint.providers.reuse import WORTH_REPORTING, shared_end, stranded_after, wasted_marker
+from prefixlint_rules.wording import about, longest_text, same_in_fixtures, subject, trail
 
 LEVEL = Severity.WARNING
 
 
 def check(layout: Layout) -> Iterator[Finding]:
+    if layout.caching is Caching.PREFIX or layout.request.site is not Site.CALL:
+        return
     wasted = wasted_marker(layout)
-    if not wasted or layout.caching is Caching.PREFIX or layout.request.site is not Site.CALL:
+    if not wasted:
+        yield from _after_session_clock(layout)
         return
     marker, index = wasted
     hole = layout.segments[index].hole
@@ -74,3 +80,23 @@ def check(layout: Layout) -> Iterator[Finding]:
         stranded_tokens=stable_tokens(layout.segments[:index]),
         cause=same_in_fixtures(layout, longest_text(layout)),
     )
+
+
+def _after_session_clock(layout: Layout) -> Iterator[Finding]:
+    index, markers = shared_end(layout), effective_markers(layout)
+    hole = layout.segments[index].hole if markers and markers[0].end > index else None
+    if not hole or (hole.value.cause, hole.value.lifetime) != (Cause.CLOCK, Lifetime.SESSION):
+        return
+    shared = stable_tokens(layout.segments[:index])
+    # With more behind it, the value is what has to move.
+    if shared >= layout.minimum and stranded_after(layout, index) < WORTH_REPORTING:
+        yield Finding(
+            LEVEL,
+            f"the first marker follows {subject(hole)} that changes for every session, so each "
+            f"one writes the {about(shared)} stable tokens ahead of it again",
+            markers[0].place.span(),
+            "put the time in a block of its own, and mark the block ahead of it",
+            related=trail(layout, born=hole.place),
+            stranded_tokens=shared,
+            cause=same_in_fixtures(layout, longest_text(layout)),
+        )

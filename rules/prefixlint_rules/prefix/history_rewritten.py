@@ -2,8 +2,8 @@
 
 ## What it finds
 
-A window that slides on every turn, an earlier turn that is edited or removed, and a turn that is
-sent in one form and stored in another.
+A window that slides on every turn, an earlier turn that is edited or removed, a turn that is sent
+in one form and stored in another, and a system message that is stored and put in front again.
 
 ## Why it costs
 
@@ -49,11 +49,12 @@ history that passes through a file or a database is followed only by its name.
 """
 
 from collections.abc import Iterator
+from itertools import groupby, takewhile
 
 from prefixlint.model.changes import describe_change
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Difference, Group, Pair
-from prefixlint.model.layout import Layout
+from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.values import Edit, Edited
 from prefixlint.providers.comparison import turns_of
 from prefixlint_rules.wording import quoted, same_in_fixtures, shown_or_described, trail
@@ -74,6 +75,11 @@ _TEXTS = {
         "extend this one and its cache entry is not read",
         "store the turn exactly as it is sent, or send the extra text as a separate last message",
     ),
+    Edit.PILES_UP: (
+        "the system message is stored with the history and put in front again, so each call "
+        "pays for one more copy and the history misses the cache",
+        "leave the system message out of what is stored, or add it only to an empty history",
+    ),
 }
 
 
@@ -91,7 +97,9 @@ def check_group(group: Group) -> Iterator[Finding]:
                 pair.earlier,
                 pair.later,
             )
-            finding = _finding(Edited(kind, now.place), (Related(was.place.span(), label),))
+            # A copy's text is not at fault, but the list that holds it.
+            place = pair.later.request.place if kind is Edit.PILES_UP else now.place
+            finding = _finding(Edited(kind, place), (Related(was.place.span(), label),))
             finding.quote = quote
             finding.layout, finding.peer = pair.later, pair.earlier
             finding.cause = same_in_fixtures(pair.later, f"{kind}{pair.anchor}")
@@ -101,11 +109,21 @@ def check_group(group: Group) -> Iterator[Finding]:
 def _edit_between(pair: Pair) -> Edit | None:
     assert pair.divergence is not None
     before, after = turns_of(pair.earlier), turns_of(pair.later)
+    if pair.continues and _opening_copies(pair.later) > _opening_copies(pair.earlier) > 0:
+        return Edit.PILES_UP
     if pair.divergence.kind is Difference.DROPPED_TURNS:
         return Edit.SLIDES if len(after) >= len(before) - 1 else None
     if pair.divergence.kind is Difference.EDITED_TURN and len(after) > len(before):
         return Edit.RESTATED if after[: len(before) - 1] == before[:-1] else Edit.REWRITTEN
     return None
+
+
+def _opening_copies(layout: Layout) -> int:
+    """How many of the system blocks that open the request equal the first."""
+    spoken = (segment for segment in layout.segments if segment.block.zone is not Zone.TOOLS)
+    blocks = groupby(takewhile(lambda s: s.block.is_system, spoken), lambda s: id(s.block))
+    texts = ["".join(segment.text for segment in segments) for _, segments in blocks]
+    return texts.count(texts[0]) if texts else 0
 
 
 def _finding(edit: Edited, related: tuple[Related, ...]) -> Finding:

@@ -15,6 +15,7 @@ from prefixlint.project.tracing.fragments import Slot, squeezed
 from prefixlint.project.tracing.index import EDGE, TextIndex
 from prefixlint.providers.transcript import common_length
 from prefixlint.readers.files import Files
+from prefixlint.readers.screening import Kind, is_relevant
 
 WRITTEN, SENT = "written", "sent"
 # All in squeezed characters.
@@ -30,6 +31,7 @@ _TEST_FILE = regex(r"(?:^|/)(?:tests?/|test_|conftest\.py$)|_test\.py$")
 class Trace(NamedTuple):
     span: Span
     verb: str
+    callers: Sequence[Span] = ()  # Of a line that only sent it, innermost first.
 
 
 class _Match(NamedTuple):
@@ -73,7 +75,16 @@ class Authors:
                     if len(ranked) == 1:
                         return Trace(ranked[0], WRITTEN)
                     break  # Several places have this text, and nothing tells them apart.
-        return Trace(calls[0], SENT) if calls else None
+        # An executor or a retry loop may stand between the client and the code that cares.
+        sending = next((n for n, call in enumerate(calls) if self._is_about_prompts(call)), 0)
+        return Trace(calls[sending], SENT, calls[sending + 1 :]) if calls else None
+
+    def _is_about_prompts(self, call: Span) -> bool:
+        path = call.source.path
+        return not self._is_test(path) and is_relevant(Kind.PYTHON, self._files.data(path))
+
+    def _is_test(self, path: Path) -> bool:
+        return bool(_TEST_FILE.search(self._relative(path).as_posix()))
 
     def _slots(self, wire: _Wire) -> Iterator[_Match]:
         """The slots whose fixed text stands ahead of the difference, or else behind it."""
@@ -108,8 +119,7 @@ class Authors:
         ranks: defaultdict[tuple[int, ...], dict[object, Span]] = defaultdict(dict)
         for span, distance, agreement in matches:
             path = span.source.path
-            in_test = bool(_TEST_FILE.search(self._relative(path).as_posix()))
-            rank = in_test, distance, -agreement, path not in running
+            rank = self._is_test(path), distance, -agreement, path not in running
             ranks[rank].setdefault((path, span.first.line), span)
         return list(ranks[min(ranks)].values()) if ranks else []
 

@@ -27,7 +27,8 @@ def traced(findings: Iterable[Finding], files: Files, suppressions: Suppressions
     for finding in findings:
         if authors and (trace := _trace(finding, authors)):
             finding.source = trace.span
-            finding.related = (Related(trace.span, trace.verb), *finding.related)
+            callers = (Related(span, "called") for span in dict.fromkeys(trace.callers))
+            finding.related = (Related(trace.span, trace.verb), *finding.related, *callers)
             if suppressions.covers(finding):
                 continue
         kept.append(finding)
@@ -35,9 +36,11 @@ def traced(findings: Iterable[Finding], files: Files, suppressions: Suppressions
 
 
 def _trace(finding: Finding, authors: Authors) -> Trace | None:
-    layout, span = finding.layout, finding.span
+    layout = finding.layout
     if layout is None or not layout.request.logged:
         return None
+    # A marker has no text of its own, but the value that spoils it has.
+    span = next((r.span for r in finding.related if r.label == "born"), finding.span)
     if isinstance(span, Spelled) and not _drops_turns(finding):
         return authors.locate(span.whole, span.cut.start, span.cut.stop, layout.request.callers)
     return authors.locate("", 0, 0, layout.request.callers)
@@ -71,15 +74,21 @@ def _moved(findings: Iterable[Finding]) -> Iterator[Finding]:
         trace, *others = finding.related
         is_written = trace.label == WRITTEN
         # One line may send many faults. Their figures differ from request to request.
-        fault = None if is_written else (finding.cause, re.sub(r"[\d,]", "", finding.message))
+        callers = finding.layout and finding.layout.request.callers
+        fault = None if is_written else (callers, re.sub(r"[\d,]", "", finding.message))
         if (key := (_line_of(finding.rule, finding.source), fault)) not in seen:
             seen.add(key)
             yield replace(
                 finding,
                 span=finding.source,
-                label=finding.label if is_written else "sent from here",
-                related=(Related(finding.span, "recorded"), *others),
+                label=(finding.label or "written here") if is_written else "sent from here",
+                related=(Related(finding.span, "recorded"), *_beyond(finding.span, others)),
             )
+
+
+def _beyond(span: Span, related: Iterable[Related]) -> Iterator[Related]:
+    """The others on a log's line, which holds a whole request, would add nothing."""
+    return (other for other in related if _line_of("", other.span) != _line_of("", span))
 
 
 def _line_of(rule: str, span: Span) -> Hashable:

@@ -3,6 +3,7 @@
 from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.values import Fields, Items, Run, Unknown, field, string
 from prefixlint.providers.catalog import is_other_vendor, profile_of
+from prefixlint.providers.scopes import is_loopback
 from prefixlint.readers.logs.entries import Envelope, Loss
 from prefixlint.readers.logs.nodes import Json
 from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, route_of_url
@@ -14,7 +15,7 @@ def request_of(body: Fields, envelope: Envelope) -> Request:
     is_chat = envelope.translated and "messages" in body.entries and "system" not in body.entries
     api = api_of_url(envelope.url) or (Api.CHAT if is_chat else api_of_body(body))
     route = route_of_url(envelope.url)
-    if route is Route.VENDOR:
+    if route is Route.VENDOR or (route is Route.GATEWAY and _stands_in(envelope.url, body, api)):
         route = Route.GATEWAY if envelope.translated else route_of_model(body, api)
     if envelope.losses:
         body.rest = Run(Unknown(body.place), (), body.place)
@@ -31,6 +32,14 @@ def request_of(body: Fields, envelope: Envelope) -> Request:
         callers=envelope.callers,
         test=envelope.test,
     )
+
+
+def _stands_in(url: str, body: Fields, api: Api) -> bool:
+    """A local mock or proxy has nothing to translate, where only this vendor uses the API."""
+    model = (
+        None if api.lent or not is_loopback(url) else profile_of(string(body.get("model")) or "")
+    )
+    return model is not None and api in model.vendor.apis
 
 
 def _drop_possible_instructions(body: Fields) -> None:

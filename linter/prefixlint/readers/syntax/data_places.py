@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from prefixlint.model.source import Place, Quoted, Source, Span
+from prefixlint.model.source import Place, Quoted, Source, Span, Spelled
 
 
 class DataPlace(Place):
@@ -85,4 +85,5 @@ class _QuotedTwice(Quoted):
 
     def span(self) -> Span:
         once = Quoted(self.whole.inner, self.text, self.start, self.end)
-        return Embedded(self.whole.string, once).span()
+        span = Embedded(self.whole.string, once).span()
+        return Spelled(span, self.text, slice(self.start, self.end))
