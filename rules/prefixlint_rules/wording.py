@@ -56,7 +56,9 @@ def trail(
         steps.append(Related(layout.request.filled[0].span(), "passed on"))
     if not layout.request.recorded:
         steps.append(sent(layout))
-    first = steps[0].span if origin and not layout.request.recorded else None
+    # What a framework supplies is born at each call that sends it, and is still one value.
+    has_origin = origin and not layout.request.recorded and steps[0].span != steps[-1].span
+    first = steps[0].span if has_origin else None
     by_span = {step.span: step._replace(is_origin=step.span == first) for step in steps}
     return tuple(by_span.values())
 

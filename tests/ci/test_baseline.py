@@ -301,3 +301,24 @@ def test_an_entry_without_an_origin_accepts_one_value_only(project):
     assert project.brief() == []
     project.write({"b.py": caller("c.card_number")})
     assert origins(project) == ["b.py"]
+
+
+def test_a_value_that_a_framework_supplies_to_two_calls_needs_one_entry(project):
+    code = """
+    from langchain.agents import create_agent
+    from langchain.agents.middleware import wrap_model_call
+    from kit import TOOLS
+
+    @wrap_model_call
+    def narrow(request, handler):
+        asked = request.messages[-1].text
+        best = sorted(request.tools, key=lambda tool: tool.name in asked)
+        return handler(request.override(tools=best))
+
+    agent = create_agent("openai:gpt-5.4", tools=TOOLS, system_prompt="@LONG@", middleware=[narrow])
+
+    def ask(text):
+        return agent.invoke({"messages": [{"role": "user", "content": text}]})
+    """
+    update(project.write({"app.py": code}))
+    assert project.brief("--no-baseline") == ["app.py:8 warning[tools-unstable-order]"]
