@@ -27,6 +27,8 @@ def check(marked, private=()):
         'env["DB_PASSWORD"] = os.getenv("DB_PASSWORD", "«sesame»")',
         'if user.email == f"{name}«@corp»":',
         'token = "«cut off by the end of the li»',
+        'API_KEYS: list[str] = ["«one»", "«two»"]; stop_tokens = ["end"]',
+        'PASSWORDS = {"db": "«one»", "mail": "«two»"}',
         "DB_PASSWORD=«ses4me!» and more",
         "Use «sk-" + "your-key-here» or redis://:«pw»@cache",
         "Authorization: Bearer «a1b2c3d4e5f6g7»",

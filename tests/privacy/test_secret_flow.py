@@ -32,6 +32,21 @@ def test_a_secret_is_reported_and_never_shown(project, flow):
         assert "marlinspike" not in project.run(*arguments).output.lower()
 
 
+@pytest.mark.parametrize(
+    "flow",
+    [
+        "from settings import DB_PASSWORD as word\nsend(word)",
+        'import settings\nsend(getattr(settings, "DB_PASSWORD"))',
+        'API_KEYS = ["marlinspike", "marlinspike2"]\nsend(", ".join(API_KEYS))',
+        'PASSWORDS = {"db": "marlinspike"}\nsend(PASSWORDS["db"])',
+    ],
+)
+def test_a_map_hides_a_secret_that_is_read_by_another_name(project, flow):
+    project.write({"app.py": f"{SEND}\n{flow}\n", "settings.py": 'DB_PASSWORD = "marlinspike"'})
+    shown = project.run("map").stdout
+    assert "Rule 0" in shown and "marlinspike" not in shown
+
+
 def test_each_secret_of_a_file_is_found_whatever_its_form(project):
     code = """
     DB_PASSWORD = 'Bl4ckb1rd9z'

@@ -33,6 +33,11 @@ _ASSIGNMENTS = (
     r"(?:Secret\w{1,8}\()?" + _QUOTED,
     r"""(?:get|getenv|setdefault)\(["'](?P<name>[\w.-]++)["'], ?(?:default=)?""" + _QUOTED,
 )
+_COLLECTION = (
+    r"(?<![\w.-])(?P<name>[\w.-]{1,200}[sS])" + r"""["']?(?:: ?[\w.\[\], |]{1,40}?)?[ \t]*+[=:]"""
+    r"[ \t]*+[\[({](?P<members>[^\])}]*+)"
+)
+_MEMBER = r"""(?P<quote>["'])(?P<value>(?>(?:\\.|(?!(?P=quote)).)*))(?P=quote)?(?P<key>\s*:)?"""
 # Without quotes, as in a prompt, a URL or YAML. The lookahead lets a value hold the next name.
 _BARE_ASSIGNMENT = _NAME + r"[:=] ?(?=(?P<value>[^\s\"'`,;&()\[\]{}]{4,256}+)(?![\"'(\[]))"
 _VAGUE_SECRETS = vocabulary("authorization credential credentials pass pwd secret token")
@@ -89,6 +94,10 @@ def _assigned(text: str) -> Iterator[tuple[int, int]]:
                 for piece in re.finditer(r"\{[^{}\s]*\}|([^{]+|\{)", found["value"]):
                     if piece[1]:  # A template's holes are code.
                         yield start + piece.start(), start + piece.end()
+    for found in re.finditer(_COLLECTION, text):
+        if secret_field(found["name"][:-1]):
+            members = re.compile(_MEMBER).finditer(text, *found.span("members"))
+            yield from (member.span("value") for member in members if not member["key"])
     for found in re.finditer(_BARE_ASSIGNMENT, text):
         is_code = re.fullmatch(r"[A-Za-z_.]+\d?:?|\$\w+|\d{4}-\d\d-\d\d.*", found["value"])
         if not is_code and _holds_private(found["name"], found["value"]):

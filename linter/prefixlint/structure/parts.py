@@ -15,6 +15,7 @@ from prefixlint.reports.excerpts import excerpt, masked_slice
 from prefixlint.structure.reuse import Reuse, is_sized, is_unordered, tokens_of
 
 _EXCERPT = 44  # Characters.
+_LONGEST_SECRET = 200
 
 
 class State(Enum):
@@ -120,10 +121,21 @@ class _Masked:
         self._within: dict[Segment, tuple[str, int]] = {}
         for _, same_block in groupby(layout.segments, lambda segment: segment.block):
             segments = list(same_block)
-            whole, start = "".join(segment.text for segment in segments), 0
+            whole, start = "".join(map(self._as_in_source, segments)), 0
             for segment in segments:
                 self._within[segment] = whole, start
                 start += len(segment.text)
+
+    def _as_in_source(self, segment: Segment) -> str:
+        """A literal that its own line would hide stays hidden, by whatever way it got here."""
+        text = segment.text
+        if self._withholds or not 0 < len(text) <= _LONGEST_SECRET or "*" in text:
+            return text
+        span, hidden = segment.place.span(), "*" * len(text)
+        if span.end - span.start > 2 * _LONGEST_SECRET:
+            return text
+        in_source = masked_slice(span.source.text, span.start, span.end, self._mask)
+        return hidden if text in span.text and hidden in in_source else text
 
     def text(self, segments: tuple[Segment, ...]) -> str:
         first = segments[0]
