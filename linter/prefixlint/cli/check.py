@@ -1,9 +1,11 @@
 """`prefixlint check`."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,14 +15,20 @@ from prefixlint.cli.shared import (
     assumed_model_option,
     excerpts_option,
     explain_empty_run,
+    explain_idle_options,
+    migrate_option,
     print_lines,
     rulebook,
+    workspace_for,
 )
 from prefixlint.project.config import LEVELS, ConfigError
 from prefixlint.project.report import Report
-from prefixlint.project.workspace import Overrides, Workspace
+from prefixlint.project.workspace import Overrides
 from prefixlint.reports.display import counted, printable, relative
 from prefixlint.reports.text import concise_text, full_text, not_understood, summary
+
+if TYPE_CHECKING:
+    from prefixlint.reports.migration import Move
 
 
 def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -34,6 +42,7 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 @click.option("--ignore", multiple=True, callback=_names, metavar="RULES", help="Skip these.")
 @click.option("--fail-on", type=click.Choice(LEVELS), help="The lowest level that exits with 1.")
 @assumed_model_option
+@migrate_option
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and report what remains.")
 @click.option("--unsafe-fixes", is_flag=True, help="Also apply fixes that need a review.")
 @click.option("--diff", is_flag=True, help="Print the fixes as a patch, and write nothing.")
@@ -58,8 +67,10 @@ def command(**given: Any) -> None:
 class _Run:
     def __init__(self, options: Options) -> None:
         self._options = options
-        overrides = Overrides(options.select, options.ignore, options.model)
-        self._workspace = Workspace(rulebook(), overrides)
+        self._overrides = Overrides(
+            options.select, options.ignore, options.model, options.migrate_to
+        )
+        self._workspace = workspace_for(self._overrides)
         self._paths = options.paths or (Path(),)
         self._accepted = 0
         if options.stdin_filename:
@@ -77,14 +88,20 @@ class _Run:
 
             report = report._replace(findings=at_source(report.findings))
         explain_empty_run(report, self._paths, self._workspace)
+        explain_idle_options(report, self._overrides)
+        move = self._move(report)
         if options.diff:
             # As bytes, because a patch applies only with its line ends as they are.
             click.echo(patch.encode(errors="surrogateescape"), nl=False)
+            print_lines(move.conclusion(report) if move else (), err=True)
             _tell(f"With the patch: {summary(report)}" if patch else summary(report))
         else:
             if options.verbose:
                 print_lines(not_understood(report), err=options.format_name not in TEXT_FORMATS)
-            print_lines(_formatted(report, options.format_name))
+            if move and options.format_name not in (*TEXT_FORMATS, "json"):
+                print_lines(move.conclusion(report), err=True)
+                report = move.with_headings(report)
+            print_lines(_formatted(report, options.format_name, move))
         if self._accepted and not options.update_baseline:
             _tell(f"The baseline hides {counted(self._accepted, 'finding')}.")
         return bool(patch) or self._reaches_failing_level(report)
@@ -114,6 +131,14 @@ class _Run:
         self._accepted = len(report.findings) - len(new.findings)
         return new
 
+    def _move(self, report: Report) -> Move | None:
+        if self._options.migrate_to is None:
+            return None
+        from prefixlint.project.migration.names import namings
+        from prefixlint.reports.migration import Move
+
+        return Move(self._options.migrate_to, namings(report.layouts, self._workspace))
+
     def _fix(self) -> tuple[Report, str]:
         from prefixlint.fixes.rounds import run_fixes
 
@@ -122,6 +147,10 @@ class _Run:
         for problem in outcome.problems:
             _tell(f"prefixlint: {problem}")
         _tell(f"{'Would fix' if options.diff else 'Fixed'} {counted(outcome.fixed, 'finding')}.")
+        if options.migrate_to and not options.unsafe_fixes:
+            _tell("The rewrites for another model are unsafe fixes: add --unsafe-fixes.")
+        elif options.migrate_to and outcome.fixed:
+            _tell("Change the model along with these fixes: today's may refuse the result.")
         return outcome.report, outcome.diff if options.diff else ""
 
     def _reaches_failing_level(self, report: Report) -> bool:
@@ -134,12 +163,12 @@ class _Run:
         return False
 
 
-def _formatted(report: Report, format_name: str) -> Iterable[str]:
+def _formatted(report: Report, format_name: str, move: Move | None) -> Iterable[str]:
     match format_name:
         case "json":
             from prefixlint.reports.json_report import json_report
 
-            return json_report(report)
+            return json_report(report, move)
         case "sarif":
             from prefixlint.reports.sarif import sarif_report
 
@@ -152,7 +181,7 @@ def _formatted(report: Report, format_name: str) -> Iterable[str]:
             from prefixlint.reports.gitlab import gitlab_report
 
             return gitlab_report(report)
-    return concise_text(report) if format_name == "concise" else full_text(report)
+    return (concise_text if format_name == "concise" else full_text)(report, move)
 
 
 def _tell(line: str) -> None:

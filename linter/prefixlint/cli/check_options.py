@@ -18,6 +18,7 @@ class Options(NamedTuple):
     ignore: list[str]
     fail_on: str | None
     model: str | None
+    migrate_to: str | None
     fix: bool
     unsafe_fixes: bool
     diff: bool
@@ -52,6 +53,9 @@ class Options(NamedTuple):
             ),
             "--update-baseline cannot go with --fix or --diff; fix first, then update": (
                 self.update_baseline and fixing
+            ),
+            "--update-baseline accepts today's findings, so it cannot go with --migrate-to": (
+                self.update_baseline and self.migrate_to
             ),
             "--no-baseline cannot go with --baseline or --update-baseline": (
                 self.no_baseline and (self.baseline or self.update_baseline)

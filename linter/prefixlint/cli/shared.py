@@ -10,7 +10,7 @@ import click
 import prefixlint_rules
 from prefixlint.project.omissions import why_nothing
 from prefixlint.project.report import Report
-from prefixlint.project.workspace import Rulebook, Workspace
+from prefixlint.project.workspace import Overrides, Rulebook, Workspace
 from prefixlint.reports.display import printable
 
 PATH = click.Path(path_type=Path, readable=False)
@@ -24,10 +24,21 @@ excerpts_option = click.option(
 assumed_model_option = click.option(
     "--model", metavar="NAME", help="The model to assume where the code shows none."
 )
+migrate_option = click.option(
+    "--migrate-to", metavar="MODEL", help="Judge that vendor's requests as if they went to it."
+)
 
 
 def rulebook() -> Rulebook:
     return Rulebook(prefixlint_rules.rule_names(), prefixlint_rules.load_rules)
+
+
+def workspace_for(overrides: Overrides) -> Workspace:
+    if overrides.migrate_to is None:
+        return Workspace(rulebook(), overrides)
+    from prefixlint.project.migration.workspace import MigratingWorkspace
+
+    return MigratingWorkspace(rulebook(), overrides)
 
 
 def _wants_colour() -> bool | None:
@@ -45,6 +56,26 @@ def print_lines(lines: Iterable[str], err: bool = False) -> None:
 
 def explain_empty_run(report: Report, paths: Sequence[Path], workspace: Workspace) -> None:
     print_lines(map(printable, why_nothing(report, paths, workspace)), err=True)
+
+
+def explain_idle_options(report: Report, overrides: Overrides) -> None:
+    """An option that changed nothing would pass for a check that was made."""
+    model, target = overrides.model, overrides.migrate_to
+    moves = [layout.request.migration for layout in report.layouts]
+    today = (
+        move.old if move else layout.model
+        for move, layout in zip(moves, report.layouts, strict=True)
+    )
+    lines = []
+    if model and not any(profile and profile.assumed for profile in today):
+        hint = "" if target else " To judge the requests that name one, use --migrate-to."
+        lines.append(
+            f"--model {model} applied to no request: it stands in only where the code shows no "
+            f"model of its own, and the API fits.{hint}"
+        )
+    if target and not any(moves):
+        lines.append(f"--migrate-to {target} applied to no request: none goes to that vendor.")
+    print_lines(map(printable, lines), err=True)
 
 
 def exit_on_failures(failures: Sequence[str]) -> None:

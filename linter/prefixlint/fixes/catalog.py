@@ -7,6 +7,7 @@ from prefixlint.fixes.rewrites import (
     align_tools,
     drop_retention,
     hash_key,
+    migrate_options,
     move_instructions,
     move_marker,
     sort_set,
@@ -34,10 +35,18 @@ UNSAFE_OFFERS: Mapping[str, Offer] = {
     "tools-reordered": align_tools.offer,
     "pii-in-cache-key": hash_key.offer,
 }
+# For a request that `--migrate-to` moves, these take the place of the others.
+MIGRATION_OFFERS: Mapping[str, Offer] = {
+    "deprecated-retention": migrate_options.retention,
+    "unsupported-retention": migrate_options.retention,
+    "unsupported-cache-option": migrate_options.refused,
+}
 
 
 def fix_for(finding: Finding, scope: Scope, unsafe: bool) -> Fix | None:
     offer = OFFERS.get(finding.rule) or (UNSAFE_OFFERS.get(finding.rule) if unsafe else None)
+    if migration := finding.layout and finding.layout.request.migration:
+        offer = None if migration.renamed else MIGRATION_OFFERS.get(finding.rule, offer)
     fix = offer(finding, finding.layout, scope) if offer and finding.layout else None
     if fix is None or not (fix.safe or unsafe):
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum, IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,6 +20,14 @@ class Severity(IntEnum):
 
     def __str__(self) -> str:
         return self.name.lower()
+
+
+class Impact(Enum):
+    """What a finding has to do with a move to another model."""
+
+    REFUSED = "refused"
+    COSTLIER = "costlier"
+    EXISTING = "existing"
 
 
 class Related(NamedTuple):
@@ -49,6 +57,7 @@ class Finding:
     # The run fills in the rest.
     rule: str = ""
     source: Span | None = None  # For a finding in a log, the code that wrote or sent it.
+    impact: Impact | None = None  # With `--migrate-to`.
     identity: tuple[str, ...] = ()  # Survives edits around it.
     paths: set[Path] = field(default_factory=set)  # Naming any of these selects the finding.
 

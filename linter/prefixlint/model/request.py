@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from prefixlint.model.source import Place
 from prefixlint.model.terms import Declared, KeyPath, Marking, Refusal, Schema, Setting
-from prefixlint.model.values import Condition, Edited, Fields
+from prefixlint.model.values import Condition, Edited, Fields, Value
 
 if TYPE_CHECKING:
     from prefixlint.model.layout import Holder, Layout, Marker, Verdict
@@ -136,6 +136,15 @@ class Caller(NamedTuple):
     line: int
 
 
+class Migration(NamedTuple):
+    """Of a request that is judged as if it went to another model."""
+
+    named: Value | None  # What its body gives as the model today.
+    old: Profile | None
+    new: Profile
+    renamed: bool = False  # Read from a copy of the code that has the new name in it.
+
+
 @dataclass(slots=True, eq=False)
 class Request:
     """Message and template sites have the Chat shape, and `place` is where they were last seen."""
@@ -159,3 +168,4 @@ class Request:
     callers: tuple[Caller, ...] = ()  # From a recording, innermost first.
     test: str = ""  # The test or cassette that sent it. Those of different ones are not compared.
     unlogged: tuple[str, ...] = ()  # What its log's format leaves out, such as "cache markers".
+    migration: Migration | None = None

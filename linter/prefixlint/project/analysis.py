@@ -13,6 +13,7 @@ from prefixlint.project import judging
 from prefixlint.project.config import Config
 from prefixlint.project.coverage import coverage_of
 from prefixlint.project.fingerprints import identify
+from prefixlint.project.migration.retargeting import retargeted
 from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.providers.catalog import Catalog
@@ -40,6 +41,8 @@ class Analysis:
     def check(self, named: Collection[Path], whole: bool, jobs: int) -> Report:
         read = [*fixtures_near(self._files, named), *self._python.read(named, whole, jobs)]
         requests = [item for item in read if isinstance(item, Request)]
+        if target := self._config.migrate_to:
+            requests = retargeted(requests, catalog_of(self._config), target)
         groups = judging.groups_of(requests, catalog_of(self._config))
         enables = self._config.enables
         # The privacy rules always run, because they tell the reports what to mask.

@@ -40,6 +40,7 @@ class Config(NamedTuple):
     hints: Hints = Hints()
     deployments: Mapping[str, tuple[str, bool]] = {}
     allow: tuple[Allowance, ...] = ()
+    migrate_to: str | None = None  # Only the command line sets it.
 
     def enables(self, rule: str) -> bool:
         return (self.select is None or rule in self.select) and rule not in self.ignore

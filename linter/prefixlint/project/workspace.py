@@ -38,6 +38,7 @@ class Overrides(NamedTuple):
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     model: str | None = None
+    migrate_to: str | None = None
 
 
 class Project:
@@ -147,12 +148,13 @@ class Workspace:
 
     def _configure(self, root: Path) -> Config:
         config = load_config(root, self._rulebook.names)
-        select, ignore, model = self._overrides
+        select, ignore, model, target = self._overrides
         kept_ignores = (rule for rule in config.ignore if rule not in select)
         return config._replace(
             select=tuple(select) or config.select,
             ignore=(*kept_ignores, *ignore),
             model=known_model(model, config.deployments) if model else config.model,
+            migrate_to=known_model(target, config.deployments) if target else None,
         )
 
 

@@ -50,6 +50,8 @@ class Catalog:
         return profile
 
     def model_of(self, request: Request) -> Profile | None:
+        if request.migration:
+            return request.migration.new
         name = string(request.body.get("model"))
         if name and (profile := self.named(name, request.route)):
             return profile

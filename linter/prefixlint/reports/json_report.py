@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from prefixlint.model.finding import Finding
     from prefixlint.model.source import Span
     from prefixlint.project.report import Report
+    from prefixlint.reports.migration import Move
 
 
-def json_report(report: Report) -> Iterator[str]:
+def json_report(report: Report, move: Move | None = None) -> Iterator[str]:
     mask = Mask(report.private)
     findings = [_finding(finding, mask) for finding in report.findings]
     findings.sort(key=lambda finding: str(finding["path"]))
@@ -25,7 +26,14 @@ def json_report(report: Report) -> Iterator[str]:
         "unknown_prompt": report.unknown_prompts,
         "unknown_model": report.unknown_models,
     }
-    yield json.dumps({"version": 1, "findings": findings, "summary": summary}, indent=2)
+    document: dict[str, object] = {"version": 1, "findings": findings, "summary": summary}
+    if move:
+        names = [
+            {**location_fields(naming.span), "name": naming.name and mask(naming.name)}
+            for naming in move.namings
+        ]
+        document["migration"] = {"to": move.target, **move.reach(report)._asdict(), "names": names}
+    yield json.dumps(document, indent=2)
 
 
 def _finding(finding: Finding, mask: Mask) -> dict[str, object]:
@@ -38,6 +46,7 @@ def _finding(finding: Finding, mask: Mask) -> dict[str, object]:
         "related": [{**location_fields(r.span), "label": mask(r.label)} for r in finding.related],
         "stranded_tokens": finding.stranded_tokens,
         "fingerprint": fingerprint_of(finding),
+        **({"impact": finding.impact.value} if finding.impact else {}),
     }
 
 

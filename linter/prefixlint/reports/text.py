@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from prefixlint.model.finding import Finding
     from prefixlint.project.report import Coverage, Report
+    from prefixlint.reports.migration import Move
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _EXCERPT_WIDTH = 100
@@ -22,9 +23,11 @@ _LEAD = 30
 _MASKED_AROUND = 2000
 
 
-def full_text(report: Report) -> Iterator[str]:
+def full_text(report: Report, move: Move | None = None) -> Iterator[str]:
     mask, withheld = Mask(report.private), _withheld(report)
-    for finding in report.findings:
+    for heading, finding in _listed(report, move):
+        if heading:
+            yield from (heading, "")
         location = locate(finding.span)
         gutter = " " * len(str(location.line))
         yield _headline(finding, mask)
@@ -43,7 +46,15 @@ def full_text(report: Report) -> Iterator[str]:
         yield ""
     if any(finding.span.source.path in withheld for finding in report.findings):
         yield "The text of a file that may be a log is left out; --excerpts shows it, masked."
+    yield from move.conclusion(report) if move else ()
     yield summary(report)
+
+
+def _listed(report: Report, move: Move | None) -> Iterator[tuple[str, Finding]]:
+    """Each finding, with the heading of the section that it opens."""
+    for heading, findings in move.sections(report) if move else [("", report.findings)]:
+        for index, finding in enumerate(findings):
+            yield style(f"{heading}:", bold=True) if heading and not index else "", finding
 
 
 def _withheld(report: Report) -> set[Path]:
@@ -54,10 +65,13 @@ def _withheld(report: Report) -> set[Path]:
     return withheld_files(report)
 
 
-def concise_text(report: Report) -> Iterator[str]:
+def concise_text(report: Report, move: Move | None = None) -> Iterator[str]:
     mask = Mask(report.private)
-    for finding in report.findings:
+    for heading, finding in _listed(report, move):
+        if heading:
+            yield heading
         yield f"{locate(finding.span)}: {_headline(finding, mask)}"
+    yield from move.conclusion(report) if move else ()
     yield summary(report)
 
 

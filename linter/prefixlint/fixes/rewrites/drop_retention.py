@@ -3,7 +3,7 @@
 import ast
 import re
 
-from prefixlint.fixes.fix import Fix
+from prefixlint.fixes.fix import Edit, Fix
 from prefixlint.fixes.proofs.flow import Flow, sdk_calls
 from prefixlint.fixes.proofs.keys import values_given
 from prefixlint.fixes.proofs.strings import literals
@@ -32,16 +32,28 @@ def offer(finding: Finding, layout: Layout, scope: Scope) -> Fix | None:
         return None
     if not isinstance(entry, PythonEntry):
         return Fix(_TITLE, not scope.is_loaded(entry.key), tuple(entry.remove()))
-    optional = passes_on(entry, layout) or re.fullmatch(_FRAMEWORK, last_name(entry.holder))
-    if not optional or not is_plain(entry.node) or "#" in entry.whole.text:
-        return None
-    if scope.may_be_read(entry, entry.key.text.strip("'\""), layout):
+    if not is_plain(entry.node) or not is_optional(entry, layout, scope):
         return None
     new = {string(each.request.body.get("model")) for each in senders if _ignores_it(each)}
     safe = _is_proven(entry, senders, new, scope)
     if not safe and not all(_has_fixed_model(each, new, scope) for each in senders):
         return None
-    return Fix(_TITLE, safe, tuple((_emptied_extra_body(entry, layout) or entry).remove()))
+    return Fix(_TITLE, safe, tuple(removal(entry, layout)))
+
+
+def is_optional(entry: Entry, layout: Layout, scope: Scope) -> bool:
+    """Whether nothing but the request misses the parameter once it is gone."""
+    if not isinstance(entry, PythonEntry):
+        return True
+    optional = passes_on(entry, layout) or re.fullmatch(_FRAMEWORK, last_name(entry.holder))
+    if not optional or entry.holds_comment:
+        return False
+    return not scope.may_be_read(entry, entry.key.text.strip("'\""), layout)
+
+
+def removal(entry: Entry, layout: Layout) -> list[Edit]:
+    outer = _emptied_extra_body(entry, layout) if isinstance(entry, PythonEntry) else None
+    return (outer or entry).remove()
 
 
 def _ignores_it(layout: Layout) -> bool:

@@ -29,6 +29,10 @@ class Entry:
         """One between the key and the value, which moving the value would lose."""
         return "#" in self.key.source.text[self.whole.start : self.value.start]
 
+    @property
+    def holds_comment(self) -> bool:
+        return False
+
     def remove(self) -> list[Edit]:
         assert self.brackets
         spans = [member.span for member in self.brackets.members]
@@ -40,6 +44,10 @@ class PythonEntry(Entry):
     code: Code
     node: ast.expr  # The value.
     holder: ast.Call | ast.Dict | ast.Assign
+
+    @property
+    def holds_comment(self) -> bool:
+        return "#" in self.whole.text
 
     def remove(self) -> list[Edit]:
         if self.brackets:

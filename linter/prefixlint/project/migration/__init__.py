@@ -1,0 +1,1 @@
+"""`--migrate-to`: what changes when the requests go to another model."""
