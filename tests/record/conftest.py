@@ -30,6 +30,7 @@ class Recorder:
         self.project = project
         self.log = project.root / "log.jsonl"
         self.environment = {**os.environ, "VENDOR": vendor, "NO_PROXY": "127.0.0.1"}
+        self.environment["AWS_EC2_METADATA_DISABLED"] = "true"
         del self.environment["PYTEST_CURRENT_TEST"], self.environment["PREFIXLINT_DEBUG"]
 
     def write(self, code):

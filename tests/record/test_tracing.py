@@ -66,6 +66,22 @@ def test_of_several_slots_the_one_that_changes(project):
     assert pointed_at(project) == ("a.txt", "{length}")
 
 
+@pytest.mark.parametrize(
+    ("template", "form", "place"),
+    [
+        ("Call {n}. {rules}", "Call {}.", "a.txt:1"),
+        ("Name: {n}", "Name: Mr {}", "a.txt:1"),
+        ("Call {n}. {rules}", "Caller: Ada, room {}.", "sender.py:2"),
+        ("Call {n}. {rules}", "Call the desk on {}.", "sender.py:2"),
+        ("Name: {n}. You write sea shanties.", "Name: {}.", "sender.py:2"),
+    ],
+)
+def test_a_short_label_must_lead_into_the_difference(project, template, form, place):
+    logged(project, form, {"a.txt": template}, values=(12, 14))
+    assert project.brief("log.jsonl") == [f"{place} {RULE}"]
+    assert f" at {place}\n" in project.run("replay", "log.jsonl").stdout
+
+
 def test_the_innermost_of_two_templates(project):
     files = {"a.txt": "What we know of today: {facts}\n", "b.py": 'x = f"Waiting in line: {n}"'}
     logged(project, "What we know of today: Waiting in line: {}", files, values=(12, 14))

@@ -95,7 +95,7 @@ def _pooled() -> Any:
 def _woken_by(future: Any) -> Iterator[Any]:
     """What its callbacks hold: a waiting task, a task group's parent, or the future of `gather`."""
     of_a_task = [callback for callback, _ in getattr(future, "_callbacks", None) or ()]
-    for callback in of_a_task or getattr(future, "_done_callbacks", ()):
+    for callback in of_a_task or getattr(future, "_done_callbacks", []):
         owner = getattr(callback, "__self__", None)
         yield getattr(owner, "_parent_task", owner)
         yield from getattr(callback, "args", ())

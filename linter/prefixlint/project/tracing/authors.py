@@ -52,6 +52,8 @@ class _Wire:
         # A difference is given in whole words, or as a whole string, so a slot may open inside it.
         opening = inside if len(inside) == len(text) else _WORD.findall(inside)[0]
         self.last_opening = self.start + max(len(squeezed(opening)) - 1, 0)
+        before_word = ahead[: len(ahead) - len(_WORD.findall(ahead[-_A_VALUE:][::-1])[0])]
+        self.word_start = len(squeezed(before_word))
         self.line_start = len(squeezed(ahead[: ahead.rfind("\n") + 1]))
 
 
@@ -165,7 +167,10 @@ def _opening_at(slot: Slot, opens: int, wire: _Wire) -> _Match | None:
     if distance > _A_VALUE:
         is_sure = behind and ahead + behind >= _A_SENTENCE
     else:
-        is_sure = is_label or ahead + behind >= _A_PHRASE
+        # A short label is found by chance, as the start of a word or of another sentence.
+        leads_in = opens == wire.word_start or not slot.before[-1].isalnum()
+        is_contradicted = len(closing) >= _A_PHRASE and not behind
+        is_sure = ahead + behind >= _A_PHRASE or (is_label and leads_in and not is_contradicted)
     return _Match(slot.first, distance, ahead + behind) if is_sure else None
 
 
