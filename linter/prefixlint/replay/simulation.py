@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from prefixlint.model.profile import Profile
-from prefixlint.model.request import Caller, Route
+from prefixlint.model.request import Caller
 from prefixlint.model.values import string
 from prefixlint.providers.catalog import Catalog, is_other_vendor
 from prefixlint.providers.invalidation import REQUESTS_A_MINUTE_PER_KEY
@@ -171,7 +171,7 @@ class Simulation:
         if self._model:
             self._send_as_logged(logged, resumed, model, name)
             name = self._model
-            model = self._catalog.named(name, logged.request.route is Route.AZURE)
+            model = self._catalog.named(name, logged.request.route)
         if model is None:
             if is_other_vendor(written_name):
                 self._note(Notice.OTHER_VENDOR, logged.origin)
@@ -192,8 +192,7 @@ class Simulation:
         """The reply tells which model stands behind a deployment or an alias."""
         model = self._catalog.model_of(logged.request)
         if (model is None or model.assumed) and logged.envelope.reply.model:
-            azure = logged.request.route is Route.AZURE
-            return self._catalog.named(logged.envelope.reply.model, azure) or model
+            return self._catalog.named(logged.envelope.reply.model, logged.request.route) or model
         return model
 
     def _send_as_logged(

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from prefixlint.model.request import STORED_TURN_KEYS, Api, Request
+from prefixlint.model.request import STORED_TURN_KEYS, Request
 from prefixlint.model.source import Place, UnreadableError
 from prefixlint.model.values import Fields, Items, Value, field, plain, string, text_of
 from prefixlint.providers.layout import members_of
@@ -35,7 +35,7 @@ class Threads:
     def resume(self, logged: Logged) -> Resumed:
         """The request with all its turns. It is also stored, for those that continue it."""
         request = logged.request
-        if request.api not in (Api.RESPONSES, Api.COMPACT):
+        if not request.api.has_items:
             return Resumed(request)
         body = request.body
         previous = string(body.get("previous_response_id"))
