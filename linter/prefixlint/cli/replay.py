@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import gc
 import math
-import re
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from prefixlint.cli.logs import log_files, read_with_progress
 from prefixlint.cli.prices import price_option
 from prefixlint.cli.shared import (
     PATH,
@@ -24,17 +23,12 @@ from prefixlint.cli.shared import (
     view_format_option,
 )
 from prefixlint.project.config import Config, ConfigError, known_model
-from prefixlint.project.discovery import STDIN, is_root
+from prefixlint.project.discovery import is_root
 from prefixlint.project.workspace import Workspace
-from prefixlint.readers.compressed import is_gzipped, suffix_of
-from prefixlint.readers.screening import YAML_SUFFIXES, Kind, is_cassette, kind_of
 
 if TYPE_CHECKING:
     from prefixlint.providers.pricing import Prices
-    from prefixlint.readers.logs.files import Item
     from prefixlint.replay.wording import Locate
-
-_WORTH_A_PROGRESS_BAR = 2**21  # Bytes.
 
 
 def _share(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
@@ -79,7 +73,7 @@ def command(
     from prefixlint.replay.wording import Wording
 
     gc.set_threshold(200_000)  # A log may be endless, so garbage must not wait long.
-    files = [file for path in logs for file in _files(path)]
+    files = [file for path in logs for file in log_files(path)]
     config, sources = _surroundings(logs[0])
     simulation = Simulation(
         catalog_of(config), prices, model and known_model(model, config.deployments)
@@ -89,7 +83,7 @@ def command(
     summary = Summary(Wording(excerpts, sources), limit)
     finish = cache(lambda: concluded(summary, simulation.ending(), prices))
     # JSON is printed while the log is read, and a bar would run through it.
-    items = _read(files, quiet=format_name == "json" and sys.stdout.isatty())
+    items = read_with_progress(files, quiet=format_name == "json" and sys.stdout.isatty())
     results = map(summary.add, simulation.run(items))
     if format_name == "json":
         print_lines(json_report.replay_json(results, summary.wording, finish))
@@ -105,28 +99,6 @@ def command(
     exit_on_failures(failures)
 
 
-def _files(path: Path) -> Iterable[Path]:
-    if path.is_dir():
-        found = [file for file in path.iterdir() if file.is_file() and _is_log(file)]
-        if not found:
-            raise ConfigError(f"{path}: no JSON, JSON Lines, HAR or cassette file in this folder")
-        return sorted(found, key=_as_numbered)
-    if path != STDIN and not path.exists():
-        raise ConfigError(f"{path}: no such file or folder")
-    return [path]
-
-
-def _is_log(file: Path) -> bool:
-    if suffix_of(file) in YAML_SUFFIXES:
-        return is_gzipped(file) or is_cassette(file.read_bytes())
-    return kind_of(file) is Kind.JSON
-
-
-def _as_numbered(file: Path) -> list[int | str]:
-    """Puts 2.json ahead of 10.json."""
-    return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", file.name))]
-
-
 def _surroundings(log: Path) -> tuple[Config, Locate | None]:
     """Those of the log's project or, since logs often lie elsewhere, the working folder's."""
     from prefixlint.project.tracing.authors import Authors
@@ -136,20 +108,3 @@ def _surroundings(log: Path) -> tuple[Config, Locate | None]:
     code = next((project for project in (own, here) if is_root(project.root)), None)
     locate = Authors(code.files).locate if code else None
     return (own if own.config.source else here).config, locate
-
-
-def _read(files: list[Path], quiet: bool) -> Iterator[Item]:
-    from prefixlint.readers.logs.files import read_logs
-    from prefixlint.readers.logs.ordering import OutOfOrderError
-    from prefixlint.replay.wording import place
-
-    size = sum(file.stat().st_size for file in files if file.is_file())
-    hidden = quiet or size < _WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
-    with click.progressbar(length=size, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
-        try:
-            yield from read_logs(files, bar.update)
-        except OutOfOrderError as error:
-            raise ConfigError(
-                f"{place(error.args[0])} is dated before requests that are already replayed, "
-                "and a pipe cannot be read again; give the log as a file, gzipped or not"
-            ) from error

@@ -4,12 +4,14 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from prefixlint.model.patterns import regex
 from prefixlint.project.config import CONFIG_FILES, Config, ConfigError
 from prefixlint.readers.files import is_file_under
 from prefixlint.readers.screening import kind_of
 
 STDIN = Path("-")
 _ROOT_MARKS = (*CONFIG_FILES, ".git")
+_TEST_PATH = regex(r"(?i)(?:^|/)(?:tests?/|test_[^/]*$|(?:tests|conftest)\.py$)|_test\.py$")
 THIRD_PARTY = ("node_modules", "site-packages", "__pycache__")
 
 
@@ -20,6 +22,17 @@ def absolute(path: Path) -> Path:
 
 def is_root(folder: Path) -> bool:
     return any(os.path.lexists(folder / mark) for mark in _ROOT_MARKS)
+
+
+def is_test_path(within_project: Path) -> bool:
+    return bool(_TEST_PATH.search(within_project.as_posix()))
+
+
+def is_test_code(path: Path) -> bool:
+    """By its path within its project, which may itself lie in a folder of tests."""
+    here = Path.cwd() if path.is_relative_to(Path.cwd()) else path.parent
+    root = next(filter(is_root, path.parents), here)
+    return is_test_path(path.relative_to(root))
 
 
 def matcher(patterns: Sequence[str], folder: Path) -> Callable[[Path], bool]:

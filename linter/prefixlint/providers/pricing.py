@@ -31,10 +31,11 @@ class Prices:
         self._by_name = by_name or {}
         self._default = default
 
-    def dollars(self, equivalents: float, name: str, model: Profile) -> float | None:
+    def dollars(self, equivalents: float, name: str, model: Profile | None) -> float | None:
         """`name` is the one in the request, which may be a deployment's."""
-        price = self._by_name.get(name, self._by_name.get(model.name, self._default))
-        if price is None and not model.provisioned:  # Capacity is paid by the hour.
+        price = self._by_name.get(name, self._by_name.get(model.name if model else name))
+        price = self._default if price is None else price
+        if price is None and model and not model.provisioned:  # Capacity is paid by the hour.
             price = _listed_price(model.name, model.seller)
         return None if price is None else equivalents * price / _MILLION
 

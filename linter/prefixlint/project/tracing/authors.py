@@ -11,6 +11,7 @@ from typing import NamedTuple
 from prefixlint.model.patterns import regex
 from prefixlint.model.request import Caller
 from prefixlint.model.source import Span, UnreadableError
+from prefixlint.project.discovery import is_test_path
 from prefixlint.project.tracing.fragments import Slot, squeezed
 from prefixlint.project.tracing.index import EDGE, TextIndex
 from prefixlint.providers.transcript import common_length
@@ -25,7 +26,6 @@ _A_PHRASE = 12  # Fixed text that is hardly found by chance.
 _A_SENTENCE = 24
 _COMPARED = 400
 _WORD = regex(r"\S*")
-_TEST_FILE = regex(r"(?:^|/)(?:tests?/|test_|conftest\.py$)|_test\.py$")
 
 
 class Trace(NamedTuple):
@@ -86,7 +86,7 @@ class Authors:
         return not self._is_test(path) and is_relevant(Kind.PYTHON, self._files.data(path))
 
     def _is_test(self, path: Path) -> bool:
-        return bool(_TEST_FILE.search(self._relative(path).as_posix()))
+        return is_test_path(self._relative(path))
 
     def _slots(self, wire: _Wire) -> Iterator[_Match]:
         """The slots whose fixed text stands ahead of the difference, or else behind it."""

@@ -1,0 +1,60 @@
+"""The logs that are named on the command line."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from prefixlint.project.config import ConfigError
+from prefixlint.project.discovery import STDIN
+from prefixlint.readers.compressed import is_gzipped, suffix_of
+from prefixlint.readers.screening import YAML_SUFFIXES, Kind, is_cassette, kind_of
+
+if TYPE_CHECKING:
+    from prefixlint.readers.logs.files import Item
+
+_WORTH_A_PROGRESS_BAR = 2**21  # Bytes.
+
+
+def log_files(path: Path) -> Iterable[Path]:
+    if path.is_dir():
+        found = [file for file in path.iterdir() if file.is_file() and _is_log(file)]
+        if not found:
+            raise ConfigError(f"{path}: no JSON, JSON Lines, HAR or cassette file in this folder")
+        return sorted(found, key=_as_numbered)
+    if path != STDIN and not path.exists():
+        raise ConfigError(f"{path}: no such file or folder")
+    return [path]
+
+
+def _is_log(file: Path) -> bool:
+    if suffix_of(file) in YAML_SUFFIXES:
+        return is_gzipped(file) or is_cassette(file.read_bytes())
+    return kind_of(file) is Kind.JSON
+
+
+def _as_numbered(file: Path) -> list[int | str]:
+    """Puts 2.json ahead of 10.json."""
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", file.name))]
+
+
+def read_with_progress(files: list[Path], quiet: bool) -> Iterator[Item]:
+    from prefixlint.readers.logs.files import read_logs
+    from prefixlint.readers.logs.ordering import OutOfOrderError
+    from prefixlint.replay.wording import place
+
+    size = sum(file.stat().st_size for file in files if file.is_file())
+    hidden = quiet or size < _WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
+    with click.progressbar(length=size, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
+        try:
+            yield from read_logs(files, bar.update)
+        except OutOfOrderError as error:
+            raise ConfigError(
+                f"{place(error.args[0])} is dated before requests that are already replayed, "
+                "and a pipe cannot be read again; give the log as a file, gzipped or not"
+            ) from error
