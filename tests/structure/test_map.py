@@ -1,30 +1,14 @@
 """What `map` says about code and fixtures."""
 
-import json
 import re
 
 import pytest
 
+from mapping import app, maps, send
 from prefixlint.model.profile import Deployment
 from prefixlint.providers.catalog import Catalog
 from prefixlint.providers.pricing import break_even, repeated_cost
 from traffic import block, claude, gpt, lines, replayed, turn, words
-
-HEAD = "from uuid import uuid4\nfrom openai import OpenAI\nfrom prompts import RULES\n\n"
-
-
-def app(project, *body, size=2000, arguments="question"):
-    function = "".join(f"    {line}\n" for line in body)
-    source = f"{HEAD}client = OpenAI()\n\ndef ask({arguments}):\n{function}"
-    return project.write({"app.py": source, "prompts.py": f'RULES = "{words(size)}"'})
-
-
-def send(model, instructions="RULES", rest="input=question"):
-    return f'client.responses.create(model="{model}", instructions={instructions}, {rest})'
-
-
-def maps(project, *options):
-    return json.loads(project.run("map", "--format", "json", *options).stdout)["requests"]
 
 
 def reused(shown):
@@ -44,7 +28,7 @@ def test_the_worked_figures():
 
 
 def test_a_10000_token_prefix_sent_ten_times(project):
-    [shown] = maps(app(project, send("gpt-5.6-sol"), size=10_000), "--price", "2")
+    [shown] = maps(app(project, send("gpt-5.6-sol"), size=10_000), "--price", "2", "--calls", "10")
     assert shown["cost"] == {"uncached": 100_000, "today": 21_500, "fixed": 21_500}
     assert shown["dollars"] == {"uncached": 0.2, "today": 0.043, "fixed": 0.043}
 
@@ -52,8 +36,15 @@ def test_a_10000_token_prefix_sent_ten_times(project):
 def test_in_the_terminal(project):
     app(project, send("gpt-5.6-sol", 'f"{uuid4()}{RULES}"'))
     text = project.run("map", "--calls", "100", "--price", "5").stdout.splitlines()
-    assert text.pop(15).startswith("  warning[variable-before-stable] app.py:8: a new uuid")
+    assert text.pop(21).startswith("  warning[variable-before-stable] app.py:8: a new uuid")
     assert text == [
+        "saving  share  finding                          place",
+        " $1.14    91%  warning[variable-before-stable]  app.py:8",
+        "",
+        "Fixing all saves $1.14 of $1.25.",
+        "Input costs over 100 calls of each prompt, in conversations of 10 turns. --calls, --turns "
+        "and --traffic change that.",
+        "",
         "app.py:8  gpt-5.6-sol, Responses",
         "                                                                      ▼  ▼",
         "  !!!░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░░!!!",
@@ -73,8 +64,7 @@ def test_in_the_terminal(project):
         "",
         "█ reused  ░ repeated, not reused  ! changes  ▓ reused within a conversation  ? unknown  "
         "▼ breakpoint",
-        "Mapped 1 prompt, 1 with findings. Over one call of each, fixes would reuse 2,000 more "
-        "tokens.",
+        "Mapped 1 prompt, 1 with findings. Fixing all saves $1.14 of $1.25.",
     ]
 
 
@@ -96,7 +86,7 @@ def test_reuse_today_and_once_fixed(project, call, today, fixed):
 
 
 def test_writes_that_nothing_reads_cost_more_than_no_cache(project):
-    [shown] = maps(app(project, send("gpt-5.6-sol", 'f"{uuid4()}{RULES}"')))
+    [shown] = maps(app(project, send("gpt-5.6-sol", 'f"{uuid4()}{RULES}"')), "--calls", "10")
     assert shown["cost"] == {"uncached": 20_000, "today": 25_000, "fixed": 4300}
 
 
@@ -108,18 +98,18 @@ def test_a_suppressed_finding_promises_no_gain(project):
 @pytest.mark.parametrize(("size", "verdict"), [(600, "63% less than"), (200, "10% more than")])
 def test_the_break_even_of_a_short_prefix(project, size, verdict):
     app(project, send("gpt-5.6-sol"), size=size)
-    assert maps(project)[0]["break_even"] == 221
+    assert maps(project, "--calls", "10")[0]["break_even"] == 221
     assert (
         f"  The {size} stable tokens are under the minimum of 1,024. Over 10 calls, padding pays "
         f"from 221 tokens: here it costs {verdict} no cache."
-    ) in project.run("map").stdout.splitlines()
+    ) in project.run("map", "--calls", "10").stdout.splitlines()
 
 
 def test_an_unknown_size_leaves_the_share_unknown(project):
     app(project, "import os", send("gpt-5.4", 'RULES + os.environ["POLICY"]'), size=300)
     [shown] = maps(project)
     assert (reused(shown), shown["break_even"]) == ((None, None), None)
-    assert shown["cost"] == {"uncached": 3000, "today": None, "fixed": None}
+    assert shown["cost"] == {"uncached": 300_000, "today": 300_000, "fixed": 300_000}
     assert rows(shown) == [
         ("instructions", 300, "constant", "unknown"),
         ("instructions", None, "process", "unknown"),
@@ -130,13 +120,13 @@ def test_an_unknown_size_leaves_the_share_unknown(project):
 def test_an_unknown_model_has_no_cost_until_one_is_assumed(project):
     app(project, send("desk"))
     assert (maps(project)[0]["cost"], reused(maps(project)[0])) == (None, (2000, 2000))
-    assert maps(project, "--model", "gpt-5.6-sol")[0]["cost"]["today"] == 4300
+    assert maps(project, "--model", "gpt-5.6-sol", "--calls", "10")[0]["cost"]["today"] == 4300
 
 
 @pytest.mark.parametrize(
     ("system", "state"), [("RULES", "history"), ('f"{RULES}{uuid4()}"', "not reused")]
 )
-def test_a_history_is_judged_apart(project, system, state):
+def test_whether_a_history_is_read_back(project, system, state):
     turns = f'[{{"role": "system", "content": {system}}}, *history]'
     call = f'client.chat.completions.create(model="gpt-5.4", messages={turns})'
     [shown] = maps(app(project, call, arguments="history"))
@@ -206,7 +196,7 @@ def test_prompt_text_is_masked_and_escaped(project, format_name):
 def test_the_page_needs_nothing_else(project):
     page = app(project, send("gpt-5.4")).run("map", "--format", "html").stdout
     assert page.isascii()
-    assert re.findall(r"<script|<link|src=|href=|url\(|@import", page) == []
+    assert re.findall(r'<script|<link|src=|href=(?!"#)|url\(|@import', page) == []
 
 
 @pytest.mark.parametrize("format_name", ["text", "json", "html"])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from prefixlint.cli.logs import log_files, read_with_progress
 from prefixlint.cli.prices import price_option
 from prefixlint.cli.shared import (
     PATH,
@@ -14,22 +16,38 @@ from prefixlint.cli.shared import (
     excerpts_option,
     exit_on_failures,
     explain_empty_run,
+    explain_idle_options,
+    migrate_option,
     print_lines,
-    rulebook,
     view_format_option,
+    workspace_for,
 )
-from prefixlint.project.workspace import Overrides, Workspace
+from prefixlint.project.discovery import absolute
+from prefixlint.project.migration.workspace import MigratingWorkspace
+from prefixlint.project.workspace import Overrides
 
 if TYPE_CHECKING:
     from prefixlint.providers.pricing import Prices
+    from prefixlint.readers.logs.streaming import Problem
+    from prefixlint.structure.traffic.survey import Survey
+
+_COUNT = click.IntRange(1, 10**12)
 
 
 @click.command("map")
 @click.argument("paths", nargs=-1, type=PATH)
 @view_format_option
 @assumed_model_option
+@migrate_option
+@click.option("--calls", type=_COUNT, help="How many calls of each prompt to cost (1,000).")
+@click.option("--turns", type=_COUNT, help="How many calls make a conversation (10).")
+@click.option("--turn-tokens", type=_COUNT, help="What each turn adds to a history (100).")
 @click.option(
-    "--calls", type=click.IntRange(1, 10**12), default=10, help="How many calls to cost (10)."
+    "--traffic",
+    multiple=True,
+    type=PATH,
+    metavar="LOG",
+    help="Take sizes, models, turns and call rates from recorded requests.",
 )
 @price_option
 @excerpts_option
@@ -37,19 +55,38 @@ def command(
     paths: tuple[Path, ...],
     format_name: str,
     model: str | None,
-    calls: int,
+    migrate_to: str | None,
+    traffic: tuple[Path, ...],
     prices: Prices,
     excerpts: bool,
+    **counts: int | None,
 ) -> None:
-    """Show each request's structure, and how much of it is reused."""
+    """Rank the findings by what a fix saves, and show how much of each request is reused."""
+    from prefixlint.project.analysis import catalog_of
     from prefixlint.reports.excerpts import with_excerpts
     from prefixlint.structure import json_report, text, wording
-    from prefixlint.structure.maps import atlas_of
+    from prefixlint.structure.atlas import atlas_of, compared
+    from prefixlint.structure.maps import Terms
+    from prefixlint.structure.prompts import prompts_of
+    from prefixlint.structure.traffic.survey import Survey
 
-    workspace, paths = Workspace(rulebook(), Overrides(model=model)), paths or (Path(),)
+    logs = [file for path in traffic for file in log_files(path)]
+    overrides, paths = Overrides(model=model, migrate_to=migrate_to), paths or (Path(),)
+    workspace = workspace_for(overrides)
     report = workspace.check(paths, jobs=0)
     explain_empty_run(report, paths, workspace)
-    atlas = atlas_of(with_excerpts(report) if excerpts else report, calls, prices)
+    explain_idle_options(report, overrides)
+    reports = [workspace.today, report] if isinstance(workspace, MigratingWorkspace) else [report]
+    reports = [with_excerpts(each) if excerpts else each for each in reports]
+    catalog = catalog_of(workspace.project_of(paths[0]).config)
+    sides = [prompts_of(each, without=set(map(absolute, logs))) for each in reports]
+    surveys = [Survey(prompts, catalog) if logs else None for prompts in sides]
+    problems = _measure(logs, [survey for survey in surveys if survey])
+    *before, atlas = (
+        atlas_of(each, Terms(prices, **counts), prompts, survey)
+        for each, prompts, survey in zip(reports, sides, surveys, strict=True)
+    )
+    atlas = (compared(before[0], atlas) if before else atlas)._replace(problems=problems)
     if format_name == "html":
         from prefixlint.structure.page import map_page
 
@@ -58,4 +95,19 @@ def command(
         print_lines([json_report.map_json(atlas)])
     else:
         print_lines(text.map_text(atlas))
-    exit_on_failures([wording.finding_line(finding, atlas.mask) for finding in atlas.unreadable])
+    exit_on_failures(wording.failures(atlas))
+
+
+def _measure(logs: list[Path], surveys: Sequence[Survey]) -> list[Problem]:
+    """Returns what could not be read. The logs are read once, since one may be a pipe."""
+    from prefixlint.readers.logs.files import Logged
+    from prefixlint.readers.logs.streaming import Problem
+
+    problems = []
+    for item in read_with_progress(logs, quiet=False) if logs else ():
+        if isinstance(item, Problem):
+            problems.append(item)
+        elif isinstance(item, Logged) and not item.envelope.reply.failed:
+            for survey in surveys:
+                survey.add(item)
+    return problems

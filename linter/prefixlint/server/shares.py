@@ -12,10 +12,10 @@ from prefixlint.providers.pricing import Prices
 from prefixlint.reports.display import printable
 from prefixlint.server.documents import Documents
 from prefixlint.structure import wording
-from prefixlint.structure.maps import Atlas, RequestMap, atlas_of
+from prefixlint.structure.atlas import Atlas, atlas_of
+from prefixlint.structure.maps import RequestMap, Terms
 from prefixlint.structure.page import map_page
 
-_CALLS = 10  # As on the command line.
 _MOST_IN_HOVER = 3
 
 
@@ -26,12 +26,12 @@ class Share(NamedTuple):
 
 
 def page_of(report: Report) -> str:
-    return map_page(atlas_of(report, _CALLS, Prices()))
+    return map_page(atlas_of(report, Terms(Prices())))
 
 
 def shares_of(path: Path, report: Report, documents: Documents) -> list[Share]:
     """One for each place in the file that sends a prompt, or calls the code that does."""
-    atlas = atlas_of(report, _CALLS, Prices(default=0))  # The price list is slow to load.
+    atlas = atlas_of(report, Terms(Prices(default=0)))  # The price list is slow to load.
     by_place: defaultdict[Span, list[RequestMap]] = defaultdict(list)
     for shown in atlas.maps:
         request = shown.layout.request
@@ -46,8 +46,8 @@ def shares_of(path: Path, report: Report, documents: Documents) -> list[Share]:
 
 def _title(maps: list[RequestMap]) -> str:
     """Maps come with the largest loss first."""
-    worst = maps[0]
-    today, fixed = wording.share(worst.reuse.today), wording.share(worst.reuse.fixed)
+    reuse = maps[0].reuse
+    today, fixed = wording.share(reuse, reuse.today), wording.share(reuse, reuse.fixed)
     title = f"Reusable: {today}" if fixed == today else f"Reusable: {today}, {fixed} once fixed"
     return f"{title} (1 of {len(maps):,} prompts)" if maps[1:] else title
 
@@ -57,7 +57,7 @@ def _details(maps: list[RequestMap], atlas: Atlas) -> str:
         [
             wording.subtitle(shown, atlas.mask),
             wording.shares(shown),
-            *wording.remarks(shown, atlas.calls),
+            *wording.remarks(shown),
         ]
         for shown in maps[:_MOST_IN_HOVER]
     ]

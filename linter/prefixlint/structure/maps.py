@@ -1,41 +1,50 @@
 """One map for each prompt of a report."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
-from prefixlint.model.patterns import regex
-from prefixlint.model.rule import UNREADABLE_FILE
-from prefixlint.model.source import Span
-from prefixlint.model.values import holes, string
-from prefixlint.project.report import Report
-from prefixlint.providers.parameters import KEY
+from prefixlint.model.values import Lifetime, string
 from prefixlint.providers.pricing import Prices, break_even, repeated_cost
-from prefixlint.providers.reuse import WORTH_REPORTING
 from prefixlint.reports.display import Mask
+from prefixlint.structure.costs import Load, Worth, worth_of
 from prefixlint.structure.parts import Breakpoint, Part, parts_of
+from prefixlint.structure.prompts import Prompt, main_segment, model_as_written, second_sightings
 from prefixlint.structure.reuse import Reuse, least_cached, reuse_of
-
-# What these lose depends on how the traffic alternates, which no single request shows.
-BETWEEN_REQUESTS = frozenset(
-    {"tools-reordered", "tools-vary", "prefix-drift", "settings-drift", "prewarm-mismatch"}
-)
-_SENTENCE = regex(r"(?<=[.!?。\n])[^.!?。\n]+(?=[.!?。\n])")
+from prefixlint.structure.traffic.measures import Measures
+from prefixlint.structure.traffic.survey import Survey
 
 
-class Costs(NamedTuple):
-    """Of the text in sight, over all the calls."""
+class Terms(NamedTuple):
+    """What the options say. None leaves a figure to the traffic, or to its default."""
 
-    uncached: float
-    today: float | None
-    fixed: float | None
+    prices: Prices
+    calls: int | None = None
+    turns: int | None = None
+    turn_tokens: int | None = None
+
+    def applied_to(self, load: Load) -> Load:
+        if self.calls:
+            load = load._replace(calls=self.calls, cold_calls=1)
+        return load._replace(
+            turns=self.turns or load.turns, turn_tokens=self.turn_tokens or load.turn_tokens
+        )
+
+
+class Standing(IntEnum):
+    """Only the first kind is part of the totals."""
+
+    COUNTED = 0
+    SECOND_SIGHTING = 1
+    NO_TRAFFIC = 2
+    TEST = 3
 
 
 class Padding(NamedTuple):
     break_even: int  # The prefix length from which padding to the minimum pays.
-    cost: float
+    cost: float  # Of one call on average.
 
 
 class RequestMap(NamedTuple):
@@ -45,130 +54,77 @@ class RequestMap(NamedTuple):
     breakpoints: list[Breakpoint]
     reuse: Reuse
     findings: list[Finding]
-    costs: Costs | None  # In uncached-token equivalents. None without a model.
-    dollars: Costs | None
+    load: Load
+    worth: Worth
+    price: float | None  # Dollars for one uncached token.
     padding: Padding | None
+    standing: Standing
+    recorded_calls: int
+    written_model: str | None  # Before any migration, as the traffic or else the code has it.
+
+    @property
+    def is_conversation(self) -> bool:
+        """Whether the number of turns bears on its cost."""
+        lasting = any(part.lifetime is Lifetime.SESSION for part in self.parts)
+        return lasting or self.reuse.later_end > self.reuse.end or self.reuse.keyed_by_session
+
+    @property
+    def counterpart_key(self) -> Hashable:
+        """The same before and after a migration, which may be read from a renamed copy."""
+        request = self.layout.request
+        places = [
+            (p.source.path, p.span().first.line) for p in (request.place, *request.filled[:1])
+        ]
+        main = main_segment(self.layout)
+        return *places, self.written_model, main and main.text
 
 
-class Atlas(NamedTuple):
-    maps: list[RequestMap]  # Largest loss first.
-    calls: int
-    unreadable: list[Finding]
-    mask: Mask
-
-
-def atlas_of(report: Report, calls: int, prices: Prices) -> Atlas:
-    mask = Mask(report.private)
-    prompts: defaultdict[Hashable, list[Layout]] = defaultdict(list)
-    for layout in report.layouts:
-        prompts[_prompt_of(layout)].append(layout)
-    index = _Findings(report.findings)
-    maps = []
-    for layouts in prompts.values():
-        findings = index.about(layouts)
-        rules = {finding.rule for finding in findings}
-        reuses = ((layout, reuse_of(layout, rules)) for layout in layouts)
-        layout, reuse = max(reuses, key=lambda pair: loss_of(pair[1]))
-        costs, padding = _costs(layout, reuse, calls), _padding(layout, reuse, calls)
-        maps.append(
-            RequestMap(
-                layout,
-                len(layouts),
-                *parts_of(layout, reuse, mask, report.excerpts),
-                reuse,
-                findings,
-                costs,
-                _in_dollars(layout, costs, prices),
-                padding,
-            )
+def maps_of(
+    prompts: Sequence[Prompt], terms: Terms, survey: Survey | None, mask: Mask, excerpts: bool
+) -> Iterator[RequestMap]:
+    seen_twice = second_sightings([p.layouts[0] for p in prompts if not p.in_tests])
+    for prompt, seen in _with_traffic(prompts, survey):
+        if prompt.in_tests:
+            standing = Standing.TEST
+        elif not seen and prompt.layouts[0] in seen_twice:
+            standing = Standing.SECOND_SIGHTING
+        elif survey and not seen and not terms.calls:
+            standing = Standing.NO_TRAFFIC
+        else:
+            standing = Standing.COUNTED
+        layout = seen.layout() if seen else prompt.layouts[0]
+        load = terms.applied_to(seen.load(layout) if seen else Load())
+        reuse = reuse_of(layout, prompt.rules)
+        name = seen.name if seen else model_as_written(layout)
+        yield RequestMap(
+            layout,
+            len(prompt.layouts),
+            *parts_of(layout, reuse, mask, excerpts),
+            reuse,
+            prompt.findings,
+            load,
+            worth_of(layout, prompt.rules, load),
+            _price(layout, name, terms.prices),
+            _padding(layout, reuse, load.calls),
+            standing,
+            seen.calls if seen else 0,
+            name,
         )
-    maps.sort(key=lambda shown: shown.layout.request.place.span().key)
-    maps.sort(key=_importance, reverse=True)
-    unreadable = [finding for finding in report.findings if finding.rule == UNREADABLE_FILE]
-    return Atlas(maps, calls, unreadable, mask)
 
 
-def loss_of(reuse: Reuse) -> tuple[int, bool]:
-    """The tokens that a fix would win on each call, and whether a history is lost besides."""
-    today, fixed = reuse.today, reuse.fixed
-    won = fixed.reused - today.reused if today and fixed else 0
-    return won, reuse.history_reused is False
+def _with_traffic(
+    prompts: Sequence[Prompt], survey: Survey | None
+) -> Iterator[tuple[Prompt, Measures | None]]:
+    for prompt in prompts:
+        measured = survey.of(prompt) if survey else []
+        yield from ((prompt, seen) for seen in measured or [None])
 
 
-def _importance(shown: RequestMap) -> tuple[int, ...]:
-    tokens, loses_history = loss_of(shown.reuse)
-    stranded = (f.stranded_tokens or 0 for f in shown.findings if f.rule in BETWEEN_REQUESTS)
-    # A lost history has no known size, but it matters more than a few words do.
-    at_stake = max(tokens, *stranded, WORTH_REPORTING * loses_history)
-    return at_stake, max((finding.severity for finding in shown.findings), default=0)
-
-
-def _prompt_of(layout: Layout) -> Hashable:
-    """Equal for the paths of one call, or a folder's fixtures, that send one main text alike."""
-    request = layout.request
-    fixed = [segment for segment in layout.segments if segment.hole is None]
-    main = max(fixed, key=lambda segment: len(segment.text), default=None)
-    model = string(request.body.get("model"))
-    if not request.recorded:
-        return request.place.span(), model, main and main.text
-    # Siblings cut a shared text at slightly different places, but not its inner sentences.
-    text = main and max(_SENTENCE.findall(main.text), key=len, default=main.text)
-    reuse = reuse_of(layout, ())
-    outcome = reuse.today and reuse.today.reused // WORTH_REPORTING, reuse.history_reused
-    shape = request.api, len(layout.tools), bool(layout.markers), layout.explicit, layout.prewarms
-    return request.place.source.path.parent, model, text, main and main.block.role, shape, outcome
-
-
-class _Findings:
-    """A cause is reported once, with one of its requests. The others hold its place too."""
-
-    def __init__(self, findings: Sequence[Finding]) -> None:
-        self._order = {finding: number for number, finding in enumerate(findings)}
-        self._by_subject: defaultdict[Layout | Span, list[Finding]] = defaultdict(list)
-        for finding in findings:
-            self._by_subject[finding.span].append(finding)
-            for layout in filter(None, (finding.layout, finding.peer)):
-                self._by_subject[layout].append(finding)
-
-    def about(self, layouts: Sequence[Layout]) -> list[Finding]:
-        subjects = {subject for layout in layouts for subject in _subjects(layout)}
-        found = {finding for subject in subjects for finding in self._by_subject.get(subject, ())}
-        return sorted(found, key=self._order.__getitem__)
-
-
-def _subjects(layout: Layout) -> Iterator[Layout | Span]:
-    yield layout
-    if layout.request.recorded:
-        return
-    body = layout.request.body
-    yield from (place.span() for place in body.keys.values())
-    yield from (marker.place.span() for marker in layout.markers)
-    in_text = (segment.hole for segment in layout.segments if segment.hole)
-    for hole in (*in_text, *holes(body.get(KEY))):
-        traits = hole.value.traits
-        unordered = traits.unordered and (traits.unordered.iterated or traits.unordered.born)
-        places = (hole.place, unordered, traits.edited and traits.edited.place)
-        yield from (place.span() for place in places if place)
-
-
-def _costs(layout: Layout, reuse: Reuse, calls: int) -> Costs | None:
-    model = layout.model
-    if model is None or not reuse.tokens:
-        return None
-    today, fixed = (
-        bill.cost(model, calls) if bill else None for bill in (reuse.today, reuse.fixed)
-    )
-    return Costs(reuse.tokens * calls, today, fixed)
-
-
-def _in_dollars(layout: Layout, costs: Costs | None, prices: Prices) -> Costs | None:
-    if layout.model is None or costs is None:
-        return None
-    each = prices.dollars(1, string(layout.request.body.get("model")) or "", layout.model)
-    if each is None:
-        return None
-    uncached, today, fixed = costs
-    return Costs(uncached * each, today and today * each, fixed and fixed * each)
+def _price(layout: Layout, name: str | None, prices: Prices) -> float | None:
+    migration = layout.request.migration
+    if migration and layout.model is migration.new:
+        name = string(layout.request.body.get("model"))
+    return prices.dollars(1, name or "", layout.model)
 
 
 def _padding(layout: Layout, reuse: Reuse, calls: int) -> Padding | None:
@@ -176,5 +132,5 @@ def _padding(layout: Layout, reuse: Reuse, calls: int) -> Padding | None:
     if model is None or model.minimum is None or not reuse.short:
         return None
     least = least_cached(layout)
-    cost = repeated_cost(model, least, calls) + (reuse.tokens - reuse.stable) * calls
+    cost = repeated_cost(model, least, calls) / calls + reuse.tokens - reuse.stable
     return Padding(break_even(model, least, calls), cost)

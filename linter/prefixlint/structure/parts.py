@@ -12,7 +12,8 @@ from prefixlint.providers.boundaries import effective_markers, writes
 from prefixlint.providers.rendering import tool_name
 from prefixlint.reports.display import Mask, counted
 from prefixlint.reports.excerpts import excerpt, masked_slice
-from prefixlint.structure.reuse import Reuse, is_sized, is_unordered, tokens_of
+from prefixlint.structure.plans import is_sized, is_unordered
+from prefixlint.structure.reuse import Reuse
 
 _EXCERPT = 44  # Characters.
 _LONGEST_SECRET = 200
@@ -50,7 +51,7 @@ def parts_of(
     def identity(numbered: tuple[int, Segment]) -> object:
         index, segment = numbered
         block = segment.block
-        stretch = sum(end <= index for end in (*points, reuse.end))
+        stretch = sum(end <= index for end in (*points, reuse.end, reuse.later_end))
         if block.zone is Zone.HISTORY:
             return stretch, block.zone
         if segment.hole:
@@ -68,9 +69,9 @@ def parts_of(
                 excerpt(_name(segments), 0, _EXCERPT, mask),
                 masked.text(segments),
                 max(segments, key=lambda segment: len(segment.text)).place.span(),
-                sum(map(tokens_of, segments)) if sized else None,
+                sum(segment.tokens for segment in segments) if sized else None,
                 Lifetime.SESSION if first.block.zone is Zone.HISTORY else first.lifetime,
-                _state(first, indexes[0] < reuse.end, reuse),
+                _state(first, indexes[0], reuse),
                 indexes[-1] + 1,
             )
         )
@@ -102,14 +103,17 @@ def _tools(segments: tuple[Segment, ...]) -> list[Value]:
     return [tool for one in listed for tool in samples_of(one)]
 
 
-def _state(segment: Segment, ahead_of_end: bool, reuse: Reuse) -> State:
+def _state(segment: Segment, index: int, reuse: Reuse) -> State:
+    ahead_of_end = index < reuse.end
     if segment.block.zone is Zone.HISTORY:
         return State.HISTORY if reuse.history_reused else State.STRANDED
     if segment.lifetime >= Lifetime.SESSION or is_unordered(segment):
         return State.CHANGES
     if segment.lifetime is Lifetime.UNKNOWN or (ahead_of_end and reuse.today is None):
         return State.UNKNOWN
-    return State.REUSED if ahead_of_end else State.STRANDED
+    if ahead_of_end:
+        return State.REUSED
+    return State.HISTORY if index < reuse.later_end else State.STRANDED
 
 
 class _Masked:
@@ -139,7 +143,7 @@ class _Masked:
 
     def text(self, segments: tuple[Segment, ...]) -> str:
         first = segments[0]
-        if first.hole and not first.sized:
+        if first.hole and first.hole.sample is None:
             value = first.hole.value
             name = self._short(first.hole.name or value.name)
             order = value.traits.unordered and f"ordered by {value.traits.unordered.kind.value}"

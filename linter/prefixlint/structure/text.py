@@ -6,9 +6,10 @@ from click import style
 
 from prefixlint.reports.display import printable
 from prefixlint.reports.tables import Table, table_lines
-from prefixlint.structure import wording
+from prefixlint.structure import summary, wording
+from prefixlint.structure.atlas import Atlas
 from prefixlint.structure.bar import Bar
-from prefixlint.structure.maps import Atlas, RequestMap
+from prefixlint.structure.maps import RequestMap
 from prefixlint.structure.parts import State
 from prefixlint.structure.reuse import least_cached
 
@@ -23,6 +24,7 @@ _LOOKS = {
 
 
 def map_text(atlas: Atlas) -> Iterator[str]:
+    yield from _opening(atlas)
     for shown in atlas.maps:
         subtitle = printable(wording.subtitle(shown, atlas.mask))
         yield f"{style(wording.title(shown), bold=True)}  {subtitle}"
@@ -31,7 +33,19 @@ def map_text(atlas: Atlas) -> Iterator[str]:
     if atlas.maps:
         keys = (f"{_cells(state, 1)} {label}" for state, label in wording.LEGEND.items())
         yield "  ".join((*keys, "▼ breakpoint"))
-    yield wording.overview(atlas)
+    yield " ".join(filter(None, (wording.overview(atlas), summary.verdict(atlas))))
+
+
+def _opening(atlas: Atlas) -> Iterator[str]:
+    if atlas.moves:
+        yield from table_lines(summary.migration(atlas))
+        yield from ("", printable(summary.migration_verdict(atlas)), "")
+    if atlas.ranking:
+        yield from table_lines(summary.ranking(atlas))
+        yield ""
+    if atlas.maps or atlas.survey:
+        yield from filter(None, [summary.verdict(atlas)])
+        yield from (*summary.basis(atlas), "")
 
 
 def _body(shown: RequestMap, atlas: Atlas) -> Iterator[str]:
@@ -43,8 +57,8 @@ def _body(shown: RequestMap, atlas: Atlas) -> Iterator[str]:
     yield from _table(shown)
     yield ""
     yield wording.shares(shown)
-    yield from filter(None, [wording.costs(shown, atlas.calls)])
-    yield from wording.remarks(shown, atlas.calls)
+    yield from filter(None, [wording.costs(shown)])
+    yield from wording.remarks(shown)
     for finding in shown.findings:
         label = style(f"{finding.severity}[{finding.rule}]", bold=True)
         yield f"{label} {printable(wording.finding_line(finding, atlas.mask))}"

@@ -4,14 +4,18 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding
 from prefixlint.model.request import Site
-from prefixlint.model.values import Lifetime, string
+from prefixlint.model.values import Lifetime
 from prefixlint.providers.retention import SECONDS
-from prefixlint.reports.display import Mask, counted, locate
+from prefixlint.reports.display import Mask, counted, locate, relative
 from prefixlint.reports.tables import against, money, percent
+from prefixlint.structure.atlas import Atlas, gain_of
 from prefixlint.structure.bar import parts_reused
-from prefixlint.structure.maps import BETWEEN_REQUESTS, Atlas, RequestMap, loss_of
+from prefixlint.structure.costs import USUAL_READ_PRICE
+from prefixlint.structure.maps import RequestMap, Standing
 from prefixlint.structure.parts import Breakpoint, Part, State
-from prefixlint.structure.reuse import Bill, least_cached
+from prefixlint.structure.plans import BETWEEN_REQUESTS, presumed_input
+from prefixlint.structure.reuse import Reuse, least_cached
+from prefixlint.structure.summary import LEFT_OUT, spelled
 
 HEADINGS = (">tokens", "lifetime", "cache", "part", "source", "text")
 LEGEND = {
@@ -33,17 +37,21 @@ def subtitle(shown: RequestMap, mask: Mask) -> str:
     facts = [_model(shown, mask), _SITES.get(request.site) or request.api.title]
     if request.filled:
         facts.append(f"from {locate(request.filled[0].span()).short()}")
-    if shown.alike > 1:
+    if shown.recorded_calls:
+        facts.append(counted(shown.recorded_calls, "recorded call"))
+    elif shown.alike > 1:
         alike = "similar requests" if request.recorded else "paths"
         facts.append(f"the worst of {shown.alike:,} {alike}")
+    if shown.standing is not Standing.COUNTED:
+        facts.append(LEFT_OUT[shown.standing])
     return ", ".join(facts)
 
 
 def _model(shown: RequestMap, mask: Mask) -> str:
-    model, written = shown.layout.model, string(shown.layout.request.body.get("model"))
+    model, written = shown.layout.model, shown.written_model
     if model is None:
         return f"unknown model `{mask(written)}`" if written else "unknown model"
-    return f"{mask(model.name)} (assumed)" if model.assumed else mask(model.name)
+    return mask(model.label)
 
 
 def row(part: Part) -> tuple[str, ...]:
@@ -68,67 +76,87 @@ def _breakpoint_label(point: Breakpoint) -> str:
 def reuse_label(shown: RequestMap) -> str:
     if parts_reused(shown):
         return "reuse ends"
-    return f"nothing is reused{' across conversations' if shown.reuse.history_reused else ''}"
+    within = shown.reuse.history_reused or shown.reuse.later_end
+    return f"nothing is reused{' across conversations' if within else ''}"
 
 
-def share(bill: Bill | None) -> str:
-    return percent(bill.share) if bill and bill.tokens else "unknown"
+def share(reuse: Reuse, reused: int | None) -> str:
+    figure = reuse.share(reused)
+    return "unknown" if figure is None else percent(figure)
 
 
 def shares(shown: RequestMap) -> str:
     reuse = shown.reuse
     if not reuse.tokens:
         return "Reusable: unknown, since no part outside the history has a known size."
-    fixed = f", {share(reuse.fixed)} once fixed" if shown.findings else ""
+    fixed = f", {share(reuse, reuse.fixed)} once fixed" if shown.findings else ""
     unsized = sum(part.tokens is None for part in shown.parts)
     besides = f", besides {counted(unsized, 'part')} of unknown size" if unsized else ""
-    return f"Reusable: {share(reuse.today)} today{fixed}, of {reuse.tokens:,} tokens{besides}."
-
-
-def costs(shown: RequestMap, calls: int) -> str | None:
-    if shown.costs is None:
-        return None
-    uncached, today, fixed = map(_cost, shown.costs, shown.dollars or (None, None, None))
-    once_fixed = f", {fixed} once fixed" if shown.findings else ""
     return (
-        f"{counted(calls, 'call')}, in uncached tokens: {today} today{once_fixed}, "
+        f"Reusable: {share(reuse, reuse.today)} today{fixed}, of {reuse.tokens:,} tokens{besides}."
+    )
+
+
+def costs(shown: RequestMap) -> str | None:
+    load = shown.load
+    if not shown.worth.costs.uncached:
+        return None
+    uncached, today, fixed = (_cost(tokens, shown.price) for tokens in shown.worth.costs)
+    once_fixed = f", {fixed} once fixed" if shown.findings else ""
+    turns = round(min(load.turns, load.calls), 1)
+    in_turns = f" in conversations of {turns:,g}" if turns > 1 and shown.is_conversation else ""
+    return (
+        f"{counted(load.calls, 'call')}{in_turns}, in uncached tokens: {today} today{once_fixed}, "
         f"{uncached} with no cache."
     )
 
 
-def _cost(tokens: float | None, dollars: float | None) -> str:
-    if tokens is None:
-        return "unknown"
-    return f"{tokens:,.0f} ({money(dollars)})" if dollars else f"{tokens:,.0f}"
+def _cost(tokens: float, price: float | None) -> str:
+    return f"{tokens:,.0f} ({money(tokens * price)})" if price else f"{tokens:,.0f}"
 
 
-def remarks(shown: RequestMap, calls: int) -> Iterator[str]:
-    layout, reuse, minimum = shown.layout, shown.reuse, least_cached(shown.layout)
-    if shown.padding and shown.costs:
+def remarks(shown: RequestMap) -> Iterator[str]:
+    layout, reuse, load = shown.layout, shown.reuse, shown.load
+    minimum, gain = least_cached(layout), gain_of([shown])
+    if shown.padding:
         yield (
             f"The {reuse.stable:,} stable tokens are under the minimum of {minimum:,}. Over "
-            f"{counted(calls, 'call')}, padding pays from {shown.padding.break_even:,} tokens: "
-            f"here it costs {against(shown.padding.cost, shown.costs.uncached)} no cache."
+            f"{counted(load.calls, 'call')}, padding pays from {shown.padding.break_even:,} "
+            f"tokens: here it costs {against(shown.padding.cost, reuse.tokens)} no cache."
         )
-    if reuse.today is None and reuse.tokens:
+    if not gain.saving.tokens and gain.if_cached.tokens:
+        yield (
+            f"If parts of unknown size take the prefix to {minimum:,} tokens, fixing saves at "
+            f"least {spelled(gain.if_cached)}."
+        )
+    elif reuse.today is None and reuse.tokens:
         yield f"Whether the prefix reaches {minimum:,} tokens depends on parts of unknown size."
-    if reuse.history_reused is False:
-        yield "The history is paid for again, not read back. The figures leave it out."
-    elif reuse.history_reused:
-        yield "A conversation reads its own history back. The figures leave it out."
+    if reuse.history_reused is not None:
+        fate = "is read back" if reuse.history_reused else "is paid for again, not read back"
+        grows = "grows" if shown.recorded_calls else "is taken to grow"
+        yield f"The history {fate}. It {grows} by {load.turn_tokens:,.0f} tokens a turn."
+    if reuse.keyed_by_session:
+        yield "The cache key is one for each user or session, so each conversation starts cold."
+    if load.cold_calls > 1:
+        yield f"{load.cold_calls:,} of the calls come after the cache has expired."
     if between := sorted({finding.rule for finding in shown.findings} & BETWEEN_REQUESTS):
         yield (
-            f"The loss from {' and '.join(between)} arises between different requests, and the "
-            "figures leave it out; `replay` measures it."
+            f"The loss from {' and '.join(between)} depends on the order of the traffic, so it is "
+            "counted at its least; `replay` measures it."
         )
     if any(part.lifetime is Lifetime.UNKNOWN for part in shown.parts[: parts_reused(shown)]):
         yield "Parts of unknown lifetime are taken not to change."
+    if presumed_input(layout) is not None:
+        yield "Nothing is seen to change, so the last part of unknown lifetime is taken to."
     if layout.request.recorded and all(part.state is not State.CHANGES for part in shown.parts):
         yield "Nothing shows what varies, so the request is taken to be sent again as it is."
     if reuse.assumes_markers:
         yield "No marker is in sight. Unseen code is taken to put one after the stable text."
     if layout.model is None:
-        yield "The model is taken to reuse any prefix of 1,024 tokens; --model gives costs."
+        yield (
+            f"The model is taken to reuse any prefix of {minimum:,} tokens, at "
+            f"{USUAL_READ_PRICE} of the price; --model says which it is."
+        )
     elif layout.model.minimum is None:
         yield f"This model's minimum is not known, and is taken to be {minimum:,}."
 
@@ -137,11 +165,14 @@ def finding_line(finding: Finding, mask: Mask) -> str:
     return f"{locate(finding.span).short()}: {mask(finding.message)}"
 
 
+def failures(atlas: Atlas) -> list[str]:
+    unread = [finding_line(finding, atlas.mask) for finding in atlas.unreadable]
+    for origin, cause, _ in atlas.problems:
+        unread.append(f"{relative(origin.path)}:{origin.line}: {atlas.mask(cause)}")
+    return unread
+
+
 def overview(atlas: Atlas) -> str:
     mapped = f"Mapped {counted(len(atlas.maps), 'prompt')}"
     flagged = sum(bool(shown.findings) for shown in atlas.maps)
-    if not flagged:
-        return f"{mapped}."
-    won = sum(loss_of(shown.reuse)[0] for shown in atlas.maps)
-    gain = f" Over one call of each, fixes would reuse {counted(won, 'more token')}." if won else ""
-    return f"{mapped}, {flagged:,} with findings.{gain}"
+    return f"{mapped}, {flagged:,} with findings." if flagged else f"{mapped}."

@@ -1,0 +1,1 @@
+"""Measures the prompts of the code in recorded requests."""
