@@ -21,7 +21,8 @@ def _chat():
     said = {"role": "assistant", "content": "Noted."}
     whole = {"id": "reply", "choices": [{"index": 0, "message": said}], "usage": CHAT_USAGE}
     word = {"id": "reply", "choices": [{"index": 0, "delta": said}], "usage": None}
-    return whole, [word, word, {"id": "reply", "choices": [], "usage": CHAT_USAGE}, "[DONE]"]
+    last = {**word, "choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
+    return whole, [word, last, {"id": "reply", "choices": [], "usage": CHAT_USAGE}, "[DONE]"]
 
 
 def _responses():

@@ -132,6 +132,24 @@ def test_the_vendors_sdks(recorded):
     assert calling_lines(lines) == recorded.marked()
 
 
+def test_litellm(recorded):
+    for table in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS"):  # Or it would download them.
+        recorded.environment[f"LITELLM_LOCAL_{table}"] = "True"
+    lines = recorded("""
+        import asyncio, litellm
+        litellm.telemetry = False
+        call = {**BODY, "api_base": URL + "/v1", "api_key": "k"}
+        litellm.completion(**call)  # sends
+        list(litellm.completion(**call, stream=True))  # sends
+        async def main():
+            await litellm.acompletion(**call)  # sends
+            [word async for word in await litellm.acompletion(**call, stream=True)]  # sends
+        asyncio.run(main())
+    """)
+    assert outcomes(lines) == [(200, CHAT_USAGE)] * 4
+    assert calling_lines(lines) == recorded.marked()
+
+
 def test_httpx_running_on_aiohttp_is_recorded_once(recorded):
     lines = recorded("""
         import asyncio, aiohttp, httpx

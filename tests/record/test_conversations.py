@@ -108,3 +108,10 @@ def test_a_mock_on_loopback_stands_for_the_vendor(project, host, model, rules):
     body = {"model": model, "system": [marked] * 5, "messages": [{"role": "user", "content": "Hi"}]}
     log = [{"url": f"http://{host}/v1/messages", "body": body}]
     assert [rule for rule, _ in messages(project, log)] == rules
+
+
+def test_a_recording_is_not_compared_with_the_one_before_the_change(project):
+    for name, system in {"before": f"Be brief. {LONG}", "after": LONG}.items():
+        line = {"caller": [{"file": "a.py", "line": 1}], "body": next(conversation(system, "Hi"))}
+        project.write({f"{name}.jsonl": lines(line)})
+    assert project.brief() == []

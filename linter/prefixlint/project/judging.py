@@ -20,8 +20,10 @@ def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
     """All requests made by code are one group, and so are the fixtures of each folder or test."""
     layouts: defaultdict[tuple[Path | None, str], list[Layout]] = defaultdict(list)
     for request in requests:
-        folder = request.place.source.path.parent if request.recorded else None
-        layouts[folder, request.test].append(lay_out(request, catalog.model_of(request)))
+        path = request.place.source.path
+        # The recording next to this one may be of the code before a change.
+        scope = (path if request.callers else path.parent) if request.recorded else None
+        layouts[scope, request.test].append(lay_out(request, catalog.model_of(request)))
     return [relate(siblings) for siblings in layouts.values()]
 
 
