@@ -194,3 +194,22 @@ def test_a_log_in_the_project_is_not_counted_beside_its_code(project):
     application(project, PER_CALL).write({"calls.jsonl": lines(*conversations(per_call))})
     counted = [shown["path"] for shown in maps(project) if shown["standing"] == "counted"]
     assert counted == ["app.py"]
+
+
+def test_a_call_that_shows_no_text_is_found_by_its_line_and_counted_once(project):
+    code = f"""
+    TASK_PROMPT = {RULES + " {task}"!r}
+
+    def start(queue, task):
+        queue.put(TASK_PROMPT.format(task=task))
+
+    def work(messages):
+        client.chat.completions.create(model="gpt-5.4", messages=messages)
+    """
+    callers = {"caller": [{"file": "/srv/desk/app.py", "line": 7}]}
+    log = [line | callers for line in conversations(sound, model="gpt-5.4")]
+    found = measured(project.write({"app.py": code}), log)["requests"]
+    assert [(shown["line"], shown["calls"], shown["standing"]) for shown in found] == [
+        (4, 30, "counted"),
+        (7, 30, "second_sighting"),
+    ]

@@ -86,7 +86,7 @@ def maps_of(
     for prompt, seen in _with_traffic(prompts, survey):
         if prompt.in_tests:
             standing = Standing.TEST
-        elif not seen and prompt.layouts[0] in seen_twice:
+        elif not seen.is_best if seen else prompt.layouts[0] in seen_twice:
             standing = Standing.SECOND_SIGHTING
         elif survey and not seen and not terms.calls:
             standing = Standing.NO_TRAFFIC

@@ -75,7 +75,9 @@ def verdict(atlas: Atlas) -> str | None:
         return None
     least, factor = "at least " * gain.is_lower_bound, months(atlas)
     monthly = f", or {spelled(gain.saving.scaled(factor))} a month" if factor else ""
-    return f"Fixing all saves {least}{spelled(gain.saving)} of {spelled(gain.today)}{monthly}."
+    is_mixed = 0 < gain.today.unpriced < gain.today.tokens
+    whole = f"({_share(gain)} of the cost)" if is_mixed else f"of {spelled(gain.today)}"
+    return f"Fixing all saves {least}{spelled(gain.saving)} {whole}{monthly}."
 
 
 def basis(atlas: Atlas) -> Iterator[str]:

@@ -132,7 +132,9 @@ def remarks(shown: RequestMap) -> Iterator[str]:
     elif reuse.today is None and reuse.tokens:
         yield f"Whether the prefix reaches {minimum:,} tokens depends on parts of unknown size."
     if reuse.history_reused is not None:
-        fate = "is read back" if reuse.history_reused else "is paid for again, not read back"
+        fate = "is paid for again, not read back"
+        if reuse.history_reused:
+            fate = "is read back" if reuse.later_end else "is read back, once it is long enough"
         grows = "grows" if shown.recorded_calls else "is taken to grow"
         yield f"The history {fate}. It {grows} by {load.turn_tokens:,.0f} tokens a turn."
     if reuse.keyed_by_session:

@@ -29,7 +29,8 @@ class Matcher:
         self._textless = [layout for layout in layouts if not self._literals[layout]]
         self._found_in = lru_cache(maxsize=1024)(self._search)  # Messages repeat.
 
-    def match(self, sent: Layout, units: Sequence[Unit]) -> Layout | None:
+    def match(self, sent: Layout, units: Sequence[Unit]) -> list[Layout]:
+        """The best first. A template, a message list and a call may each show a part of it."""
         found: dict[str, bool] = {}
         for unit in units:
             for literal, is_whole in self._found_in(unit.text):
@@ -56,9 +57,12 @@ class Matcher:
             )
 
         candidates = [layout for layout in lengths if balance(layout) > 0]
-        if callers and not candidates:
-            candidates = [each for each in self._textless if _ran(each.request.place, callers)]
-        return max(candidates, key=fit, default=None)
+        if callers:
+            candidates += (each for each in self._textless if _ran(each.request.place, callers))
+        best: dict[Site, Layout] = {}
+        for layout in sorted(candidates, key=fit, reverse=True):
+            best.setdefault(layout.request.site, layout)
+        return list(best.values())
 
     def _search(self, text: str) -> list[tuple[str, bool]]:
         return [(each, each in text) for each, probe in self._probes.items() if probe in text]

@@ -48,9 +48,10 @@ class _Tally:
 
 
 class Measures:
-    def __init__(self, name: str | None, model: Profile | None) -> None:
+    def __init__(self, name: str | None, model: Profile | None, is_best: bool) -> None:
         self.name = name  # Of the model or deployment, as it was logged.
         self.model = model
+        self.is_best = is_best  # If not, another prompt shows more of the same requests.
         self._paths: Counter[Layout] = Counter()
         self._holes: defaultdict[Segment, _Tally] = defaultdict(_Tally)
         self._ahead, self._openings, self._later = _Tally(), _Tally(), _Tally()

@@ -1,7 +1,7 @@
 """Shares the requests of a log out among the prompts of the code."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from prefixlint.model.layout import Layout
 from prefixlint.model.profile import Profile
@@ -25,7 +25,7 @@ class Survey:
         self._worst = {layout: prompt.layouts[0] for prompt in in_code for layout in prompt.layouts}
         self._units = {layout: units_of(layout) for layout in self._worst}
         self._matcher = Matcher(list(self._worst))
-        self._measures: defaultdict[Layout, dict[str | None, Measures]] = defaultdict(dict)
+        self._measures: defaultdict[Hashable, dict[str | None, Measures]] = defaultdict(dict)
         self._first: float | None = None
         self.seconds = 0.0  # From the first dated request to the last.
         self.requests = self.matched = self.undated = 0
@@ -41,21 +41,24 @@ class Survey:
             self.seconds = time - self._first
         sent = lay_out(request, None)
         units = units_of(sent)
-        if (path := self._matcher.match(sent, units)) is None:
-            return
-        self.matched += 1
-        found = align(self._units[path], units)
+        paths = self._matcher.match(sent, units)
+        self.matched += bool(paths)
+        stored = 0
         if (usage := logged.envelope.usage) and any(map(request.body.get, STORED_TURN_KEYS)):
-            stored = usage.input_tokens - sum(segment.tokens for segment in sent.segments)
-            found = found._replace(messages=found.messages + max(stored, 0))
-        by_model, name = self._measures[self._worst[path]], string(request.body.get("model"))
-        if name not in by_model:
-            by_model[name] = Measures(name, self._model_of(logged, path))
-        by_model[name].add(path, found, string(request.body.get(KEY)), time)
+            stored = max(usage.input_tokens - sum(segment.tokens for segment in sent.segments), 0)
+        name, key = string(request.body.get("model")), string(request.body.get(KEY))
+        for path in paths:
+            is_best = path is paths[0]
+            by_model = self._measures[self._worst[path], is_best]
+            if name not in by_model:
+                by_model[name] = Measures(name, self._model_of(logged, path), is_best)
+            found = align(self._units[path], units)
+            by_model[name].add(path, found._replace(messages=found.messages + stored), key, time)
 
     def of(self, prompt: Prompt) -> list[Measures]:
         """One for each model that it was sent to."""
-        return list(self._measures.get(prompt.layouts[0], {}).values())
+        worst = prompt.layouts[0]
+        return list((self._measures[worst, True] or self._measures[worst, False]).values())
 
     def _model_of(self, logged: Logged, path: Layout) -> Profile | None:
         """The reply tells which model stands behind a deployment or an alias."""
