@@ -51,7 +51,7 @@ def test_the_version_in_a_name(name, version):
         ("gpt4all", False),
         ("text-embedding-3-small", False),
         ("openai/gpt-oss-120b", True),
-        ("gemini-3-pro", True),
+        ("kimi-k2", True),
     ],
 )
 def test_names_that_mean_nothing_to_us(name, other_vendor):

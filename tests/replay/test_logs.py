@@ -118,14 +118,14 @@ def test_a_log_without_requests_fails(project, content):
     assert result.stderr == (
         "error: log.jsonl:1: it holds no request to a chat model. These formats are read: "
         "request bodies in JSON or JSON Lines, Batch input with its output, VCR cassettes, HAR, "
-        "OTLP JSON with GenAI or OpenInference attributes, Langfuse exports and LiteLLM's logging "
-        "payload, each gzipped or not\n"
+        "OTLP JSON with GenAI or OpenInference attributes, Langfuse exports, LiteLLM's logging "
+        "payload and Bedrock's invocation log, each gzipped or not\n"
     )
 
 
 def test_what_is_skipped_is_counted(project):
-    gemini = {"model": "gemini-3-pro", "messages": [{"role": "user", "content": "Hi"}]}
-    report = replayed(project, {"level": "info"}, at(0, BODY, status=429), gemini, at(1, BODY))
+    other = {"model": "kimi-k2", "messages": [{"role": "user", "content": "Hi"}]}
+    report = replayed(project, {"level": "info"}, at(0, BODY, status=429), other, at(1, BODY))
     assert (traffic(report), report["problems"]) == ([(0, 2000)], [])
     assert [(n["kind"], n["line"]) for n in report["notices"]] == [
         *(("no_request", 1), ("failed", 2), ("other_vendor", 3))

@@ -17,6 +17,7 @@ from prefixlint.model.values import Hole, Lifetime, Value, field, plain, string
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 SYSTEM_ROLES = frozenset({"system", "developer"})
+WORTH_REPORTING = 256  # Tokens.
 
 
 @dataclass(slots=True, eq=False)
@@ -111,8 +112,13 @@ class Layout:
     tools: list[Tool]
 
     @property
-    def minimum(self) -> int:
+    def model_minimum(self) -> int:
         return (self.model and self.model.minimum) or DEFAULT_MINIMUM
+
+    @property
+    def minimum(self) -> int:
+        """The least prefix that is cached, and worth a finding."""
+        return max(self.model_minimum, WORTH_REPORTING)
 
     @property
     def caching(self) -> Caching | None:

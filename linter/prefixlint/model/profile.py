@@ -85,6 +85,10 @@ class Profile:
         return self.write_prices[self.default_ttl]
 
     @property
+    def stores_caches(self) -> bool:
+        return any(api.stores_cache for api in self.vendor.apis)
+
+    @property
     def takes_retention(self) -> bool:
         return bool(self.retentions or self.refused_retentions)
 

@@ -12,7 +12,7 @@ from prefixlint.model.terms import Declared, KeyPath, Marking, Refusal, Schema, 
 from prefixlint.model.values import Condition, Edited, Fields, Value
 
 if TYPE_CHECKING:
-    from prefixlint.model.layout import Holder, Layout, Marker, Verdict
+    from prefixlint.model.layout import Holder, JsonPath, Layout, Marker, Verdict
     from prefixlint.model.profile import Profile
 
 # With either key, a request continues turns that the vendor has stored.
@@ -31,6 +31,7 @@ class Api(Declared):
     has_items = False  # Its turns hold more than messages, and may continue stored ones.
     answers = True  # False where it compacts or classifies its prompt.
     stores_prompts = False
+    stores_cache = False  # It makes a cache that later requests name.
     # The type of a text block, and the roles in which one takes a marker. Without a type, a block's
     # one key names its kind, which `block_kinds` translates.
     text_type = ""
@@ -38,12 +39,14 @@ class Api(Declared):
     marked_types: frozenset[str] = frozenset()  # Where only some types of block take one.
     block_kinds: Mapping[str, str] = {}
     roles: Mapping[str, str] = {}  # Those that it spells in its own way.
-    paths: Mapping[str, KeyPath] = {}  # Where it has the fields that `canonical` moves.
+    paths: Mapping[str, tuple[KeyPath, ...]] = {}  # Where it has the fields that `canonical` moves.
     marking: Marking | None = None
+    proxied = False  # Gateways offer it, under names of their own for the models.
     lent = False  # Gateways take it for any vendor's model, and translate its markers.
     parameters: Mapping[str, Schema] = {}  # The cache parameters at its top level.
     settings: tuple[Setting, ...] = ()
     restricting_tools = "say in the newest turn which ones apply"
+    metadata_key: str | None = "metadata"  # For what the model should not see.
     signs: tuple[str, ...] = ()  # Keys of which any shows a body to be its, without a model.
 
     @property
@@ -55,20 +58,40 @@ class Api(Declared):
         """Whether its system field is no turn: a model may render it last, and never cache it."""
         return self.has_items and self.answers
 
+    def answers_at(self, url: str) -> bool:
+        return url.partition("?")[0].rstrip("/").endswith(self.endpoints)
+
+    def serves(self, model: Profile) -> bool:
+        """Whether it takes this model of another vendor as it is, without a gateway."""
+        return False
+
     def recognises(self, body: Fields) -> bool:
         """Whether a body that comes without a URL is meant for it."""
         return False
 
-    def for_body(self, body: Fields) -> Api | None:
-        """Where one endpoint takes several shapes. None for one that is no prompt."""
+    def for_body(self, body: Fields) -> Api:
+        """Where one endpoint takes several shapes."""
         return self
 
     def canonical(self, body: Fields) -> Fields:
         """With its model, tools, system text and turns at the top level, under the usual keys."""
         return body
 
+    def written_path(self, path: JsonPath) -> JsonPath:
+        """A path in the canonical body, as it is on the wire."""
+        moved = self.paths.get(str(path[0])) if path else None
+        return (*moved[0], *path[1:]) if moved else path
+
+    def definitions(self, tool: Value) -> tuple[Value, ...]:
+        """The tools in one member of its list, each with `name`, `description` and `parameters`."""
+        return (tool,)
+
     def judge(self, kind: Marking, holder: Holder, on: Fields, role: str) -> Verdict | None:
-        """None for another vendor's marker."""
+        """None for another vendor's marker. One that stands alone is `on` the block ahead of it."""
+        return None
+
+    def holder_name(self, marker: Marker) -> str | None:
+        """What a refused marker is on, where a block's `type` does not say it."""
         return None
 
     def marker_advice(self, marker: Marker) -> str:
@@ -112,6 +135,10 @@ class Route(Declared):
     def profile(self, name: str, usual: Profile | None) -> Profile | None:
         """The model as it is served here. `usual` is how its own vendor does."""
         return usual
+
+    def unnamed_model(self) -> Profile | None:
+        """What holds for every model here."""
+        return None
 
     def scope(self, host: str, url: str) -> str:
         """Names the cache behind an address."""

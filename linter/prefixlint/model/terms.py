@@ -14,8 +14,10 @@ KeyPath: TypeAlias = tuple[str, ...]
 
 
 class _Former(type):
-    def __call__(cls, *name: str) -> Any:
-        return getattr(cls, name[0].upper()) if name else super().__call__()
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:
+        if cls.__name__ == "Api":
+            return getattr(cls, args[0].upper())
+        return super().__call__(*args, **keywords)
 
     def __getattr__(cls, name: str) -> Any:
         if not name.isupper():

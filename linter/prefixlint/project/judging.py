@@ -13,6 +13,7 @@ from prefixlint.model.source import Span, UnreadableError
 from prefixlint.project.suppressions import Suppression, Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.providers.layout import lay_out
+from prefixlint.providers.parameters import STORED_CACHE
 from prefixlint.providers.siblings import relate
 
 
@@ -41,19 +42,26 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
 
 def _own(finding: Finding, rule: Rule) -> Finding:
     finding.rule = rule.name
-    _excuse_model_without_discount(finding, rule)
+    _say_what_reuse_saves(finding, rule)
     finding.paths = paths_of(finding.layout) | paths_of(finding.peer)
     finding.paths.add(finding.span.source.path)
     finding.paths.update(related.span.source.path for related in finding.related)
     return finding
 
 
-def _excuse_model_without_discount(finding: Finding, rule: Rule) -> None:
-    """Reuse that is lost costs nothing there, until the model is replaced."""
+def _say_what_reuse_saves(finding: Finding, rule: Rule) -> None:
+    """On some models it saves only time, or nothing until the model is replaced."""
     model = finding.layout and finding.layout.certain_model
     about_reuse = finding.severity is Severity.WARNING and rule.category != "options"
-    if model and about_reuse and not model.discounts_reads:
-        lacks = "gives no discount for cached tokens" if model.caches else "has no cache"
+    if not (finding.layout and model and about_reuse):
+        return
+    if model.free:
+        finding.message += "; this host charges nothing, so the cost is a slower first token"
+    elif not model.discounts_reads:
+        if model.stores_caches and finding.layout.request.body.get(STORED_CACHE):
+            return
+        kind = "implicit cache" if model.stores_caches else "cache"
+        lacks = "gives no discount for cached tokens" if model.caches else f"has no {kind}"
         finding.severity = Severity.NOTE
         finding.message += f"; this costs nothing today, since {model.name} {lacks}"
 

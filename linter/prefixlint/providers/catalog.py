@@ -13,8 +13,6 @@ from prefixlint.providers.vendors import DEPLOYMENT_ROUTE, OTHER_MODELS, ROUTES,
 
 @lru_cache(maxsize=1024)
 def profile_of(name: str, route: Route = Route.VENDOR) -> Profile | None:
-    if isinstance(route, bool):
-        route = DEPLOYMENT_ROUTE if route else Route.VENDOR
     usual = next(filter(None, (vendor.profile(name) for vendor in VENDORS)), None)
     host = route if route in ROUTES else route_in_name(name) or route
     return host.profile(name, usual)
@@ -55,6 +53,8 @@ class Catalog:
         name = string(request.body.get("model"))
         if name and (profile := self.named(name, request.route)):
             return profile
+        if not name and (local := request.route.unnamed_model()):
+            return local
         if not self._assumed or is_other_vendor(name):
             return None
         assumed = self.named(self._assumed, request.route)
@@ -64,4 +64,5 @@ class Catalog:
 
 
 def can_serve(request: Request, model: Profile) -> bool:
-    return request.api in model.vendor.apis or (request.api.lent and request.route.translates)
+    api = request.api
+    return api in model.vendor.apis or api.serves(model) or (api.lent and request.route.translates)

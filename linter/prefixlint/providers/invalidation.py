@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from prefixlint.model.layout import JsonPath, Layout, Zone
-from prefixlint.model.profile import Profile, Vendor
+from prefixlint.model.profile import Profile
 from prefixlint.model.values import field, plain, string
 from prefixlint.providers.common_settings import MODEL, OUTPUT_SCHEMA
 from prefixlint.providers.rendering import DEFINITION_ZONES, canonical
 from prefixlint.providers.settings import chosen
 
 MESSAGE_TOKENS = 4  # The role and the delimiters.
-TOOL_PREAMBLE_TOKENS = {Vendor.ANTHROPIC: 350, Vendor.OPENAI: 0}
 REQUESTS_A_MINUTE_PER_KEY = 15  # Above about this, OpenAI sends some to other machines.
 
 _CUSTOM_TOOL_TYPES = (None, "function", "custom", "namespace")
@@ -54,14 +53,6 @@ def _start_of(layout: Layout, zone: Zone) -> int:
     )
     later = (n for n, segment in enumerate(layout.segments) if segment.block.zone not in ahead)
     return next(later, len(layout.segments))
-
-
-def first_dependent(layout: Layout, model: Profile) -> int:
-    """The first segment that the dependencies bear on. Anthropic spares tools and system."""
-    if model.vendor is Vendor.OPENAI:
-        return 0
-    zones = (*DEFINITION_ZONES, Zone.INSTRUCTIONS)
-    return sum(segment.block.zone in zones for segment in layout.segments)
 
 
 def has_hosted_tool(layout: Layout) -> bool:

@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from prefixlint.model.layout import Block, Holder, JsonPath, Layout, Marker, Segment, Tool, Zone
+from prefixlint.model.layout import (
+    Block,
+    Holder,
+    JsonPath,
+    Layout,
+    Marker,
+    Segment,
+    Tool,
+    Verdict,
+    Zone,
+)
 from prefixlint.model.profile import Profile
 from prefixlint.model.request import Request
 from prefixlint.model.terms import Marking
@@ -19,14 +29,22 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.providers.common_settings import OUTPUT_SCHEMA
-from prefixlint.providers.markers import KINDS, judge
-from prefixlint.providers.rendering import data_segments, media_segment, text_segments, tool_name
+from prefixlint.providers.markers import KINDS, is_lone_marker, is_refused_by_model, judge
+from prefixlint.providers.parameters import STORED_CACHE
+from prefixlint.providers.rendering import (
+    data_segments,
+    media_segment,
+    stored_segment,
+    text_segments,
+    tool_name,
+)
 from prefixlint.providers.settings import chosen
 from prefixlint.providers.tool_lists import is_deferred, tools_key
 
 _MEDIA = frozenset(
     {"image", "image_url", "input_image", "file", "input_file", "input_audio", "document"}
     | {"input_video_reference", "redacted_thinking", "reasoning", "compaction", "item_reference"}
+    | {"video", "audio"}
 )
 
 
@@ -56,6 +74,8 @@ class _Builder:
         body, model = self.request.body, self.layout.model
         api = self.api
         instructions_last = api.has_items and model is not None and model.instructions_last
+        if cache := body.get(STORED_CACHE):
+            self.segments.append(stored_segment(cache))
         self._tools(tools_key(body))
         schema = chosen(body, OUTPUT_SCHEMA)
         if schema and string(field(schema.value, "type")) != "text":
@@ -73,13 +93,20 @@ class _Builder:
         return self.layout
 
     def _tools(self, key: str) -> None:
-        for index, tool in enumerate(members_of(self.request.body.get(key))):
-            self.layout.tools.append(Tool(tool_name(tool), tool))
-            if not is_deferred(tool):
-                self.segments += data_segments(Block(Zone.TOOLS, tool, (key, index)), tool)
-            for shown in samples_of(tool):
+        for index, member in enumerate(members_of(self.request.body.get(key))):
+            for tool in self._definitions(member):
+                self.layout.tools.append(Tool(tool_name(tool), tool))
+                if not is_deferred(tool):
+                    self.segments += data_segments(Block(Zone.TOOLS, tool, (key, index)), tool)
+            for shown in samples_of(member):
                 self._mark(shown, Holder.TOOL)
                 self._mark(field(shown, "function"), Holder.TOOL)
+
+    def _definitions(self, member: Value) -> tuple[Value, ...]:
+        if not isinstance(member, Run):
+            return () if is_lone_marker(member) else self.api.definitions(member)
+        shown = tuple(tool for sample in member.items for tool in self._definitions(sample))
+        return (member if shown == member.items else replace(member, items=shown),)
 
     def _instructions(self, key: str, cacheable: bool) -> None:
         if value := self.request.body.get(key):
@@ -115,16 +142,23 @@ class _Builder:
 
     def _message(self, message: Fields, path: JsonPath, turn: int) -> None:
         kind = string(message.get("type")) or ""
-        only_messages = not self.api.has_items and message.rest is not None
-        if ("role" in message.entries or only_messages) and kind in ("", "message"):
-            role = string(message.get("role")) or ""
-            if content := message.get("content"):
-                head = Block(Zone.MESSAGE, content, (*path, "content"), role, turn=turn)
+        api, key = self.api, self.api.content_key
+        only_messages = not api.has_items and message.rest is not None
+        has_role = "role" in message.entries
+        is_message = (has_role or only_messages) and kind in ("", "message")
+        if is_message or (kind in api.roles and key in message.entries):
+            role = string(message.get("role")) if has_role else kind.removeprefix("message")
+            role = "" if role is None else api.roles.get(role, role)
+            if content := message.get(key):
+                head = Block(Zone.MESSAGE, content, (*path, key), role, turn=turn)
                 self._content(head, content, Holder.BLOCK)
             if calls := message.get("tool_calls"):
                 block = Block(Zone.MESSAGE, calls, (*path, "tool_calls"), role, turn=turn)
                 self.segments += data_segments(block, calls)
             self._mark(message, Holder.MESSAGE, role)
+        elif kind in api.roles:  # A part in the place of a turn.
+            head = Block(Zone.MESSAGE, message, path, api.roles[kind], turn=turn)
+            self._content(head, message, Holder.BLOCK)
         elif kind.endswith("_output") and (output := message.get("output")):
             head = Block(Zone.MESSAGE, output, (*path, "output"), "tool", kind, turn)
             self._content(head, output, Holder.NESTED)
@@ -138,44 +172,64 @@ class _Builder:
                 self._mark(tool, Holder.TOOL)
 
     def _content(self, head: Block, content: Value, holder: Holder) -> None:
+        ahead = None
         for index, value in enumerate(members_of(content)):
             path = (*head.path, index) if isinstance(content, Items) else head.path
             if isinstance(value, Run):
                 block = Block(head.zone, value, path, head.role, "", head.turn, head.cacheable)
                 self.segments.append(_open_segment(block, value))
             for member in samples_of(value):
-                kind = string(field(member, "type")) or ""
+                if is_lone_marker(member):
+                    self._mark(member, holder, head.role, ahead)
+                    continue
+                kind, ahead = self._kind(member)[0], member
                 role = "tool" if kind == "tool_result" else head.role
                 block = Block(head.zone, member, path, role, kind, head.turn, head.cacheable)
                 self._block(block, holder)
 
+    def _kind(self, block: Value) -> tuple[str, tuple[str, ...]]:
+        """With the key under which a block without a `type` has its fields."""
+        kinds = self.api.block_kinds
+        if kinds and isinstance(block, Fields):
+            for key in block.entries:
+                if key in kinds and block.get(key):
+                    return kinds[key], (key,)
+        return string(field(block, "type")) or "", ()
+
     def _block(self, block: Block, holder: Holder) -> None:
         value = block.value
+        within = self._kind(value)[1] if self.api.block_kinds else ()
         text = field(value, "text")
         if string(field(value, "source", "type")) == "text":
             text = field(value, "source", "data")
-        inner = field(value, "content")
+        inner = field(value, *within, "content")
         if text or not isinstance(value, Fields):
             self.segments += text_segments(block, text or value)
         elif block.type in _MEDIA:
             self.segments.append(media_segment(block, value))
         elif inner and (block.type == "tool_result" or holder is Holder.INSTRUCTIONS):
-            head = replace(block, value=inner, path=(*block.path, "content"), type="")
+            head = replace(block, value=inner, path=(*block.path, *within, "content"), type="")
             self._content(head, inner, Holder.NESTED if block.type == "tool_result" else holder)
         else:
-            self.segments += data_segments(block, value)
+            self.segments += data_segments(block, field(value, *within) or value)
         self._mark(value, holder, block.role)
 
-    def _mark(self, on: Value | None, holder: Holder, role: str = "") -> None:
+    def _mark(
+        self, on: Value | None, holder: Holder, role: str = "", ahead: Value | None = None
+    ) -> None:
+        """`ahead` is the block that a marker follows, if it stands alone."""
         if not isinstance(on, Fields):
             return
         for key, kind in KINDS.items():
             if key in on.entries and (value := on.get(key)):
-                verdict = judge(self.request, key, holder, on, role)
+                marked = ahead if isinstance(ahead, Fields) and key not in ahead.entries else on
+                verdict = judge(self.request, key, holder, marked, role)
+                if verdict is Verdict.ACCEPTED and is_refused_by_model(self.layout, holder):
+                    verdict = Verdict.REFUSED
                 place, end = on.keys.get(key, value.place), len(self.segments)
                 ttl = self._ttl(kind, value)
                 self.layout.markers.append(
-                    Marker(kind, value, place, holder, on, role, end, verdict, ttl)
+                    Marker(kind, value, place, holder, marked, role, end, verdict, ttl)
                 )
 
     def _ttl(self, kind: Marking, marker: Value) -> str | None:

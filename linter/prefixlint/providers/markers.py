@@ -3,12 +3,13 @@
 from prefixlint.model.layout import Holder, Layout, Verdict
 from prefixlint.model.request import Api, Request, Site
 from prefixlint.model.terms import Marking
-from prefixlint.model.values import Fields
-from prefixlint.providers.openai.apis import RESPONSES_BLOCKS as RESPONSES_BLOCKS
+from prefixlint.model.values import Fields, Value
+from prefixlint.providers.catalog import can_serve
 from prefixlint.providers.vendors import MARKINGS
 
 KINDS = {kind.key: kind for kind in MARKINGS}
 MARKER_KEYS = tuple(KINDS)
+_ALONE = frozenset(key for key, kind in KINDS.items() if kind.standalone)
 BREAKPOINT = "prompt_cache_breakpoint"
 CACHE_CONTROL = "cache_control"
 
@@ -21,10 +22,21 @@ def text_type(api: Api) -> str:
     return api.text_type or "text"
 
 
+def is_lone_marker(member: Value) -> bool:
+    """A marker that is a list member of its own, and so no block or tool."""
+    return (
+        isinstance(member, Fields)
+        and len(member.entries) == 1
+        and not _ALONE.isdisjoint(member.entries)
+    )
+
+
 def marking_for(layout: Layout) -> Marking | None:
     """The marker to advise. Through a gateway it is the one of the model's own vendor."""
     api, model = layout.request.api, layout.model
-    return model.vendor.marking if model and api.lent else api.marking
+    if model and api.lent:
+        return model.vendor.marking
+    return api.marking if model is None or can_serve(layout.request, model) else None
 
 
 def takes_root_marker(layout: Layout) -> bool:
@@ -36,6 +48,14 @@ def is_strict(request: Request) -> bool:
     """Whether too many markers, or their order, make it fail."""
     kind = request.api.marking
     return kind is not None and kind.strict and not request.route.translates
+
+
+def is_refused_by_model(layout: Layout, holder: Holder) -> bool:
+    """Whether the model takes no marker in a place where its API has one."""
+    model, request = layout.certain_model, layout.request
+    if model is None or request.site is not Site.CALL or request.route.translates:
+        return False
+    return not {Holder.TOOL: model.marks_tools, Holder.ROOT: model.marks_root}.get(holder, True)
 
 
 def judge(request: Request, key: str, holder: Holder, on: Fields, role: str) -> Verdict:

@@ -35,7 +35,7 @@ class Prices:
         """`name` is the one in the request, which may be a deployment's."""
         price = self._by_name.get(name, self._by_name.get(model.name if model else name))
         price = self._default if price is None else price
-        if price is None and model and not model.provisioned:  # Capacity is paid by the hour.
+        if price is None and model and not (model.provisioned or model.free):  # Not by the token.
             price = _listed_price(model.name, model.seller)
         return None if price is None else equivalents * price / _MILLION
 

@@ -21,6 +21,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.providers.parameters import STORED_CACHE
 
 DEFINITION_ZONES = (Zone.TOOLS, Zone.SCHEMA)  # Rendered as data, ahead of all text.
 
@@ -63,6 +64,13 @@ def media_segment(block: Block, value: Value) -> Segment:
     fixed = Hole(Unknown(value.place, Lifetime.CONSTANT, Cause.OPAQUE, block.type), value.place)
     hole = max([fixed, *holes(value)], key=lambda hole: hole.value.lifetime)
     return Segment(block, f"[{block.type} {digest:08x}]", hole.place, hole)
+
+
+def stored_segment(name: Value) -> Segment:
+    """A cache that was made earlier. Whatever it holds is read, even if its name varies."""
+    block = Block(Zone.UNSEEN, name, (STORED_CACHE,), type="stored cache")
+    fixed = Unknown(name.place, Lifetime.CONSTANT, Cause.OPAQUE, block.type)
+    return Segment(block, media_segment(block, name).text, name.place, fixed.as_hole())
 
 
 def canonical(value: Value | None) -> str | None:

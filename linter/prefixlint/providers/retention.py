@@ -11,7 +11,8 @@ from prefixlint.providers.parameters import OPTIONS, RETENTION
 
 # How long an idle entry typically lasts, and how long it does at best.
 SECONDS = {"in_memory": 300, "5m": 300, "30m": 1800, "1h": 3600, "12h": 43_200, "24h": 1800}
-LONGEST = {**SECONDS, "in_memory": 3600, "24h": 86_400}
+SECONDS |= {"implicit": 300, "2h": 7200, "disk": 7200}  # The first and last are not promised.
+LONGEST = {**SECONDS, "in_memory": 3600, **dict.fromkeys(("24h", "implicit", "disk"), 86_400)}
 _RENEWAL_AT_BREAKPOINTS = SECONDS["30m"]
 
 

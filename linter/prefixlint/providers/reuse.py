@@ -1,13 +1,12 @@
 """How far the cache carries from one request to the next."""
 
+from prefixlint.model.layout import WORTH_REPORTING as WORTH_REPORTING
 from prefixlint.model.layout import Layout, Marker, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Fields, Lifetime, Run, Unknown
 from prefixlint.providers.boundaries import effective_markers, lookups, opening_end, writes
 from prefixlint.providers.rendering import DEFINITION_ZONES
-
-WORTH_REPORTING = 256  # Tokens.
 
 
 def changes(segment: Segment) -> bool:

@@ -28,6 +28,12 @@ def route_of_url(url: str) -> Route:
     return next(named, Route.VENDOR if own else Route.GATEWAY)
 
 
+def route_of_client(path: str) -> Route | None:
+    """By the dotted name of a client's class."""
+    lowered = path.lower()
+    return next((route for route in ROUTES if any(map(lowered.__contains__, route.clients))), None)
+
+
 @lru_cache(maxsize=256)
 def cache_scope(url: str, region: str = "") -> str:
     """Requests share a cache only where this is equal. It is empty for a vendor's usual address."""

@@ -15,9 +15,10 @@ from prefixlint.providers.parameters import (
     STORED_CACHE,
 )
 from prefixlint.providers.rendering import canonical
-from prefixlint.providers.vendors import APIS
+from prefixlint.providers.vendors import APIS, VENDORS
 
-SETTINGS = tuple(dict.fromkeys(setting for api in reversed(APIS) for setting in api.settings))
+_DECLARED = (*(api.settings for api in reversed(APIS)), *(vendor.settings for vendor in VENDORS))
+SETTINGS = tuple(dict.fromkeys(setting for settings in _DECLARED for setting in settings))
 # The fields of a request that decide what it reads from the cache and writes to it.
 BEARS_ON_CACHE = frozenset(
     {"tools", "functions", "prompt", "max_tokens", GENERATED_KEY, STORED_CACHE, SINGLE_USE}
@@ -25,6 +26,9 @@ BEARS_ON_CACHE = frozenset(
     | {*STORED_TURN_KEYS, *CACHE_PARAMETERS, *MARKER_KEYS}
     | {path[0] for setting in SETTINGS for path in setting.paths}
 )
+
+# The fields that an API's `canonical` takes those from.
+MOVED = frozenset(path[0] for api in APIS for paths in api.paths.values() for path in paths)
 
 
 class Chosen(NamedTuple):

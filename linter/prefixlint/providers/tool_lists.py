@@ -1,6 +1,7 @@
 """Questions about a request's tool list as a whole."""
 
 from prefixlint.model.layout import Layout
+from prefixlint.model.request import Api
 from prefixlint.model.values import Fields, Hole, Run, Unknown, Value, field, holes, plain
 
 _SCHEMA_KEYS = ("parameters", "input_schema", "function")
@@ -27,6 +28,13 @@ def is_deferred(tool: Value) -> bool:
 def is_spelled_out(tool: Value) -> bool:
     """Whether its schema is in sight, and so its size."""
     return any(isinstance(field(tool, key), Fields) for key in _SCHEMA_KEYS)
+
+
+def restricting_tools(layout: Layout) -> str:
+    """How to narrow the choice of tools for one step. A borrowed API may lack its means."""
+    api, model = layout.request.api, layout.model
+    is_borrowed = api.lent and model is not None and api not in model.vendor.apis
+    return Api.restricting_tools if is_borrowed else api.restricting_tools
 
 
 def rendered_tools(layout: Layout) -> dict[str | None, Value]:

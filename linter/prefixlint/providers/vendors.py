@@ -2,11 +2,17 @@
 
 from prefixlint.model.profile import Vendor
 from prefixlint.model.request import Api, Route
-from prefixlint.providers import anthropic, compatible, openai
+from prefixlint.providers import anthropic, bedrock, compatible, gemini, openai
 
 # Where several recognise a body, a name or an address, the first one has it.
-VENDORS: tuple[Vendor, ...] = (anthropic.ANTHROPIC, openai.OPENAI)
-ROUTES: tuple[Route, ...] = (openai.AZURE,)
+VENDORS: tuple[Vendor, ...] = (
+    compatible.COMPATIBLE,
+    gemini.GOOGLE,
+    bedrock.AMAZON,
+    anthropic.ANTHROPIC,
+    openai.OPENAI,
+)
+ROUTES: tuple[Route, ...] = (bedrock.BEDROCK, gemini.VERTEX, *compatible.HOSTS, openai.AZURE)
 
 APIS = tuple(api for vendor in VENDORS for api in vendor.apis)
 MARKINGS = tuple(dict.fromkeys(api.marking for api in reversed(APIS) if api.marking))

@@ -7,6 +7,7 @@ from pathlib import Path
 from prefixlint.model.request import Request
 from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.model.values import Fields
+from prefixlint.providers.stored_caches import mark_single_use
 from prefixlint.readers.compressed import is_gzipped, suffix_of
 from prefixlint.readers.files import Files
 from prefixlint.readers.logs.bodies import content_of, request_of
@@ -56,11 +57,20 @@ def read_fixture(source: Source) -> Iterator[Request | UnreadableError]:
         yield UnreadableError(flaw.cause, flaw.place.span())
     if entries and all(entry.envelope.time is not None for entry in entries):
         entries.sort(key=lambda entry: entry.envelope.time or 0)
+    requests, stored = [], {}
     for entry in entries:
         try:
-            yield _request(entry, suffix_of(source.path) in LINE_SUFFIXES)
+            request = _request(entry, suffix_of(source.path) in LINE_SUFFIXES)
         except UnreadableError as error:
             yield error
+            continue
+        if request.api.stores_cache:  # It is read by its name, so its order does not matter.
+            stored[entry.envelope.reply.id] = request
+        else:
+            requests.append(request)
+    if stored:
+        mark_single_use(stored, requests)
+    yield from requests
 
 
 def _request(entry: Entry, by_line: bool) -> Request:

@@ -36,7 +36,17 @@ _LONG_STRING = (
     rb"|\"[^\"\n]{400}|'[^'\n]{400}|(?:\n[ \t]+f?[\"'][^\n]{40,}+){6}"
 )
 _BODY_IN_A_STRING = rb'\\"(?:messages|input|contents)\\"'
-_LOG_SIGNS = (b'"gen_ai.input.messages"', b'"llm.input_messages.', b'"GENERATION"')
+_BODY_SIGNS = (
+    *(("messages", sign) for sign in ("modelId", "anthropic_version", "inferenceConfig")),
+    *(("messages", "cachePoint"), ("messages", "schemaVersion"), ("contents", "parts")),
+    ("contents", "model"),
+)
+_LOG_SIGNS = (
+    b'"gen_ai.input.messages"',
+    b'"llm.input_messages.',
+    b'"GENERATION"',
+    b"ModelInvocationLog",
+)
 _MODEL_SIGNS = (b'\\"model\\"', b"/deployments/", b"/model/", b"/models/")
 _CASSETTE = rb"(?m)^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:http_)?interactions:"
 _PLACEHOLDER = rb"\{[{%]|\{[\w.]*[}:!]|\$\{?[a-z_]|%[(s]|<<|\[\[|__[a-z]"
@@ -85,6 +95,8 @@ def is_relevant(kind: Kind, data: bytes) -> bool:
     if kind is Kind.JSON:
         content = b'"input"' in text or b'"messages"' in text or b'"prompt"' in text
         cached = b'"prompt_cache_' in text or b'"cache_control"' in text
+        if any(all(f'"{word}'.encode() in text for word in words) for words in _BODY_SIGNS):
+            return True
         if cached or (content and b'"model"' in text) or any(sign in text for sign in _LOG_SIGNS):
             return True
         has_turns = b'"role"' in text or re.search(_BODY_IN_A_STRING, text) is not None

@@ -1,5 +1,7 @@
 """Tells from a body's shape and its URL which API it is meant for, and who answers."""
 
+from functools import lru_cache
+
 from prefixlint.model.request import Api, Route
 from prefixlint.model.values import Fields, string
 from prefixlint.providers.catalog import is_other_vendor, profile_of
@@ -9,9 +11,9 @@ from prefixlint.providers.vendors import APIS
 __all__ = ["api_of_body", "api_of_url", "route_of_model", "route_of_url"]
 
 
+@lru_cache(maxsize=256)
 def api_of_url(url: str) -> Api | None:
-    path = url.partition("?")[0].rstrip("/")
-    return next((api for api in APIS if path.endswith(api.endpoints)), None)
+    return next((api for api in APIS if api.answers_at(url)), None)
 
 
 def api_of_body(body: Fields) -> Api:
@@ -20,6 +22,8 @@ def api_of_body(body: Fields) -> Api:
 
 def route_of_model(body: Fields, api: Api) -> Route:
     """One vendor's model on another's API, or a prefix in a name, means a gateway."""
+    if not api.proxied:
+        return Route.VENDOR
     name = string(body.get("model")) or ""
     model = profile_of(name)
     foreign = is_other_vendor(name) or (model and api.lent and api not in model.vendor.apis)

@@ -20,6 +20,7 @@ _ENDPOINTS = [
         (f"{_VERSION}/responses(?:/compact)?", ("model", "prompt"), _TURNS),
         (f"{_VERSION}/messages", ("model",), ("messages",)),
         (f"{_VERSION}/interactions", ("model",), ("input",)),
+        (f"{_VERSION}/cachedContents", ("model",)),
         ("/model/.+/converse(?:-stream)?", ("messages", "promptVariables")),
         ("/model/.+/invoke(?:-with-response-stream)?", ("messages",)),
         (f"{_MODEL}(?::|%3A)(?:streamG|g)enerateContent", ("contents",)),

@@ -26,6 +26,8 @@ def summarise(data: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
             if isinstance(counts, dict):
                 usage.update((key, value) for key, value in counts.items() if value is not None)
             reply.update((k, holder[k]) for k in ("id", "model") if isinstance(holder.get(k), str))
+            if "expireTime" in holder:  # A stored cache, which later requests name.
+                reply["id"] = holder.get("name")
             if isinstance(holder.get("output"), list):
                 reply["output"] = holder["output"]
     return usage, reply

@@ -49,6 +49,7 @@ class Cache:
 
     def send(self, prompt: Prompt, now: float, origin: Origin) -> Outcome:
         read, found, passed = self._look_up(prompt, now)
+        read = max(read, prompt.stored)
         best_read = max(read, self._best_case(prompt, now)) if passed else read
         first_read = self._read(found, prompt, now) if found else 0
         written = self._write(prompt, read, found, now)
@@ -104,7 +105,7 @@ class Cache:
 
     def _write(self, prompt: Prompt, read: int, found: _Entry | None, now: float) -> dict[str, int]:
         model = prompt.model
-        billed = model.bills_writes
+        billed = model.bills_writes or model.caching is Caching.MARKERS
         written: dict[str, int] = {}
         done, shorter = read, None
         for point in prompt.writes:

@@ -48,6 +48,11 @@ def explain(prompt: Prompt, outcome: Outcome, closest: Sent | None) -> Miss | No
         return None
     if shared < min(WORTH_REPORTING, prompt.tokens / 2):
         return None  # Another conversation or application, which happens to share a phrase.
+    if prompt.api.stores_cache:
+        if not earlier.api.stores_cache or shared < prompt.tokens - WORTH_REPORTING:
+            return None
+        detail = "a cache with this content was stored before; keep its name and use it again"
+        return Miss("stored_again", detail, shared, closest.origin)
     if not prompt.model.caches:
         return Miss("no_cache", "this model has no cache", 0, closest.origin)
     difference = first_difference(earlier, prompt)

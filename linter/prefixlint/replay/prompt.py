@@ -7,6 +7,7 @@ from typing import NamedTuple
 from prefixlint.model.layout import Block, JsonPath, Layout, Zone
 from prefixlint.model.patterns import regex
 from prefixlint.model.profile import Caching, Profile
+from prefixlint.model.request import Api
 from prefixlint.model.text_cache import TextCache
 from prefixlint.model.tokens import estimate_each, estimate_tokens
 from prefixlint.model.values import field, string
@@ -59,6 +60,8 @@ class Prompt:
     prewarm: bool
     sized: bool
     inherited: int  # How many of its input items the vendor had stored.
+    stored: int  # The tokens of the stored cache that it names, which are always read.
+    api: Api
 
     @property
     def name(self) -> str:
@@ -68,19 +71,24 @@ class Prompt:
         block = piece.block
         path = (*block.path, "text") if field(block.value, "text") else block.path
         if not self.inherited or block.turn < 0:
-            return path
+            return self.api.written_path(path)
         own_turn = block.turn - self.inherited
         return ("input", own_turn, *path[2:]) if own_turn >= 0 else ("previous_response_id",)
 
 
-def prompt_of(layout: Layout, model: Profile, destination: Destination, inherited: int) -> Prompt:
-    pieces, sized = _pieces(layout, model)
+def prompt_of(
+    layout: Layout, model: Profile, destination: Destination, inherited: int, stored: int = 0
+) -> Prompt:
+    pieces, sized = _pieces(layout, model, stored)
+    api = layout.request.api
     dependencies = tuple(invalidation.dependencies(layout, model))
-    stepped, minimum = model.caching is Caching.PREFIX, layout.minimum
+    stepped, minimum = model.caching is Caching.PREFIX, layout.model_minimum
     ends = _prefixes(destination, pieces, dependencies, chunked=stepped)
     if stepped:
         ttl = retention_of(layout, model)
-        writes = lookups = _steps(ends, model, minimum, ttl) if model.caches else []
+        writes = lookups = (
+            _steps(ends, model, minimum, ttl) if model.caches and not api.stores_cache else []
+        )
         marked = ends[-1][1]
     else:
         asked = [write for write in boundaries.writes(layout) if write.end < len(ends)]
@@ -104,16 +112,21 @@ def prompt_of(layout: Layout, model: Profile, destination: Destination, inherite
         prewarm=layout.prewarms,
         sized=sized and not invalidation.has_hosted_tool(layout),
         inherited=inherited,
+        stored=stored,
+        api=api,
     )
 
 
-def _pieces(layout: Layout, model: Profile) -> tuple[list[Piece], bool]:
+def _pieces(layout: Layout, model: Profile, stored: int) -> tuple[list[Piece], bool]:
     """With whether the size of each is known."""
-    pieces, sized, zone, turn = [], True, None, None
+    pieces: list[Piece] = []
+    sized, zone, turn = True, None, None
     for segment in layout.segments:
         block, opener, tokens = segment.block, "", 0
         if segment.hole is None or segment.sized:
             tokens = estimate_tokens(segment.text)
+        elif stored and not pieces:
+            tokens = stored
         else:
             sized = False
         if block.turn != turn or block.zone is not zone:

@@ -21,6 +21,7 @@ from prefixlint.replay.misses import Miss, explain, read_nearly_all
 from prefixlint.replay.notices import OF_LOSS, Notice
 from prefixlint.replay.prompt import Destination, Prompt, prompt_of
 from prefixlint.replay.recent import Recent, signed
+from prefixlint.replay.stored import StoredCaches
 from prefixlint.replay.threads import Resumed, Threads
 from prefixlint.replay.totals import Rate, Stream, Totals, summed
 
@@ -123,6 +124,7 @@ class Simulation:
         self._ledger = Ledger()
         self._as_logged = Ledger() if model else None
         self._threads = Threads()
+        self._stored = StoredCaches()
         self._recent = Recent()
         self._recorded, self._gated, self._replayed = Rate(), Rate(), 0
         self._start: float | None = None
@@ -165,7 +167,7 @@ class Simulation:
 
     def _send(self, logged: Logged) -> Result | None:
         self._advance(logged)
-        resumed = self._threads.resume(logged)
+        resumed = self._threads.resume(logged)._replace(stored=self._stored.tokens_for(logged))
         written_name = string(logged.request.body.get("model"))
         name, model = written_name, self._model_of(logged)
         if self._model:
@@ -179,6 +181,7 @@ class Simulation:
                 self._unknown.setdefault(written_name, Tally(logged.origin)).count += 1
             return None
         prompt = _prompt(logged, resumed, model, name)
+        self._stored.note(logged, prompt.tokens)
         # What one model returned says nothing about another.
         result = self._result(
             logged, prompt, logged.envelope.usage if name == written_name else None
@@ -263,7 +266,9 @@ def _prompt(logged: Logged, resumed: Resumed, model: Profile, name: str | None) 
     envelope = logged.envelope
     region = cache_scope(envelope.url, envelope.region)
     destination = Destination(name or model.name, region, envelope.test)
-    return prompt_of(lay_out(resumed.request, model), model, destination, resumed.inherited)
+    return prompt_of(
+        lay_out(resumed.request, model), model, destination, resumed.inherited, resumed.stored
+    )
 
 
 def _notices(logged: Logged, resumed: Resumed, prompt: Prompt, result: Result) -> Iterator[Notice]:

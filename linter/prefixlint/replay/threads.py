@@ -26,6 +26,7 @@ class Resumed(NamedTuple):
     request: Request
     inherited: int = 0  # How many of its input items the log's line does not hold.
     notice: Notice | None = None
+    stored: int = 0  # The tokens of the stored cache that it names.
 
 
 class Threads:

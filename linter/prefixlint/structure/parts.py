@@ -9,6 +9,7 @@ from prefixlint.model.profile import Caching
 from prefixlint.model.source import Span
 from prefixlint.model.values import Cause, Lifetime, Value, samples_of
 from prefixlint.providers.boundaries import effective_markers, writes
+from prefixlint.providers.parameters import STORED_CACHE
 from prefixlint.providers.rendering import tool_name
 from prefixlint.reports.display import Mask, counted
 from prefixlint.reports.excerpts import excerpt, masked_slice
@@ -66,7 +67,7 @@ def parts_of(
         first = segments[0]
         parts.append(
             Part(
-                excerpt(_name(segments), 0, _EXCERPT, mask),
+                excerpt(_name(layout, segments), 0, _EXCERPT, mask),
                 masked.text(segments),
                 max(segments, key=lambda segment: len(segment.text)).place.span(),
                 sum(segment.tokens for segment in segments) if sized else None,
@@ -87,12 +88,14 @@ def _breakpoints(layout: Layout) -> dict[int, tuple[str | None, bool]]:
     return {write.end: (write.ttl, True) for write in writes(layout)} | points
 
 
-def _name(segments: tuple[Segment, ...]) -> str:
+def _name(layout: Layout, segments: tuple[Segment, ...]) -> str:
     block = segments[0].block
     if block.zone is Zone.TOOLS:
         return "tools" if segments[0].hole else counted(len(_tools(segments)), "tool")
     if block.zone is Zone.INSTRUCTIONS:
-        return str(block.path[0])
+        return str(layout.request.api.written_path(block.path)[0])
+    if block.path == (STORED_CACHE,):
+        return "stored cache"
     if block.zone is Zone.MESSAGE:
         return "tool result" if block.role == "tool" else block.role or "message"
     return str(block.zone.value)

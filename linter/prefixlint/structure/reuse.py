@@ -59,13 +59,13 @@ def reuse_of(layout: Layout, rules: Set[str]) -> Reuse:
 
 def least_cached(layout: Layout) -> int:
     """The minimum, or the model's first step where that is larger."""
-    return max(layout.minimum, layout.model.step if layout.model else 0)
+    return max(layout.model_minimum, layout.model.step if layout.model else 0)
 
 
 def in_steps(layout: Layout, size: float) -> float:
     """What the model stores of a prefix of this size."""
     stepped = size - size % (layout.model.step if layout.model else 1)
-    return stepped if stepped >= layout.minimum else 0
+    return stepped if stepped >= layout.model_minimum else 0
 
 
 def _size(segments: list[Segment]) -> int:

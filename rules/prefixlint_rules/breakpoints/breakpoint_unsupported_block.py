@@ -75,9 +75,10 @@ def check(layout: Layout) -> Iterator[Finding]:
             severity, outcome = Severity.WARNING, "is not documented to take one and may ignore it"
         else:
             continue
+        holder = layout.request.api.holder_name(marker) or _holder(marker)
         yield Finding(
             severity,
-            f"`{marker.key}` is on {_holder(marker)}, which {outcome}",
+            f"`{marker.key}` is on {holder}, which {outcome}",
             marker.place.span(),
             layout.request.api.marker_advice(marker),
             related=trail(layout),

@@ -77,7 +77,7 @@ _TEXTS = {
     ),
     Edit.PILES_UP: (
         "the system message is stored with the history and put in front again, so each call "
-        "pays for one more copy and the history misses the cache",
+        "carries one more copy and the history misses the cache",
         "leave the system message out of what is stored, or add it only to an empty history",
     ),
 }

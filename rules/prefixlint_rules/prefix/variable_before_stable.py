@@ -164,7 +164,9 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
     lost = f"{about(stranded)} stable tokens"
     if history:
         lost = f"{lost} and the whole history" if stranded >= _A_SENTENCE else "all earlier turns"
-    outcome = "are never read from the cache" if per_call else f"are paid for in full again {often}"
+    outcome = (
+        "are never read from the cache" if per_call else f"are processed in full again {often}"
+    )
     return Finding(
         severity,
         f"{subject(hole)} changes {often}, so {lost} after it {outcome}",
@@ -205,6 +207,6 @@ def _advice(layout: Layout, hole: Hole, history: bool) -> str:
         )
     else:
         advice = "move it after the stable text"
-    if hole.value.cause is Cause.UUID:
-        return f"{advice}, or into `metadata` if the model does not need it"
+    if hole.value.cause is Cause.UUID and (metadata := layout.request.api.metadata_key):
+        return f"{advice}, or into `{metadata}` if the model does not need it"
     return advice

@@ -43,11 +43,10 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.values import Disorder, Lifetime
-from prefixlint.providers.tool_lists import open_lists
+from prefixlint.providers.tool_lists import open_lists, restricting_tools
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.WARNING
-_NARROW = "send all tools in one order, and narrow the choice with `allowed_tools`"
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -62,7 +61,9 @@ def check(layout: Layout) -> Iterator[Finding]:
             f"the tools take their order from {unordered.kind.value}, so the whole request "
             "misses the cache whenever that order changes",
             (unordered.iterated or hole.place).span(),
-            _NARROW if is_ranked else "sort the tools by name",
+            f"send all tools in one order, and {restricting_tools(layout)}"
+            if is_ranked
+            else "sort the tools by name",
             label="the order is not fixed",
             related=trail(layout, born=unordered.born),
             stranded_tokens=stable_tokens(layout.segments),

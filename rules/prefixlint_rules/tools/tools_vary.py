@@ -65,7 +65,7 @@ from prefixlint.model.layout import Layout
 from prefixlint.model.request import Site
 from prefixlint.model.values import Cause, Lifetime
 from prefixlint.providers.threads import steps
-from prefixlint.providers.tool_lists import open_lists, rendered_tools, tools_key
+from prefixlint.providers.tool_lists import open_lists, rendered_tools, restricting_tools, tools_key
 from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
 
 LEVEL = Severity.WARNING
@@ -122,4 +122,4 @@ def _shows_tools(layout: Layout) -> bool:
 
 
 def _advice(layout: Layout) -> str:
-    return f"send the same tools on every step, and {layout.request.api.restricting_tools}"
+    return f"send the same tools on every step, and {restricting_tools(layout)}"

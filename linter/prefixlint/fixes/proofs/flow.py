@@ -8,7 +8,7 @@ from prefixlint.fixes.scope import Scope
 from prefixlint.fixes.syntax.code import Code
 from prefixlint.fixes.syntax.names import target_of
 from prefixlint.model.layout import Layout
-from prefixlint.model.request import Route, Site
+from prefixlint.model.request import Site
 
 _SDK_METHODS = frozenset({"create", "parse", "stream", "compact"})
 _ADDING = frozenset({"append", "extend", "insert", "update"})
@@ -20,7 +20,7 @@ def sdk_calls(code: Code, layouts: Iterable[Layout]) -> set[ast.Call]:
     for request in (layout.request for layout in layouts):
         is_direct = request.site is Site.CALL and request.whole
         is_here = request.place.source.path == code.source.path
-        if is_direct and is_here and request.route is not Route.GATEWAY:
+        if is_direct and is_here and not request.route.translates:
             match call := code.expression(request.place.span()):
                 case ast.Call(func=ast.Attribute(attr=method), args=[]) if method in _SDK_METHODS:
                     calls.add(call)

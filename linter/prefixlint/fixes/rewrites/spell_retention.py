@@ -12,7 +12,6 @@ from prefixlint.fixes.syntax.lines import contains
 from prefixlint.fixes.syntax.names import defaults_of, reads, target_of
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
-from prefixlint.model.request import Route
 from prefixlint.model.source import Span
 from prefixlint.model.values import string
 from prefixlint.providers.parameters import RETENTION
@@ -64,7 +63,7 @@ def _value_place(layout: Layout) -> Span | None:
 def _takes_it(layout: Layout) -> bool:
     """Another vendor's model behind a gateway has values of its own."""
     if layout.model is None:
-        return layout.request.route is not Route.GATEWAY
+        return not layout.request.route.translates
     return RIGHT not in layout.model.refused_retentions
 
 

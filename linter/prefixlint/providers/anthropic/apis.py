@@ -64,11 +64,12 @@ CACHE_CONTROL = _CacheControl()
 
 class _Messages(Api):
     symbol, name, title = "MESSAGES", "anthropic", "Messages"
-    endpoints = ("/messages",)
+    endpoints = ("/messages", ":rawPredict", ":streamRawPredict")  # The last two on Vertex.
     system_key = "system"
     text_type = "text"
     marked_roles = ("system", "user", "assistant")
     marking = CACHE_CONTROL
+    proxied = True
     settings = SETTINGS
     signs = ("anthropic_version",)  # Other clouds take the model in the URL, and this in its place.
 
@@ -88,6 +89,8 @@ class _Messages(Api):
         match marker.holder:
             case Holder.MESSAGE:
                 return "move it onto the last block of the message's `content`"
+            case Holder.ROOT:
+                return "move it onto the last block of the newest turn"
             case Holder.NESTED:
                 return "move it onto the `tool_result` block itself"
             case Holder.TOOL:

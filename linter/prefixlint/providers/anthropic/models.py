@@ -35,7 +35,7 @@ READ_PRICES: tuple[tuple[str, Version, float], ...] = (
 )
 WRITE_PRICES = {"5m": 1.25, "1h": 2.0}
 
-_LINE = regex(r"claude[-_ ](?:\d(?:[-.]\d)?-)?([a-z]+)")
+_LINE = regex(r"claude[-_ ](?:\d(?:[-.]\d)?-)?(?!platform)([a-z]+)")
 _VERSION = regex(r"claude\D*(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)")
 
 

@@ -1,11 +1,6 @@
 """Hosts that take OpenAI's Chat bodies for other models."""
 
-import re
+from prefixlint.providers.compatible.hosts import HOSTS
+from prefixlint.providers.compatible.models import COMPATIBLE, OTHER_MODELS
 
-from prefixlint.model.patterns import regex
-
-OTHER_MODELS = regex(
-    r"llama|qwen|gemini|gemma|mi[sx]tral|deepseek|grok|kimi|glm|minimax|command-|phi-?\d|sonar"
-    r"|nova-|gpt-oss|nemotron",
-    re.IGNORECASE,
-)
+__all__ = ["COMPATIBLE", "HOSTS", "OTHER_MODELS"]

@@ -88,7 +88,7 @@ BREAKPOINT = _Breakpoint()
 
 class _OpenAI(Api):
     marking = BREAKPOINT
-    lent = True
+    proxied = lent = True
     parameters = _parameters(ttl={"enum": ["30m"]})
     settings = SETTINGS
     restricting_tools = 'restrict them with `tool_choice`: "none" or `allowed_tools`'

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from prefixlint.providers.settings import BEARS_ON_CACHE
+from prefixlint.providers.settings import BEARS_ON_CACHE, MOVED
 from prefixlint.readers.logs.entries import Flaw
 from prefixlint.readers.logs.nodes import Json, Node, decoded, listing, mapping
 
@@ -67,6 +67,8 @@ def unread_part(body: Node, around: Sequence[Node], read: Json) -> Flaw | None:
 def _unread(holder: Json, read: Json, path: str, depth: int) -> Iterator[str]:
     for key, value in holder.items():
         if not value or key in _NOT_SENT or (key in BEARS_ON_CACHE and key in read):
+            continue
+        if key in MOVED and read.get(key) is value and (key != "config" or "contents" in read):
             continue
         if key == "metadata" and key in read:  # The API's own, which no model sees.
             value = {name: part for name, part in mapping(value).items() if listing(part)}

@@ -4,18 +4,33 @@ from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.values import Fields, Items, Run, Unknown, field, string
 from prefixlint.providers.catalog import is_other_vendor, profile_of
 from prefixlint.providers.scopes import is_loopback
+from prefixlint.providers.vendors import APIS, PLAIN_API
 from prefixlint.readers.logs.entries import Envelope, Loss
 from prefixlint.readers.logs.nodes import Json
 from prefixlint.readers.shapes import api_of_body, api_of_url, route_of_model, route_of_url
 
-_OTHER_ENDPOINTS = ("/embeddings", "/moderations", "/count_tokens", "/input_tokens")
+_OTHER_ENDPOINTS = (
+    "/embeddings",
+    "/moderations",
+    "/count_tokens",
+    "/input_tokens",
+    "Tokens",
+    "-tokens",
+)
+_SIGNS = frozenset(sign for api in APIS for sign in api.signs)
+_TURN_KEYS = tuple(
+    dict.fromkeys(("messages", *(str(api.written_path((api.turns_key,))[0]) for api in APIS)))
+)
+_CONTENT_KEYS = frozenset({"role", "call_id", *(api.content_key for api in APIS)} - {"content"})
 
 
 def request_of(body: Fields, envelope: Envelope) -> Request:
     is_chat = envelope.translated and "messages" in body.entries and "system" not in body.entries
-    api = api_of_url(envelope.url) or (Api.CHAT if is_chat else api_of_body(body))
+    api = api_of_url(envelope.url) or (PLAIN_API if is_chat else api_of_body(body))
+    api = api.for_body(body)
+    body = api.canonical(body)
     route = route_of_url(envelope.url)
-    if route is Route.VENDOR or (route is Route.GATEWAY and _stands_in(envelope.url, body, api)):
+    if route is Route.VENDOR or (route.translates and _stands_in(envelope.url, body, api)):
         route = Route.GATEWAY if envelope.translated else route_of_model(body, api)
     if envelope.losses:
         body.rest = Run(Unknown(body.place), (), body.place)
@@ -59,10 +74,13 @@ def is_request(data: Json, url: str, model: object) -> bool:
         return False
     content = content_of(data)
     if isinstance(content, list) and any(map(_is_turn, content)):
-        return isinstance(model, str) or _is_cached(data) or api_of_url(url) is not None
+        is_known = isinstance(model, str) or not _SIGNS.isdisjoint(data)
+        return is_known or _is_cached(data) or api_of_url(url) is not None
     cached = _is_cached(data)
     if content is None:
         continued = any(key in data for key in ("instructions", "previous_response_id"))
+        if (api := api_of_url(url)) and api.stores_cache:
+            return isinstance(model, str)
         stored = isinstance(data.get("prompt"), dict) and (cached or isinstance(model, str))
         return stored or (isinstance(model, str) and (cached or continued) and _is_model(model))
     if "messages" in data and content != []:
@@ -72,7 +90,7 @@ def is_request(data: Json, url: str, model: object) -> bool:
 
 
 def content_of(data: Json) -> object:
-    return data.get("messages", data.get("input"))
+    return next((data[key] for key in _TURN_KEYS if key in data), None)
 
 
 def _is_cached(data: Json) -> bool:
@@ -80,7 +98,7 @@ def _is_cached(data: Json) -> bool:
 
 
 def _is_turn(item: object) -> bool:
-    return isinstance(item, dict) and ("role" in item or "call_id" in item)
+    return isinstance(item, dict) and not _CONTENT_KEYS.isdisjoint(item)
 
 
 def _is_model(name: str) -> bool:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.compressed import suffix_of
 from prefixlint.readers.logs.entries import Flaw, Found
-from prefixlint.readers.logs.formats import batch, har, langfuse, litellm, otlp, plain, vcr
+from prefixlint.readers.logs.formats import batch, bedrock, har, langfuse, litellm, otlp, plain, vcr
 from prefixlint.readers.logs.nodes import Node
 from prefixlint.readers.screening import YAML_SUFFIXES
 from prefixlint.readers.syntax.json_values import documents
 
 FORMATS = (
     "request bodies in JSON or JSON Lines, Batch input with its output, VCR cassettes, HAR, "
-    "OTLP JSON with GenAI or OpenInference attributes, Langfuse exports and LiteLLM's logging "
-    "payload, each gzipped or not"
+    "OTLP JSON with GenAI or OpenInference attributes, Langfuse exports, LiteLLM's logging "
+    "payload and Bedrock's invocation log, each gzipped or not"
 )
 _READERS = (
     (vcr.recognises, vcr.read),
@@ -21,6 +21,7 @@ _READERS = (
     (otlp.recognises, otlp.read),
     (langfuse.recognises, langfuse.read),
     (litellm.recognises, litellm.read),
+    (bedrock.recognises, bedrock.read),
     (batch.recognises, batch.read),
 )
 _LISTS = ("observations", "data")  # A page of an API's answer, or a trace.

@@ -12,8 +12,13 @@ from prefixlint.readers.logs.entries import Reply
 from prefixlint.readers.logs.nodes import Json, decoded, listing, mapping, text
 from prefixlint.readers.logs.times import time_in
 
-_USAGE_KEYS = ("usage", "usageMetadata", "amazon-bedrock-invocationMetrics")
-_HOLDERS = ("response", "message", "metadata")  # Of the reply, in an event of a stream.
+_USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata", "amazon-bedrock-invocationMetrics")
+_HOLDERS = (
+    "response",
+    "message",
+    "metadata",
+    "interaction",
+)  # Of the reply, in an event of a stream.
 _FAILURES = frozenset({"error", "errored", "failed", "failure", "expired", "canceled"})
 _FIRST_ERROR_STATUS = 400
 _LARGEST = 64 * 2**20  # Bytes, unpacked.
@@ -31,12 +36,13 @@ def read_reply(content: object, status: object = None, encoding: str = "") -> Re
     except (*GZIP_ERRORS, ValueError):
         return Reply(failed=is_failure(status), unreadable=True)
     usage = next(filter(None, (usage_of(reply.get(key)) for key in _USAGE_KEYS)), None)
+    usage = usage or read_usage(reply)  # Some hosts have the counts at the top level.
     return Reply(
         usage,
         is_failure(status) or bool(reply.get("error") and not usage),
         time_in([reply]).time,
-        text(reply.get("model")),
-        text(reply.get("id")),
+        text(reply.get("model") or reply.get("modelVersion")),
+        text(reply.get("id") or reply.get("name")),
         reply.get("output"),
     )
 

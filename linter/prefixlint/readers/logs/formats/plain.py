@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prefixlint.model.request import Caller
 from prefixlint.providers.scopes import model_in_url
 from prefixlint.readers.logs.beside import fields_beside, unread_part
-from prefixlint.readers.logs.bodies import is_request
+from prefixlint.readers.logs.bodies import content_of, is_request
 from prefixlint.readers.logs.entries import Entry, Envelope, Flaw, Found, Reply
 from prefixlint.readers.logs.nodes import Json, Node, listing, mapping, opens_json, text
 from prefixlint.readers.logs.replies import is_failure, number, read_reply, usage_of
@@ -58,7 +58,7 @@ def _first(holders: list[Json], keys: tuple[str, ...]) -> object:
 
 
 def _model_around(holders: list[Json], url: str, is_flat: bool) -> object:
-    if is_flat and holders[-1].keys().isdisjoint(("messages", "input")):
+    if is_flat and content_of(holders[-1]) is None:
         return None
     named = model_in_url(url) or _first(holders, ("model", "model_name", "modelId"))
     return named or _reply(holders).model or None
