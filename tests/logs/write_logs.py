@@ -1,7 +1,7 @@
 """Has the real libraries log the same six requests, in the working folder.
 
-Each API gets two, the second one streamed, whose system text differs in the time.
-Instrumentors patch the SDKs for good, so this runs in a process of its own.
+Each API gets two, the second one streamed, whose system text differs in the time. Langfuse
+wraps only OpenAI's SDK. Instrumentors patch the SDKs for good, so this runs in a process of its own.
 """
 
 import json
@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from mock_vendor import serving
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from support import LONG
 
@@ -80,7 +81,6 @@ def spans(url, name, *instrumentors):
     from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import SimpleSpanProcessor
-    from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
     provider, exporter = TracerProvider(), InMemorySpanExporter()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
@@ -124,6 +124,25 @@ def litellm_payloads(url, name):
     write_lines(name, payloads)
 
 
+def langfuse_observations(url, name):
+    """The server makes the export, by giving the SDK's attributes these names."""
+    from langfuse import Langfuse
+
+    exporter = InMemorySpanExporter()
+    client = Langfuse(public_key="pk", secret_key="sk", base_url=url, span_exporter=exporter)
+    import_module("langfuse.openai")
+    send_all(url, to_anthropic=False)
+    client.flush()
+    names = {"model": "model.name", "modelParameters": "model.parameters", "input": "input"}
+    names |= {"usageDetails": "usage_details"}
+    observations = [
+        {key: span.attributes[f"langfuse.observation.{name}"] for key, name in names.items()}
+        | {"type": "GENERATION", "startTime": span.start_time // 10**6}
+        for span in exporter.get_finished_spans()
+    ]
+    write_lines(name, observations)
+
+
 def write_lines(name, records):
     Path(name).write_text("".join(f"{json.dumps(record, default=str)}\n" for record in records))
 
@@ -136,3 +155,4 @@ if __name__ == "__main__":
         spans(url, "openinference.jsonl", *instrumentors("openinference.instrumentation"))
         spans(url, "genai.jsonl", *instrumentors("opentelemetry.instrumentation.genai"))
         litellm_payloads(url, "litellm.jsonl")
+        langfuse_observations(url, "langfuse.jsonl")

@@ -90,8 +90,8 @@ def test_too_much_code_in_one_file(project, monkeypatch):
 
 
 def test_too_many_requests_in_one_file(project, monkeypatch):
-    monkeypatch.setattr("prefixlint.readers.fixtures.MAX_REQUESTS", 2)
-    monkeypatch.setattr("prefixlint.readers.fixtures.MAX_MESSAGES", 3)
+    monkeypatch.setattr("prefixlint.readers.logs.placed.MAX_REQUESTS", 2)
+    monkeypatch.setattr("prefixlint.readers.logs.placed.MAX_MESSAGES", 3)
     project.write({"two.jsonl": RETENTION_JSON * 2, "three.jsonl": RETENTION_JSON * 3})
     project.write({"long.json": {"model": "gpt-5.4", "input": [{"role": "user"}] * 4}})
     cause = "it holds more than 2 requests or 3 messages"

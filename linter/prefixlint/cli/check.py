@@ -14,8 +14,8 @@ from prefixlint.cli.shared import (
     PATH,
     assumed_model_option,
     excerpts_option,
-    explain_empty_run,
     explain_idle_options,
+    explain_omissions,
     migrate_option,
     print_lines,
     rulebook,
@@ -87,7 +87,7 @@ class _Run:
             from prefixlint.project.tracing.findings import at_source
 
             report = report._replace(findings=at_source(report.findings))
-        explain_empty_run(report, self._paths, self._workspace)
+        explain_omissions(report, self._paths, self._workspace)
         explain_idle_options(report, self._overrides)
         move = self._move(report)
         if options.diff:

@@ -23,19 +23,27 @@ _WORTH_A_PROGRESS_BAR = 2**21  # Bytes.
 
 def log_files(path: Path) -> Iterable[Path]:
     if path.is_dir():
-        found = [file for file in path.iterdir() if file.is_file() and _is_log(file)]
-        if not found:
+        if not (found := _logs_in(path)):
             raise ConfigError(f"{path}: no JSON, JSON Lines, HAR or cassette file in this folder")
-        return sorted(found, key=_as_numbered)
+        return found
     if path != STDIN and not path.exists():
         raise ConfigError(f"{path}: no such file or folder")
     return [path]
 
 
+def _logs_in(folder: Path) -> list[Path]:
+    """A folder with none of its own stands for those below it, as where logs are kept by date."""
+    entries = sorted(folder.iterdir(), key=_as_numbered)
+    below = (each for each in entries if each.is_dir() and not each.is_symlink())
+    own = [each for each in entries if each.is_file() and _is_log(each)]
+    return own or [log for each in below if each.name[0] != "." for log in _logs_in(each)]
+
+
 def _is_log(file: Path) -> bool:
     if suffix_of(file) in YAML_SUFFIXES:
         return is_gzipped(file) or is_cassette(file.read_bytes())
-    return kind_of(file) is Kind.JSON
+    unrotated = re.sub(r"[.-][\d_.T-]+(?:\.gz)?$", "", file.name)  # As in calls.jsonl.2.gz.
+    return Kind.JSON in (kind_of(file), kind_of(Path(unrotated)))
 
 
 def _as_numbered(file: Path) -> list[int | str]:

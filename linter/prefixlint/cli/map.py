@@ -15,7 +15,7 @@ from prefixlint.cli.shared import (
     assumed_model_option,
     excerpts_option,
     exit_on_failures,
-    explain_empty_run,
+    explain_omissions,
     explain_idle_options,
     migrate_option,
     print_lines,
@@ -74,7 +74,7 @@ def command(
     overrides, paths = Overrides(model=model, migrate_to=migrate_to), paths or (Path(),)
     workspace = workspace_for(overrides)
     report = workspace.check(paths, jobs=0)
-    explain_empty_run(report, paths, workspace)
+    explain_omissions(report, paths, workspace)
     explain_idle_options(report, overrides)
     reports = [workspace.today, report] if isinstance(workspace, MigratingWorkspace) else [report]
     reports = [with_excerpts(each) if excerpts else each for each in reports]

@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 import prefixlint_rules
-from prefixlint.project.omissions import why_nothing
+from prefixlint.project.omissions import not_logged, why_nothing
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Overrides, Rulebook, Workspace
-from prefixlint.reports.display import printable
+from prefixlint.reports.display import printable, relative
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -54,8 +54,9 @@ def print_lines(lines: Iterable[str], err: bool = False) -> None:
         click.echo(line, color=colour, err=err)
 
 
-def explain_empty_run(report: Report, paths: Sequence[Path], workspace: Workspace) -> None:
-    print_lines(map(printable, why_nothing(report, paths, workspace)), err=True)
+def explain_omissions(report: Report, paths: Sequence[Path], workspace: Workspace) -> None:
+    of_logs = (f"{relative(path)}: {what}." for path, what in not_logged(report, paths))
+    print_lines(map(printable, (*why_nothing(report, paths, workspace), *of_logs)), err=True)
 
 
 def explain_idle_options(report: Report, overrides: Overrides) -> None:

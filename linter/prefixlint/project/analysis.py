@@ -19,6 +19,7 @@ from prefixlint.project.suppressions import Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.readers.files import Files
 from prefixlint.readers.fixtures import fixtures_near
+from prefixlint.readers.logs import FORMATS
 from prefixlint.readers.python.reader import PythonReader
 from prefixlint.readers.screening import Kind, kind_of, may_send_requests
 
@@ -79,7 +80,7 @@ class Analysis:
                 if kind_of(path) or self._files.was_read(path):
                     continue
                 if may_send_requests(self._files.data(path)):
-                    cause = "its name is not that of a Python, JSON or template file"
+                    cause = f"it is no Python file, no template, and none of these: {FORMATS}"
                     yield UnreadableError(cause, Span(Source(path, ""), 0, 0))
             except UnreadableError as error:
                 yield error

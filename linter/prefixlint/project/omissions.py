@@ -1,4 +1,4 @@
-"""Says why a run looked at no code, which its summary alone would pass off as clean."""
+"""Says what a run could not look at, which its summary alone would pass off as clean."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,13 @@ from pathlib import Path
 from prefixlint.project.discovery import THIRD_PARTY, absolute, matcher
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Workspace
+from prefixlint.readers.compressed import suffix_of
 from prefixlint.readers.files import is_file_under
+from prefixlint.readers.logs import NO_REQUEST
 from prefixlint.readers.screening import Kind, kind_of
 
 _CODE = (Kind.PYTHON, Kind.JSON)
+_LOG_SUFFIXES = (".jsonl", ".ndjson", ".har", ".log", ".csv")
 
 
 def why_nothing(report: Report, named: Sequence[Path], workspace: Workspace) -> Iterator[str]:
@@ -23,6 +26,21 @@ def why_nothing(report: Report, named: Sequence[Path], workspace: Workspace) -> 
             yield f"Nothing was checked in {given}: {_in_folder(path, workspace)}."
         elif not report.checked:
             yield f"Nothing was checked: {given} is listed under `exclude`."
+
+
+def not_logged(report: Report, named: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+    """What each log leaves out. One that was named and gave nothing may be in another format."""
+    lacking: dict[Path, dict[str, None]] = {}
+    for layout in report.layouts:
+        parts = lacking.setdefault(layout.request.place.source.path, {})
+        parts.update(dict.fromkeys(layout.request.unlogged))
+    for path, parts in lacking.items():
+        if parts:
+            yield path, f"this log leaves out {'; '.join(parts)}. What rests on that is not judged"
+    judged = {*lacking, *(finding.span.source.path for finding in report.findings)}
+    for path in map(absolute, named):
+        if suffix_of(path) in _LOG_SUFFIXES and path in report.checked and path not in judged:
+            yield path, NO_REQUEST
 
 
 def _in_folder(folder: Path, workspace: Workspace) -> str:

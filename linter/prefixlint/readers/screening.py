@@ -1,5 +1,6 @@
 """Tells from its raw bytes whether a file can matter, so that most are never parsed."""
 
+import json
 import re
 from enum import Enum
 from pathlib import Path
@@ -87,6 +88,14 @@ def is_cassette(data: bytes) -> bool:
     """For YAML: whether it is a cassette that may hold a request to a model."""
     text = data.replace(b"\0", b"")
     return re.search(_CASSETTE, text[:1000]) is not None and b"model" in text
+
+
+def opens_with_a_json_line(data: bytes) -> bool:
+    """Neither a template nor a pretty-printed file does."""
+    try:
+        return isinstance(json.loads(data.lstrip().partition(b"\n")[0]), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def is_relevant(kind: Kind, data: bytes) -> bool:

@@ -16,7 +16,7 @@ class Notice(Enum):
     )
     UNSEEN_THREAD = "continuing a response that was not replayed, whose turns are left out"
     UNREAD_REPLY = "whose reply could not be unpacked, so its usage is not known"
-    NO_MARKERS = "in a format that leaves out cache markers, so no miss is blamed on those"
+    NO_MARKERS = "in a format that leaves out cache markers, so no miss is blamed on them"
     NO_OPTIONS = "in a format that leaves out cache keys and options, so defaults are assumed"
     NO_TOOLS = "in a format that may leave out tools, so a change in them is not seen"
     NO_INSTRUCTIONS = "in a format that does not tell `instructions` from a system message"

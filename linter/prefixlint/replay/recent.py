@@ -18,6 +18,7 @@ _SHORTEST_SENTENCE = 24  # Bytes.
 _LONG_TEXT = 600  # Characters.
 _SAMPLED_SENTENCES = 6
 _EDGE = 80  # Characters.
+_EDGE_TOKENS = 20
 _SIGNS_FOLLOWED = 48
 
 
@@ -68,8 +69,10 @@ def signed(origin: Origin, prompt: Prompt) -> Sent:
         if len(text) < _LONG_TEXT:
             signs[hash(text)] = tokens
         else:
-            sample = _samples[text]
-            signs.update(dict.fromkeys(sample, tokens / len(sample)))
+            ends, sentences = _samples[text]
+            # Two texts that differ only in their opening words are still all but the same.
+            signs.update(dict.fromkeys(ends, _EDGE_TOKENS if sentences else tokens / len(ends)))
+            signs.update(dict.fromkeys(sentences, tokens / (len(sentences) or 1)))
     scope = hash((prompt.destination, *[dependency.value for dependency in prompt.dependencies]))
     test, followed = hash(prompt.destination.test), _followed(list(signs))
     keys = [scope, *map(scope.__xor__, followed), *map(test.__xor__, followed)]
@@ -81,10 +84,10 @@ def sentences_of(text: str) -> set[bytes]:
     return {part for part in parts if len(part) >= _SHORTEST_SENTENCE}
 
 
-def _sample(text: str) -> tuple[int, ...]:
+def _sample(text: str) -> tuple[tuple[int, ...], list[int]]:
     """The whole, its two ends, and sentences that any text with the same ones would pick too."""
     sentences = sorted(map(zlib.crc32, sentences_of(text)))[:_SAMPLED_SENTENCES]
-    return hash(text), hash(text[:_EDGE]), hash(text[-_EDGE:]), *sentences
+    return (hash(text), hash(text[:_EDGE]), hash(text[-_EDGE:])), sentences
 
 
 _samples = TextCache(_sample)

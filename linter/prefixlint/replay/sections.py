@@ -48,7 +48,7 @@ def _outcome(result: Result, miss: Shown | None) -> str:
         return "prewarm"
     if not result.is_predicted:
         return "not predicted"
-    return "hit" if result.predicted.cached_tokens else "not read" if result.losses else "new"
+    return "hit" if result.predicted.cached_tokens else "no hit" if result.losses else "new"
 
 
 def miss_title(miss: Shown) -> str:

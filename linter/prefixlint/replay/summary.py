@@ -18,7 +18,6 @@ from prefixlint.replay.wording import Shown, Wording, show_miss
 
 _COLUMNS = 120
 _THIRTY_DAYS = 30 * 86_400
-_SHORTEST_PROJECTED = 60  # Seconds. A briefer log has no rate to speak of.
 
 
 @dataclass(slots=True)
@@ -89,16 +88,20 @@ class Summary:
 
     def logs_in_30_days(self) -> float | None:
         seconds = self.timeline.seconds
-        return _THIRTY_DAYS / seconds if seconds >= _SHORTEST_PROJECTED else None
+        return _THIRTY_DAYS / seconds if seconds else None
 
     def _has_room(self, kept: Sized) -> bool:
         return self._rows is None or len(kept) < self._rows
 
     def _blame(self, result: Result, miss: Miss) -> Cause:
         detail = "" if miss.reason == "expired" else miss.detail  # Each is late by its own time.
-        # A lost history parts at a later turn each time, and is still one cause.
         difference = miss.difference if miss.blames_difference else None
-        key = miss.reason, detail, difference.path if difference else (), _kind(difference)
+        key = (
+            miss.reason,
+            detail,
+            _stretch(difference.path) if difference else (),
+            _kind(difference),
+        )
         if (cause := self._causes.get(key)) is None:
             shown = show_miss(miss, self.wording.excerpts)
             source = self.wording.source(miss, result.callers)
@@ -124,6 +127,11 @@ class Summary:
         column.tokens += result.predicted.input_tokens
         column.read += result.predicted.cached_tokens
         column.written += result.predicted.cache_write_tokens or 0
+
+
+def _stretch(path: JsonPath) -> JsonPath:
+    """A history parts at a later turn each time, and a list of tools anywhere, for one cause."""
+    return (path[0], "later", *path[2:]) if path[1:2] not in ((), (0,)) else path
 
 
 def _kind(difference: Difference | None) -> Kind | None:

@@ -15,6 +15,7 @@ _SMALLEST_FALL = 0.1
 _SHORTEST_STRETCH = 3  # Requests.
 _STANDARD_ERRORS = 4.5  # Chance rarely gives a step of this many, wherever one is looked for.
 _MOST_HALVINGS = 4
+_SHORTEST_COURSE = 60  # Seconds. A briefer log has no rate to speak of.
 
 
 class Series:
@@ -86,7 +87,8 @@ class Timeline:
         """From the first request to the last, or 0 where that cannot be told."""
         dated = [time for time in self._times if time]
         is_dated = 2 * self._undated < len(self._times) and dated
-        return max(dated) - min(dated) if is_dated and self.is_traffic else 0
+        seconds = max(dated) - min(dated) if is_dated and self.is_traffic else 0
+        return seconds if seconds >= _SHORTEST_COURSE else 0
 
     def periods(self, most: int) -> list[Period]:
         total, seconds = len(self._times), self.seconds

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from prefixlint.model.rule import UNREADABLE_FILE
 from prefixlint.project.report import Report
-from prefixlint.readers.screening import Kind, kind_of
+from prefixlint.readers.compressed import suffix_of
+from prefixlint.readers.screening import YAML_SUFFIXES, Kind, kind_of
 from prefixlint.reports.display import Mask
 
 _CONTEXT = 120  # Characters: room for a value of several words, with its label.
@@ -37,7 +38,7 @@ def withheld_files(report: Report) -> set[Path]:
 
 
 def _may_be_log(path: Path) -> bool:
-    return kind_of(path) in (Kind.JSON, None) or path.suffix.lower() in (".yaml", ".yml")
+    return kind_of(path) in (Kind.JSON, None) or suffix_of(path) in YAML_SUFFIXES
 
 
 def excerpt(text: str, start: int, end: int, mask: Mask) -> str:

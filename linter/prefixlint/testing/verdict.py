@@ -14,7 +14,7 @@ from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.project.tracing.findings import at_source, traced
 from prefixlint.project.workspace import Project
-from prefixlint.readers.fixtures import read_fixture
+from prefixlint.readers.logs.placed import read_fixture
 
 
 def report_on(lines: str, folder: Path, project: Project, rules: Sequence[Rule]) -> Report:

@@ -13,6 +13,7 @@ from prefixlint.readers.logs.nodes import Json, Node
 class Loss(Enum):
     """What a format leaves out of a request."""
 
+    TEXT = "the text of some requests"
     MARKERS = "cache markers"
     OPTIONS = "cache keys and options"
     TOOLS = "tools"
@@ -57,6 +58,7 @@ class Flaw(NamedTuple):
     place: Place
     broken: bool = False  # It is damaged, and not merely too poor to replay.
     is_syntax: bool = False  # So it may be in no format that is read.
+    is_fatal: bool = True  # The request is lost with it.
 
 
 class Entry(NamedTuple):

@@ -1,6 +1,7 @@
 """Hands each value of a file to the reader of its format."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.compressed import suffix_of
@@ -10,11 +11,7 @@ from prefixlint.readers.logs.nodes import Node
 from prefixlint.readers.screening import YAML_SUFFIXES
 from prefixlint.readers.syntax.json_values import documents
 
-FORMATS = (
-    "request bodies in JSON or JSON Lines, Batch input with its output, VCR cassettes, HAR, "
-    "OTLP JSON with GenAI or OpenInference attributes, Langfuse exports, LiteLLM's logging "
-    "payload and Bedrock's invocation log, each gzipped or not"
-)
+_YAML_OPENINGS = ("interactions:", "http_interactions:", "---")
 _READERS = (
     (vcr.recognises, vcr.read),
     (har.recognises, har.read),
@@ -28,8 +25,12 @@ _LISTS = ("observations", "data")  # A page of an API's answer, or a trace.
 _MAX_NESTING = 5
 
 
-def found_in_file(source: Source, is_yaml: bool = False) -> Iterator[Found]:
-    if is_yaml or suffix_of(source.path) in YAML_SUFFIXES:
+def is_yaml(path: Path, opening: str) -> bool:
+    return suffix_of(path) in YAML_SUFFIXES or opening.lstrip().startswith(_YAML_OPENINGS)
+
+
+def found_in_file(source: Source) -> Iterator[Found]:
+    if is_yaml(source.path, source.text[:1000]):
         from prefixlint.readers.logs.yaml_nodes import yaml_documents
 
         try:

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from prefixlint.model.source import Source
 from prefixlint.readers.compressed import DAMAGED, GZIP_ERRORS, GZIP_MAGIC, suffix_of
+from prefixlint.readers.logs import NO_REQUEST
 from prefixlint.readers.logs.entries import Answer, Entry, Envelope, Flaw, Found, Reply
 from prefixlint.readers.logs.nodes import Json, Node
-from prefixlint.readers.logs.recognition import FORMATS, found_in, found_in_file
-from prefixlint.readers.screening import YAML_SUFFIXES
+from prefixlint.readers.logs.recognition import found_in, found_in_file, is_yaml
 from prefixlint.readers.syntax.data_places import Nowhere
 from prefixlint.readers.syntax.decoding import encoding_of
 from prefixlint.readers.syntax.json_values import LINE_SUFFIXES
@@ -27,7 +27,6 @@ STDIN = Path("-")
 _BAD_BYTES = "\udfff"
 codecs.register_error("prefixlint-mark", lambda e: (_BAD_BYTES, getattr(e, "end", 0)))
 _ONE_LINE = Path("line.jsonl")
-_YAML_OPENINGS = ("interactions:", "http_interactions:", "---")
 
 
 class Origin(NamedTuple):
@@ -76,8 +75,7 @@ def stream(path: Path, progress: Progress) -> Iterator[Line]:
             yield from chain(ahead, lines)
             return
     yield from [line for line in ahead if isinstance(line, Problem)][:1]
-    cause = f"it holds no request to a chat model. These formats are read: {FORMATS}"
-    yield Problem(Origin(path, 1), cause)
+    yield Problem(Origin(path, 1), NO_REQUEST)
 
 
 def lines_of(found: Iterable[Found], origin: Origin, characters: int) -> Iterator[Line]:
@@ -102,9 +100,8 @@ def _lines(path: Path, progress: Progress) -> Iterator[Line]:
             lines = _reporting(text, file, progress)
             opening = _opening(lines)
             filled = [line for line in opening if line.strip()]
-            is_yaml = suffix_of(path) in YAML_SUFFIXES or "".join(filled).startswith(_YAML_OPENINGS)
-            if is_yaml or _is_spread(path, filled):
-                yield from _whole(Source(path, "".join(chain(opening, lines))), is_yaml, encoding)
+            if is_yaml(path, "".join(filled)) or _is_spread(path, filled):
+                yield from _whole(Source(path, "".join(chain(opening, lines))), encoding)
                 return
             nowhere = Nowhere(path)
             for number, line in enumerate(chain(opening, lines), 1):
@@ -124,11 +121,11 @@ def _line(line: str, origin: Origin, nowhere: Nowhere, encoding: str) -> list[Li
     return list(lines_of(found, origin, len(line) // len(found))) if found else [Skipped(origin)]
 
 
-def _whole(source: Source, is_yaml: bool, encoding: str) -> Iterator[Line]:
+def _whole(source: Source, encoding: str) -> Iterator[Line]:
     if (bad := source.text.find(_BAD_BYTES)) >= 0:
         yield _undecodable(Origin(source.path, source.position(bad).line), encoding)
         return
-    for found in found_in_file(source, is_yaml):
+    for found in found_in_file(source):
         span = (found.body if isinstance(found, Entry) else found).place.span()
         yield from lines_of([found], Origin(source.path, span.first.line), span.end - span.start)
 

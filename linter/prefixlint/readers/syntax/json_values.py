@@ -17,6 +17,7 @@ LINE_SUFFIXES = frozenset({".jsonl", ".ndjson"})
 
 _DECODER = json.JSONDecoder()
 _NEXT_VALUE = regex(r"[^\s\ufeff]")  # Joined files carry a BOM in the middle.
+_TWO_OBJECTS = regex(r"\}[ \t]*\n[\s\ufeff]*\{")  # No single value has this.
 
 
 class Document(NamedTuple):
@@ -26,10 +27,15 @@ class Document(NamedTuple):
     place: JsonPlace
 
 
+def holds_several(source: Source) -> bool:
+    """Whether it is JSON Lines, by its name or by its shape."""
+    return suffix_of(source.path) in LINE_SUFFIXES or bool(_TWO_OBJECTS.search(source.text))
+
+
 def documents(source: Source) -> Iterator[Document | UnreadableError]:
     """Each top-level value. After a broken line of JSON Lines, reading goes on with the next."""
     text, position = source.text, 0
-    by_line = suffix_of(source.path) in LINE_SUFFIXES
+    by_line, by_shape = suffix_of(source.path) in LINE_SUFFIXES, False
     while found := _NEXT_VALUE.search(text, position):
         start = found.start()
         line_end = text.find("\n", start)
@@ -41,9 +47,10 @@ def documents(source: Source) -> Iterator[Document | UnreadableError]:
             data, end = _DECODER.raw_decode(chunk, start - origin)
         except (ValueError, RecursionError) as error:
             yield _unreadable(error, source, origin, start)
-            if not alone:
+            position = line_end if alone else text.find("\n{", start)
+            by_shape = by_shape or alone or holds_several(source)
+            if position < 0 or not by_shape:
                 return
-            position = line_end
         else:
             position = origin + end
             yield Document(data, JsonPlace(Span(source, start, position)))

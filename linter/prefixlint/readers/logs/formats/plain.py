@@ -1,6 +1,6 @@
 """A request body, bare or wrapped in what an application or `prefixlint record` logs with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from prefixlint.model.request import Caller
 from prefixlint.providers.scopes import model_in_url
@@ -16,6 +16,7 @@ RECORDING_VERSION = 1
 _BODIES = ("body", "request", "request_body", "requestBody", "params", "kwargs", "payload")
 _WRAPPERS = (*_BODIES, "json", "requests")
 _REPLIES = ("response", "response_body", "responseBody")
+_TRIED = frozenset({*_WRAPPERS, *_REPLIES})
 _STATUSES = ("status", "status_code", "statusCode", "http_status")
 _URLS = ("url", "uri", "endpoint")
 _MAX_WRAPPING = 5
@@ -31,19 +32,26 @@ def read(node: Node, around: tuple[Node, ...] = ()) -> Iterator[Found]:
     model = data.get("model") or _model_around(holders, url, is_flat=not around)
     # Beside a wrapped body, `input` or `prompt` only repeats a part of it.
     wraps = not data.keys().isdisjoint(_WRAPPERS) and len(around) < _MAX_WRAPPING
-    inner = list(_wrapped(node, around, url)) if wraps else []
-    if not inner and is_request(data, url, model):
+    if wraps and (inner := list(_wrapped(node, _WRAPPERS, around, url))):
+        yield from inner
+    elif is_request(data, url, model):
         yield from _entry(node, around, url, model)
-    yield from inner
+    elif len(around) < _MAX_WRAPPING and time_in(holders).time is not None:
+        # In what is plainly a log, a request may stand under any name.
+        names = (key for key, value in data.items() if isinstance(value, dict | str))
+        yield from _wrapped(node, [key for key in names if key not in _TRIED], around, url)
 
 
-def _wrapped(node: Node, around: tuple[Node, ...], url: str) -> Iterator[Found]:
-    for key in (key for key in _WRAPPERS if key in node.data):
+def _wrapped(
+    node: Node, keys: Sequence[str], around: tuple[Node, ...], url: str
+) -> Iterator[Found]:
+    for key in (key for key in keys if key in node.data):
         inner = node.at(key).decoded()
         if isinstance(inner.data, dict):
             yield from read(inner, (*around, node))
         elif opens_json(inner.data) and (api_of_url(url) or '"model"' in inner.data):
-            yield Flaw(f"`{key}` holds JSON that is invalid or cut short", inner.place, broken=True)
+            name = f"`{key}`" if key in _WRAPPERS else "a string"  # Others are the log's text.
+            yield Flaw(f"{name} holds JSON that is invalid or cut short", inner.place, broken=True)
         for member in inner.members():
             if isinstance(member.data, dict):
                 yield from read(member)
@@ -73,7 +81,8 @@ def _entry(body: Node, around: tuple[Node, ...], url: str, model: object) -> Ite
     reply = _reply(holders)
     time, bad_key = time_in([*holders, mapping(line.get("metadata")) if around else {}])
     if bad_key:
-        yield Flaw(f"`{bad_key}` is neither a Unix time nor an ISO 8601 date", body.place)
+        cause = f"`{bad_key}` is neither a Unix time nor an ISO 8601 date"
+        yield Flaw(cause, body.place, is_fatal=False)
     is_traffic = time is not None or bad_key is not None or "usage" in line
     envelope = Envelope(
         reply.time if time is None else time,
