@@ -77,7 +77,7 @@ def test_a_named_file_of_another_kind_is_not_called_clean(project):
     assert project.brief() == []
     assert project.brief("ask.cgi", "body", "Makefile") == [
         "ask.cgi:1 error[unreadable-file]",
-        "body:1 error[unreadable-file]",
+        "body:1 warning[deprecated-retention]",
     ]
 
 

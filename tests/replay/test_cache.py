@@ -215,3 +215,49 @@ def test_a_conversation_holds_its_turns(project):
     later = gpt(turn("user", 30), conversation={"id": "conv_1"})
     report = replayed(project, ask("red", conversation="conv_1"), later)
     assert traffic(report) == [(0, 2020), (2020, 35)]
+
+
+def test_the_typical_lifetime_is_predicted_and_the_best_case_shown_beside_it(project):
+    body = gpt(turn("user", 2048), model="gpt-5.4")
+    report = replayed(project, *(at(time, body) for time in (0, 900, 8100, 100_000)))
+    reads = [(r["cached_tokens"], r["best_cached_tokens"]) for r in report["requests"]]
+    assert reads == [(0, 0), (2048, 2048), (0, 2048), (0, 0)]
+    assert report["requests"][2]["miss"]["detail"] == (
+        "the 24h entry typically lasts 30 minutes idle, and it was 90 minutes longer"
+    )
+    assert project.run("replay", "log.jsonl", "--price", "10").stdout.splitlines()[-1] == (
+        "At best, if entries last as long as they can: hit rate 50%, 4,506 tokens' worth ($0.0451)."
+    )
+    assert project.run("replay", "log.jsonl", "--min-hit-rate", "40%").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"),
+    [
+        ("eu.api.openai.com", "us.api.openai.com", "region_changed"),
+        ("north.openai.azure.com", "south.openai.azure.com", "region_changed"),
+        ("north.openai.azure.com", "north.cognitiveservices.azure.com", None),
+        ("api.openai.com", "API.openai.com:443", None),
+    ],
+)
+def test_each_region_and_resource_has_its_own_cache(project, first, second, reason):
+    log = [at(0, ask("red"), url=f"https://{host}/v1/responses") for host in (first, second)]
+    report = replayed(project, *log)
+    assert (reasons(report)[1], traffic(report)[1][0]) == (reason, 0 if reason else 2020)
+
+
+def test_a_run_of_tool_blocks_is_one_step_of_the_lookback(project):
+    calls = [{"type": "tool_use", "id": f"t{n}", "name": "f", "input": {"q": n}} for n in range(15)]
+    results = [{"type": "tool_result", "tool_use_id": c["id"], "content": "ok"} for c in calls]
+    first = claude([block(2000)], block(4), cache_control={"type": "ephemeral"})
+    turns = [{"role": "assistant", "content": calls}, {"role": "user", "content": results}]
+    report = replayed(project, first, {**first, "messages": [*first["messages"], *turns]})
+    assert (traffic(report)[1][0], reasons(report)) == (2012, [None, None])
+
+
+def test_from_gpt_6_a_provisioned_deployment_counts_reads_and_writes(project):
+    table = '[tool.prefixlint.deployments]\ndesk = { model = "gpt-6-sol", provisioned = true }'
+    project.write({"pyproject.toml": table})
+    report = replayed(project, *[gpt(turn("user", 2000), model="desk")] * 2)
+    assert traffic(report) == [(0, 2000), (2000, 0)]
+    assert (report["totals"]["cost"], report["totals"]["dollars"]) == (2700, None)

@@ -165,3 +165,26 @@ def test_a_longer_ttl_cannot_build_on_a_shorter(project):
         *(None, "ttl_changed"),
         *(None, None),
     ]
+
+
+def test_the_same_opening_on_another_model_is_not_blamed(project):
+    early, late = (f"Time: 09:{minute}. {LONG}" for minute in (14, 15))
+    miss = last_miss(project, ask(late, model="gpt-5.6-luna"), ask(early), ask(late))
+    assert (miss["reason"], miss["compared_with"]["line"]) == ("input_changed", 2)
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "kind", "values"),
+    [
+        ("Sent 2026-09-21 14:13.", "Sent 2026-09-21 14:14.", "time", "2026-09-21 14:14"),
+        ("Step 7 of 9.", "Step 8 of 9.", "counter", "8"),
+        ("Trace 9f3a77c1e0.", "Trace 1b20d4aa95.", "id", None),
+        ("Serve north, south.", "Serve south, north.", "reordering", None),
+        ("Caller: Joana Prado.", "Caller: Rui Lima.", "text", None),
+        ("Tel. 07700 900123.", "Tel. 07700 900124.", "id", None),
+        ("PIN: 4821.", "PIN: 4822.", "counter", None),
+    ],
+)
+def test_only_the_values_of_times_and_counters_are_shown(project, was, now, kind, values):
+    miss = last_miss(project, ask(f"{was} {LONG}"), ask(f"{now} {LONG}"))
+    assert (miss["kind"], miss["now"]) == (kind, values)

@@ -207,3 +207,21 @@ def test_a_terminal_shows_progress_on_a_long_log(project):
     assert b"100%" in os.read(screen, 65_536)
     os.close(screen)
     os.close(terminal)
+
+
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_no_text_of_a_log_is_shown_by_default(project, format_name):
+    def request(second, caller, **fields):
+        body = {"model": "gpt-5.4", "input": f"Caller: {caller}. {LONG}", **fields}
+        return at(second, body)
+
+    callers = ("Joana Prado, tel. 07700 900123", "Rui Lima, tel. 07700 900456")
+    log = [request(100 * n, callers[0]) for n in range(6)]
+    log += [request(600 + n, f"{callers[1]} {'x' * n}") for n in range(6)]
+    log += [request(700, callers[0], prompt_cache_key="joana") for _ in range(20)]
+    log += [request(800, callers[0], tools=[{"type": "function", "name": "ask_rui"}])]
+    project.write({"log.jsonl": lines(*log) + b'{"input": "Joana Prado\n'})
+    shown = project.run("replay", "log.jsonl", "--format", format_name, "--all").output.lower()
+    private = ("joana", "prado", "rui", "lima", "07700", "900123", "900456", "caller", "rule 0")
+    assert [word for word in private if word in shown] == []
+    assert "input_changed" in shown
