@@ -172,14 +172,15 @@ def test_a_log_in_a_repository_is_checked_and_never_rewritten(project, name, con
 @pytest.mark.parametrize("name", ["calls.log", "calls.jsonl.1", "calls.gz", "calls.json"])
 def test_a_named_log_is_told_by_its_shape(project, name):
     private = {**RETAINED, "instructions": "Help Joana."}
-    content = lines(private) + b'{"model": "gpt-5.4", "inp\n' + lines(private, private)
+    content = lines(private) + b'{"model": "gpt-5.4", "inp\n' + lines(private)
     project.write({name: gzip.compress(content) if name.endswith(".gz") else content})
     assert project.brief(name) == [
         f"{name}:1 warning[deprecated-retention]",
         f"{name}:2 error[unreadable-file]",
+        f"{name}:3 warning[deprecated-retention]",
     ]
     result = project.run("check", name)
-    assert ("Checked 3 requests" in result.stdout, "fare" in result.output) == (True, False)
+    assert ("Checked 2 requests" in result.stdout, "fare" in result.output) == (True, False)
 
 
 def test_forms_of_a_reply_in_an_archive(project):

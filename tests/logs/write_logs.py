@@ -1,7 +1,7 @@
 """Has the real libraries log the same six requests, in the working folder.
 
 Each API gets two, the second one streamed, whose system text differs in the time. Langfuse
-wraps only OpenAI's SDK. Instrumentors patch the SDKs for good, so this runs in a process of its own.
+wraps only OpenAI's SDK. Instrumentors patch the SDKs for good, so this has a process of its own.
 """
 
 import json

@@ -45,7 +45,7 @@ def test_the_page_plots_both_rates_and_marks_the_fall(project):
     project.write({"log.jsonl": lines(*incident())})
     page = project.run("replay", "log.jsonl", "--format", "html").stdout
     assert re.findall(r'class="fall" d="M([\d.]+) ', page) == ["33.33"]
-    for name, hit in (("predicted", "3.8"), ("recorded", "2.1")):
+    for name, hit in (("predicted", "3.6"), ("recorded", "2.1")):
         points = re.search(rf'<polyline class="{name}" points="([^"]+)"', page)[1].split()
         heights = [point.partition(",")[2] for point in points[::2]]
         assert heights == ["100.0", *[hit] * 9, *["100.0"] * 10, *[hit] * 11]
@@ -56,9 +56,21 @@ def test_the_fall_in_json(project):
     (fall,) = report["falls"]
     assert report["causes"][fall.pop("cause")]["kind"] == "time"
     assert fall == {
-        **{"file": "log.jsonl", "line": 11, "time": NOON + 10 * MINUTE, "rate": "recorded"},
-        **{"before": pytest.approx(0.88, abs=0.01), "after": 0, "recovery": None},
+        "file": "log.jsonl",
+        "line": 11,
+        "time": NOON + 10 * MINUTE,
+        "rate": "recorded",
+        "before": pytest.approx(0.88, abs=0.01),
+        "after": 0,
+        "recovery": None,
     }
+
+
+def test_a_short_incident_in_a_long_and_noisy_log(project):
+    chance = random.Random(0)
+    reads = [0 if 700 <= n < 730 else 1664 * (chance.random() < 0.9) for n in range(1500)]
+    (fall,) = replayed(project, *(call(n, read=read) for n, read in enumerate(reads)))["falls"]
+    assert (fall["line"], fall["recovery"]["line"]) == pytest.approx((701, 731), abs=2)
 
 
 def test_a_fall_that_the_requests_do_not_explain(project):

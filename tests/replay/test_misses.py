@@ -182,7 +182,8 @@ def test_the_same_opening_on_another_model_is_not_blamed(project):
         ("Serve north, south.", "Serve south, north.", "reordering", None),
         ("Caller: Joana Prado.", "Caller: Rui Lima.", "text", None),
         ("Tel. 07700 900123.", "Tel. 07700 900124.", "id", None),
-        ("PIN: 4821.", "PIN: 4822.", "counter", None),
+        ("Password: 4821.", "Password: 4822.", "counter", None),
+        ("Age: 34.", "Age: 51.", "text", None),
     ],
 )
 def test_only_the_values_of_times_and_counters_are_shown(project, was, now, kind, values):

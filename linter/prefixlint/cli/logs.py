@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -18,6 +19,7 @@ from prefixlint.readers.screening import YAML_SUFFIXES, Kind, is_cassette, kind_
 if TYPE_CHECKING:
     from prefixlint.readers.logs.files import Item
 
+T = TypeVar("T")
 _WORTH_A_PROGRESS_BAR = 2**21  # Bytes.
 
 
@@ -51,18 +53,35 @@ def _as_numbered(file: Path) -> list[int | str]:
     return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", file.name))]
 
 
-def read_with_progress(files: list[Path], quiet: bool) -> Iterator[Item]:
+def with_requests(files: list[Path], use: Callable[[Iterator[Item]], T]) -> T:
+    """`use` is called afresh if a file turns out to be too far out of order for one reading."""
+    from prefixlint.readers.logs.files import read_once
+    from prefixlint.readers.logs.ordering import OutOfOrderError
+
+    if len(files) == 1 and files[0] != STDIN and files[0].is_file():
+        with suppress(OutOfOrderError), _progress(files) as progress:
+            return use(read_once(files[0], progress))
+    return use(read_with_progress(files))
+
+
+def read_with_progress(files: list[Path]) -> Iterator[Item]:
     from prefixlint.readers.logs.files import read_logs
     from prefixlint.readers.logs.ordering import OutOfOrderError
     from prefixlint.replay.wording import place
 
-    size = sum(file.stat().st_size for file in files if file.is_file())
-    hidden = quiet or size < _WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
-    with click.progressbar(length=size, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
+    with _progress(files) as progress:
         try:
-            yield from read_logs(files, bar.update)
+            yield from read_logs(files, progress)
         except OutOfOrderError as error:
             raise ConfigError(
                 f"{place(error.args[0])} is dated before requests that are already replayed, "
                 "and a pipe cannot be read again; give the log as a file, gzipped or not"
             ) from error
+
+
+@contextmanager
+def _progress(files: list[Path]) -> Iterator[Callable[[int], None]]:
+    size = sum(file.stat().st_size for file in files if file.is_file())
+    hidden = size < _WORTH_A_PROGRESS_BAR or not sys.stderr.isatty()
+    with click.progressbar(length=size, label="Replaying", file=sys.stderr, hidden=hidden) as bar:
+        yield bar.update

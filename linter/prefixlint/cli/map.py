@@ -15,8 +15,8 @@ from prefixlint.cli.shared import (
     assumed_model_option,
     excerpts_option,
     exit_on_failures,
-    explain_omissions,
     explain_idle_options,
+    explain_omissions,
     migrate_option,
     print_lines,
     view_format_option,
@@ -104,7 +104,7 @@ def _measure(logs: list[Path], surveys: Sequence[Survey]) -> list[Problem]:
     from prefixlint.readers.logs.streaming import Problem
 
     problems = []
-    for item in read_with_progress(logs, quiet=False) if logs else ():
+    for item in read_with_progress(logs) if logs else ():
         if isinstance(item, Problem):
             problems.append(item)
         elif isinstance(item, Logged) and not item.envelope.reply.failed:

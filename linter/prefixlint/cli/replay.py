@@ -6,13 +6,14 @@ import gc
 import math
 import sys
 from collections import deque
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING
 
 import click
 
-from prefixlint.cli.logs import log_files, read_with_progress
+from prefixlint.cli.logs import log_files, with_requests
 from prefixlint.cli.prices import price_option
 from prefixlint.cli.shared import (
     PATH,
@@ -28,7 +29,11 @@ from prefixlint.project.workspace import Workspace
 
 if TYPE_CHECKING:
     from prefixlint.providers.pricing import Prices
+    from prefixlint.readers.logs.files import Item
+    from prefixlint.replay.report import Replay
     from prefixlint.replay.wording import Locate
+
+_LISTED_IN_MEMORY = 2**23  # Characters of JSON.
 
 
 def _share(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
@@ -75,27 +80,34 @@ def command(
     gc.set_threshold(200_000)  # A log may be endless, so garbage must not wait long.
     files = [file for path in logs for file in log_files(path)]
     config, sources = _surroundings(logs[0])
-    simulation = Simulation(
-        catalog_of(config), prices, model and known_model(model, config.deployments)
-    )
+    target = model and known_model(model, config.deployments)
     rows = 0 if format_name == "json" else page.ROWS if format_name == "html" else text.ROWS
     limit = None if in_full and rows else rows
-    summary = Summary(Wording(excerpts, sources), limit)
-    finish = cache(lambda: concluded(summary, simulation.ending(), prices))
-    # JSON is printed while the log is read, and a bar would run through it.
-    items = read_with_progress(files, quiet=format_name == "json" and sys.stdout.isatty())
-    results = map(summary.add, simulation.run(items))
-    if format_name == "json":
-        print_lines(json_report.replay_json(results, summary.wording, finish))
-    else:
+
+    def replayed(items: Iterator[Item]) -> Replay:
+        simulation = Simulation(catalog_of(config), prices, target)
+        summary = Summary(Wording(excerpts, sources), limit)
+        results = map(summary.add, simulation.run(items))
+        if format_name == "json":
+            listed.seek(0)
+            listed.truncate()
+            listed.writelines(json_report.request_lines(results, summary.wording))
         deque(results, maxlen=0)
-        is_page = format_name == "html"
-        print_lines(
-            [page.replay_page(finish(), limit)] if is_page else text.replay_text(finish(), limit)
-        )
-    failures = list(sections.problems(finish().ending))
+        return concluded(summary, simulation.ending(), prices)
+
+    # Nothing is printed until the whole log is known to be in order.
+    with SpooledTemporaryFile(_LISTED_IN_MEMORY, "w+", encoding="ascii") as listed:
+        replay = with_requests(files, replayed)
+        if format_name == "json":
+            listed.seek(0)
+            sys.stdout.writelines(json_report.replay_json(listed, replay))
+        elif format_name == "html":
+            print_lines([page.replay_page(replay, limit)])
+        else:
+            print_lines(text.replay_text(replay, limit))
+    failures = list(sections.problems(replay.ending))
     if min_hit_rate is not None:
-        failures += sections.gate_failures(finish().ending, min_hit_rate)
+        failures += sections.gate_failures(replay.ending, min_hit_rate)
     exit_on_failures(failures)
 
 

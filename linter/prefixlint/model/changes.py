@@ -27,7 +27,7 @@ _TIME = regex(
 _COUNTER = regex(r"(?<![\w+])(?<![\d)][ .,-])(?<![a-zA-Z]-)(?:0|[1-9]\d{0,5})(?!\w|[ .,)-]{1,2}\d)")
 _ID = regex(r"[A-Za-z0-9_-]{6,}")
 _REACH = 64  # Characters on each side of a difference that may belong to its value.
-_LARGEST_STEP = 100  # Of a counter. Numbers further apart may be codes or amounts.
+_LARGEST_STEP = 10  # Of a counter. Numbers further apart may be codes, ages or amounts.
 _LONGEST_GAP = 7 * 86_400  # Between two Unix times. Others may be account numbers.
 
 

@@ -86,9 +86,11 @@ def shared_tokens(earlier: Prompt, later: Prompt) -> int:
     shared = sum(piece.tokens for piece in later.pieces if piece.text in before)
     gone = _longest([piece for piece in earlier.pieces if piece.text not in after])
     new = _longest([piece for piece in later.pieces if piece.text not in before])
-    for was, now in zip(gone, new, strict=False):
-        shared += now.tokens * _shared_length(was.text, now.text) // max(len(now.text), 1)
-    return shared
+    for was in gone if new else ():
+        shared += max(
+            now.tokens * _shared_length(was.text, now.text) // max(len(now.text), 1) for now in new
+        )
+    return min(shared, later.tokens)
 
 
 def _shared_length(was: str, now: str) -> int:

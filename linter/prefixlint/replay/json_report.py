@@ -1,7 +1,7 @@
-"""A replay as JSON, version 1. Each request is printed as soon as it is through."""
+"""A replay as JSON, version 1."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from prefixlint.readers.logs.streaming import Origin
@@ -18,23 +18,22 @@ Json = dict[str, object]
 _PERIODS = 120
 
 
-def replay_json(
-    results: Iterable[Result], wording: Wording, finish: Callable[[], Replay]
-) -> Iterator[str]:
+def request_lines(results: Iterable[Result], wording: Wording) -> Iterator[str]:
+    for number, result in enumerate(results):
+        yield f"{',' if number else ''}\n  {json.dumps(_request(result, wording))}"
+
+
+def replay_json(requests: Iterable[str], replay: Replay) -> Iterator[str]:
+    """`requests` is the text of `request_lines`, which may be too long to hold in memory."""
     yield '{"version": 1, "requests": ['
-    pending = ""
-    for result in results:
-        if pending:
-            yield f"{pending},"
-        pending = f"  {json.dumps(_request(result, wording))}"
-    yield f"{pending}\n]," if pending else "],"
-    replay = finish()
+    yield from requests
+    yield "\n],\n"
     ending = replay.ending
     for name in ("totals", "as_logged", "best_case"):
         totals = getattr(ending, name)
-        yield f'"{name}": {json.dumps(totals and _totals(totals))},'
-    yield f'"recorded": {json.dumps(_recorded(ending.recorded))},'
-    yield json.dumps(_incident(replay) | _lists(replay), indent=2).removeprefix("{\n")
+        yield f'"{name}": {json.dumps(totals and _totals(totals))},\n'
+    yield f'"recorded": {json.dumps(_recorded(ending.recorded))},\n'
+    yield json.dumps(_incident(replay) | _lists(replay), indent=2).removeprefix("{\n") + "\n"
 
 
 def _request(result: Result, wording: Wording) -> Json:

@@ -1,6 +1,6 @@
 """What a report keeps of a replay: a few requests, the causes of misses, and the timeline."""
 
-from collections.abc import Sized
+from collections.abc import Hashable, Sized
 from dataclasses import astuple, dataclass, field
 from operator import add
 
@@ -57,7 +57,7 @@ class Summary:
         self.timeline = Timeline()
         self._rows = rows
         self._per_column = 1
-        self._causes: dict[tuple[str, str, JsonPath, Kind | None], Cause] = {}
+        self._causes: dict[Hashable, Cause] = {}
 
     def add(self, result: Result) -> Result:
         miss = result.miss
@@ -94,14 +94,10 @@ class Summary:
         return self._rows is None or len(kept) < self._rows
 
     def _blame(self, result: Result, miss: Miss) -> Cause:
-        detail = "" if miss.reason == "expired" else miss.detail  # Each is late by its own time.
-        difference = miss.difference if miss.blames_difference else None
-        key = (
-            miss.reason,
-            detail,
-            _stretch(difference.path) if difference else (),
-            _kind(difference),
-        )
+        key: Hashable = miss.reason, "" if miss.reason == "expired" else miss.detail
+        if miss.blames_difference and (difference := miss.difference):
+            place = _stretch(difference.path)
+            key = miss.reason, place, _kind(difference), difference.dropped_turns
         if (cause := self._causes.get(key)) is None:
             shown = show_miss(miss, self.wording.excerpts)
             source = self.wording.source(miss, result.callers)
@@ -134,9 +130,9 @@ def _stretch(path: JsonPath) -> JsonPath:
     return (path[0], "later", *path[2:]) if path[1:2] not in ((), (0,)) else path
 
 
-def _kind(difference: Difference | None) -> Kind | None:
+def _kind(difference: Difference) -> Kind | None:
     """Enough to tell a clock from an id in the same message."""
-    if difference is None or difference.kind or difference.offset is None:
-        return difference and difference.kind
+    if difference.kind or difference.offset is None:
+        return difference.kind
     value = changed_value(difference.was, difference.now, difference.offset)
     return value and (Kind.TIME if value.kind is Kind.TIME else Kind.ID)

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.simulation import Result
+from prefixlint.replay.steps import steps_in
 
 NO_CAUSE = -1
 _SMALLEST_FALL = 0.1
-_SHORTEST_STRETCH = 3  # Requests.
-_STANDARD_ERRORS = 4.5  # Chance rarely gives a step of this many, wherever one is looked for.
-_MOST_HALVINGS = 4
 _SHORTEST_COURSE = 60  # Seconds. A briefer log has no rate to speak of.
 
 
@@ -113,9 +111,9 @@ class Timeline:
         numbers = self._recorded.known()
         is_recorded = 2 * len(numbers) > len(self._times)
         series = self._recorded if is_recorded else self._predicted
-        numbers = numbers if is_recorded else series.known()
+        numbers = (numbers if is_recorded else series.known())[1:]  # The first finds no cache.
         shares = array("d", (series.read[n] / series.tokens[n] for n in numbers))
-        steps = [numbers[step] for step in _steps(shares, 0, len(shares), _MOST_HALVINGS)]
+        steps = [numbers[step] for step in steps_in(shares)]
         stretches = list(pairwise([0, *steps, len(self._times)]))
         rates = [series.rate(*stretch) or 0 for stretch in stretches]
         for index, (before, after) in enumerate(pairwise(rates)):
@@ -140,26 +138,3 @@ class Timeline:
                 growth[cause] = growth.get(cause, 0) + sign * lost / tokens
         cause = max(growth, key=growth.__getitem__)
         return cause if 3 * growth[cause] >= fall else NO_CAUSE
-
-
-def _steps(shares: Sequence[float], start: int, stop: int, halvings: int) -> list[int]:
-    """Where the mean changes, by binary segmentation."""
-    count = stop - start
-    if not halvings or count < 2 * _SHORTEST_STRETCH:
-        return []
-    sums = array("d", accumulate(shares[start:stop], initial=0))
-    mean = sums[-1] / count
-
-    def explained(cut: int) -> float:
-        return (sums[cut] - cut * mean) ** 2 * count / (cut * (count - cut))
-
-    cut = max(range(_SHORTEST_STRETCH, count - _SHORTEST_STRETCH + 1), key=explained)
-    unexplained = sum((share - mean) ** 2 for share in shares[start:stop]) - explained(cut)
-    if explained(cut) <= _STANDARD_ERRORS**2 * unexplained / (count - 2) + 1e-9:
-        return []
-    cut += start
-    return [
-        *_steps(shares, start, cut, halvings - 1),
-        cut,
-        *_steps(shares, cut, stop, halvings - 1),
-    ]

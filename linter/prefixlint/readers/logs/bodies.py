@@ -46,6 +46,7 @@ def request_of(body: Fields, envelope: Envelope) -> Request:
         whole=not envelope.losses,
         callers=envelope.callers,
         test=envelope.test,
+        unlogged=tuple([loss.value for loss in envelope.losses]),
     )
 
 

@@ -77,6 +77,18 @@ def read_logs(paths: Sequence[Path], progress: Progress = int) -> Iterator[Item]
     yield from answers.left_over()
 
 
+def read_once(path: Path, progress: Progress = int) -> Iterator[Item]:
+    """Quicker, for a file that is nearly in order. Else it raises `ordering.OutOfOrderError`."""
+
+    def lines() -> Iterator[Line]:
+        for _, line in ordering.sorted_nearby(stream(path, progress), -math.inf):
+            if type(line) is Answered:  # Its request may have gone by.
+                raise ordering.OutOfOrderError(line.origin)
+            yield line
+
+    return _items(lines())
+
+
 def read_entries(entries: Iterable[object], path: Path) -> Iterator[Item]:
     """For the lines of a log that are in memory. They keep their order."""
     for number, entry in enumerate(entries, 1):

@@ -19,7 +19,7 @@ _HELD_IN_MEMORY = 16_000_000  # Bytes or characters.
 
 
 class OutOfOrderError(Exception):
-    """A pipe can be read only once, so it can be sorted only a stretch at a time."""
+    """What is read only once can be sorted only a stretch at a time."""
 
 
 def time_of(line: Line) -> float:
@@ -90,11 +90,15 @@ class _Waiting:
 
 
 def sorted_nearby(lines: Iterable[Line], start: float) -> Iterator[Timed]:
-    """For a pipe. It is refused once a request is older than one that has been let through."""
+    """In one reading. It fails once a request is older than one that has been let through."""
     held: list[tuple[float, int, Line]] = []
     size, last, passed = 0, None, -math.inf
+    rose = fell = False
     for number, line in enumerate(lines):
-        last = last if math.isnan(time := time_of(line)) else time
+        if not math.isnan(time := time_of(line)):
+            if last is not None:
+                rose, fell = rose or time > last, fell or time < last
+            last = time
         if last is None:
             yield start, line
             continue
@@ -106,7 +110,9 @@ def sorted_nearby(lines: Iterable[Line], start: float) -> Iterator[Timed]:
             passed, _, first = heapq.heappop(held)
             size -= _size(first)
             yield passed, first
-    yield from ((time, line) for time, _, line in sorted(held))
+    ties = -1 if fell and not rose else 1  # The newest line comes first.
+    held.sort(key=lambda entry: (entry[0], ties * entry[1]))
+    yield from ((time, line) for time, _, line in held)
 
 
 def _size(line: Line) -> int:

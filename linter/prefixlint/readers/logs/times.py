@@ -14,6 +14,7 @@ _STARTS = "starttime startedat starteddatetime starttimestamp requesttime reques
 _MOMENTS = "created timestamp createdat recordedat loggedat timegenerated eventtime asctime"
 _VAGUE = ("start", "ts", "time", "datetime", "date")  # Or a duration, or some other date.
 _NAMES = (*_STARTS.split(), *_MOMENTS.split(), *_VAGUE, "endtime", "endedat")
+_UNIT_OR_SEPARATOR = r"(?:unix_?nano|utc|iso|millis|[mun]s)$|[\W_]"
 _LATEST_IN_SECONDS = 1e11  # Larger numbers count milliseconds or finer.
 _LATEST_IN_NANOSECONDS = 1e20
 _LONGEST_DURATION = 1e9
@@ -39,7 +40,7 @@ def time_in(holders: Iterable[Json]) -> Dated:
 
 @lru_cache(maxsize=256)
 def _time_keys(keys: tuple[str, ...]) -> list[tuple[str, bool]]:
-    plain = (re.sub(r"[\W_]|(?:unix_?nano|utc|iso|[_-][mun]s)$", "", key.lower()) for key in keys)
+    plain = (re.sub(_UNIT_OR_SEPARATOR, "", key.lower()) for key in keys)
     named = dict(zip(plain, keys, strict=True))
     return [(named[name], name in _VAGUE) for name in _NAMES if name in named]
 
