@@ -48,6 +48,8 @@ def trail(
     steps = []
     if origin := born or (hole.value.place if hole and hole.sample is None else None):
         steps.append(Related(origin.span(), "born"))
+    helpers = layout.request.helpers.get(hole.value.place, ()) if hole else ()
+    steps += (Related(place.span(), "handed on") for place in helpers)
     if hole and hole.filled:
         steps.append(Related(hole.filled.span(), "filled"))
     if hole and hole.outer:

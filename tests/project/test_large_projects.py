@@ -1,11 +1,11 @@
-"""A large project is shared between processes, and its named files are read from near by."""
+"""A large project is shared between processes, and a named file gets the whole run's findings."""
 
 import subprocess
 import sys
 
 import pytest
 
-from faults import RETENTION, RETENTION_CODE
+from faults import RETENTION_CODE
 
 _SENDER = """
 from openai import OpenAI
@@ -263,11 +263,10 @@ def test_a_broken_function_that_a_request_calls_is_reported(large):
     assert large.brief() == large.expected()
 
 
-def test_a_broken_function_elsewhere_in_a_file_hides_no_finding_and_bars_fixes(large):
-    broken = "def area():\n    return = 1\n"
-    large.write({"old.py": f"{RETENTION_CODE.rstrip()}  # {RETENTION}\n{broken}"})
+def test_a_broken_function_beside_a_request_is_reported_and_bars_fixes(large):
+    broken = "def area():\n    return = 1  # error[unreadable-file]\n"
+    large.write({"old.py": f"{RETENTION_CODE.rstrip()}\n{broken}"})
     before = (large.root / "old.py").read_bytes()
     assert large.brief() == large.expected()
-    assert large.brief("old.py") == [line for line in large.expected() if line.startswith("old.py")]
     assert large.run("check", "--fix", "--unsafe-fixes", "old.py").exit_code == 1
     assert (large.root / "old.py").read_bytes() == before

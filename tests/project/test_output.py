@@ -60,7 +60,13 @@ def test_json(project):
                 "stranded_tokens": None,
             }
         ],
-        "summary": {"files": 2, "requests": 1, "unknown_prompt": 1, "unknown_model": 0},
+        "summary": {
+            "files": 2,
+            "requests": 1,
+            "unknown_prompt": 1,
+            "unknown_model": 0,
+            "cut_short": 0,
+        },
     }
 
 

@@ -17,6 +17,7 @@ from prefixlint.cli.shared import (
     explain_idle_options,
     explain_omissions,
     migrate_option,
+    no_cache_option,
     print_lines,
     rulebook,
     workspace_for,
@@ -53,8 +54,9 @@ def _names(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> lis
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to files that are named too.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 whatever is found.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use for a large project.")
+@no_cache_option
 @excerpts_option
-@click.option("-v", "--verbose", is_flag=True, help="List the requests that were not understood.")
+@click.option("-v", "--verbose", is_flag=True, help="List what was not understood or cut short.")
 def command(**given: Any) -> None:
     """Check files and folders; by default, the working folder. `-` is standard input."""
     options = Options(**given)
@@ -68,7 +70,7 @@ class _Run:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._overrides = Overrides(
-            options.select, options.ignore, options.model, options.migrate_to
+            options.select, options.ignore, options.model, options.migrate_to, options.no_cache
         )
         self._workspace = workspace_for(self._overrides)
         self._paths = options.paths or (Path(),)

@@ -29,6 +29,7 @@ class Options(NamedTuple):
     force_exclude: bool
     exit_zero: bool
     jobs: int | None
+    no_cache: bool
     verbose: bool
     excerpts: bool
 

@@ -9,7 +9,7 @@ import click
 from prefixlint.reports.display import printable
 from prefixlint.reports.failures import describe_failure
 
-COMMANDS = ("check", "rule", "map", "record", "replay", "server")
+COMMANDS = ("check", "rule", "explain", "map", "record", "replay", "server")
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 

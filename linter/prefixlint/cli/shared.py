@@ -29,6 +29,11 @@ migrate_option = click.option(
 )
 
 
+no_cache_option = click.option(
+    "--no-cache", is_flag=True, help="Neither read nor write the analysis cache."
+)
+
+
 def rulebook() -> Rulebook:
     return Rulebook(prefixlint_rules.rule_names(), prefixlint_rules.load_rules)
 

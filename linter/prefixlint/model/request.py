@@ -185,6 +185,8 @@ class Request:
     logged: bool = False  # Real traffic, whose text is private: from a log, or with a time.
     whole: bool = True  # False where a framework or unseen code may add markers or content.
     model_guarded: bool = False  # Reached through a test of the model that could not be decided.
+    outline_of: str = ""  # Its function, if a caller of that shows the same request in more detail.
+    superseded: bool = False  # All the callers do.
     fallback: bool = False  # Sent only after an error.
     sending: str = ""  # Shared by the paths of one evaluation of one call.
     alternatives: int = 1  # How many paths that call has for this model.
@@ -192,6 +194,8 @@ class Request:
     edits: tuple[Edited, ...] = ()  # What is done to its history, on any path.
     piled_marker: Place | None = None  # A marker that stays on every turn of the history.
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.
+    # By a changing value's birth, the functions that handed it on.
+    helpers: Mapping[Place, tuple[Place, ...]] = field(default_factory=dict)
     callers: tuple[Caller, ...] = ()  # From a recording, innermost first.
     test: str = ""  # The test or cassette that sent it. Those of different ones are not compared.
     unlogged: tuple[str, ...] = ()  # What its log's format leaves out, such as "cache markers".

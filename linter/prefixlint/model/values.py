@@ -98,7 +98,8 @@ class Traits(NamedTuple):
     thread: str | None = None  # Names a list that outlives the call and grows.
     about_model: bool = False
     digest: bool = False
-    declared: bool = False  # Its lifetime is configured, or was settled when it was stored.
+    declared: bool = False  # Its lifetime is configured.
+    settled: bool = False  # Its lifetime was settled when it was stored, and no name changes it.
     position: bool = False  # An index into a history, its length, or all but its end.
     kept: bool = False  # Stored in the history, so that later requests repeat it.
     set_once: bool = False  # Tells whether state that starts out missing has been set.

@@ -17,6 +17,7 @@ from prefixlint.project.migration.retargeting import retargeted
 from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.providers.catalog import Catalog
+from prefixlint.readers.cache import Cache
 from prefixlint.readers.files import Files
 from prefixlint.readers.fixtures import fixtures_near
 from prefixlint.readers.logs import FORMATS
@@ -30,17 +31,26 @@ def catalog_of(config: Config) -> Catalog:
 
 
 class Analysis:
-    def __init__(self, files: Files, config: Config, rules: Sequence[Rule]) -> None:
+    def __init__(
+        self, files: Files, code: Files, config: Config, rules: Sequence[Rule], cache: Cache
+    ) -> None:
+        """`code` has the project's files, and those of the projects that it is linked with."""
         self._files = files
+        self._code = code
         self._config = config
         self._rules = rules
-        self._python = PythonReader(files, config.hints)
+        self._python = PythonReader(code, config.hints, cache)
 
-    def forget(self, path: Path) -> None:
+    def update(self, path: Path, text: str | bytes | None) -> None:
+        self._code.set_buffer(path, text)
         self._python.forget(path)
 
-    def check(self, named: Collection[Path], whole: bool, jobs: int) -> Report:
-        read = [*fixtures_near(self._files, named), *self._python.read(named, whole, jobs)]
+    def check(
+        self, named: Collection[Path], whole: bool, jobs: int, elsewhere: Collection[Path]
+    ) -> Report:
+        """`elsewhere` has the files of linked projects that are named too."""
+        code = self._python.read(jobs)
+        read = [*fixtures_near(self._files, named), *code.requests, *code.errors]
         requests = [item for item in read if isinstance(item, Request)]
         if target := self._config.migrate_to:
             requests = retargeted(requests, catalog_of(self._config), target)
@@ -53,7 +63,9 @@ class Analysis:
         found = [finding for finding in found if enables(finding.rule)]
         errors = [item for item in read if isinstance(item, UnreadableError)]
         if UNREADABLE_FILE not in self._config.ignore:
-            found += map(judging.unreadable, [*errors, *self._of_unknown_kind(named)])
+            found += map(
+                judging.unreadable, [*errors, *self._of_unknown_kind(set(named) - code.data_files)]
+            )
         suppressions = Suppressions(self._config)
         findings = judging.distinct(found, suppressions)
         if any(finding.layout and finding.layout.request.logged for finding in findings):
@@ -63,21 +75,28 @@ class Analysis:
         if whole and enables(UNUSED_SUPPRESSION):
             unread = {error.span.source.path for error in errors}
             findings += judging.distinct(self._unused(suppressions, unread), suppressions)
+        foreign = set(self._code.listing).difference(self._files.listing)
+        findings = [each for each in findings if each.span.source.path not in foreign]
         findings.sort(key=judging.position_of)
         identify(findings, self._files.root)
-        layouts = [layout for group in groups for layout in group.layouts]
+        every = (layout for group in groups for layout in group.layouts)
+        layouts = [each for each in every if each.request.place.source.path not in foreign]
+        cuts = [cut for cut in code.cuts if cut.span.source.path not in foreign]
         if not whole:
-            wanted = set(named)
+            wanted = {*named, *elsewhere}
             findings = [finding for finding in findings if finding.paths & wanted]
-            shown = {finding.layout for finding in findings}
-            layouts = [each for each in layouts if each in shown or judging.paths_of(each) & wanted]
-        return Report(findings, (), layouts, coverage_of(layouts), private)
+            layouts = [each for each in layouts if judging.paths_of(each) & wanted]
+            cuts = [cut for cut in cuts if cut.span.source.path in wanted]
+        fullest = (layout for layout in layouts if not layout.request.superseded)
+        shown = (finding.layout for finding in findings if finding.layout)
+        layouts = list(dict.fromkeys([*fullest, *shown]))
+        return Report(findings, (), layouts, coverage_of(layouts), private, cuts)
 
     def _of_unknown_kind(self, named: Collection[Path]) -> Iterator[UnreadableError]:
         """A template may have any name, but then some code reads it."""
         for path in named:
             try:
-                if kind_of(path) or self._files.was_read(path):
+                if kind_of(path):
                     continue
                 if may_send_requests(self._files.data(path)):
                     cause = f"it is no Python file, no template, and none of these: {FORMATS}"

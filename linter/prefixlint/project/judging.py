@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Request, Site
@@ -16,6 +16,8 @@ from prefixlint.providers.layout import lay_out
 from prefixlint.providers.parameters import STORED_CACHE
 from prefixlint.providers.siblings import relate
 
+_SOME_TEXT = 400  # Characters.
+
 
 def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
     """All requests made by code are one group, and so are the fixtures of each folder or test."""
@@ -24,7 +26,10 @@ def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
         path = request.place.source.path
         # The recording next to this one may be of the code before a change.
         scope = (path if request.callers else path.parent) if request.recorded else None
-        layouts[scope, request.test].append(lay_out(request, catalog.model_of(request)))
+        # A request and its caller's fuller view of it are one, and are not compared.
+        layouts[scope, request.test or request.outline_of].append(
+            lay_out(request, catalog.model_of(request))
+        )
     return [relate(siblings) for siblings in layouts.values()]
 
 
@@ -43,6 +48,7 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
 def _own(finding: Finding, rule: Rule) -> Finding:
     finding.rule = rule.name
     _say_what_reuse_saves(finding, rule)
+    finding.related += tuple(_other_files(finding, rule))
     finding.paths = paths_of(finding.layout) | paths_of(finding.peer)
     finding.paths.add(finding.span.source.path)
     finding.paths.update(related.span.source.path for related in finding.related)
@@ -64,6 +70,24 @@ def _say_what_reuse_saves(finding: Finding, rule: Rule) -> None:
         lacks = "gives no discount for cached tokens" if model.caches else f"has no {kind}"
         finding.severity = Severity.NOTE
         finding.message += f"; this costs nothing today, since {model.name} {lacks}"
+
+
+def _other_files(finding: Finding, rule: Rule) -> Iterator[Related]:
+    """A place in each further file that it rests on, so that naming that file shows it."""
+    layout = finding.layout
+    if layout is None or layout.request.recorded:
+        return
+    places = [(place, "passed on") for place in layout.request.filled]
+    if layout.model and (model := layout.request.body.get("model")):
+        places.append((model.place, "model named"))
+    if rule.category in ("prefix", "breakpoints"):
+        long = (s for s in layout.segments if s.hole is None and len(s.text) > _SOME_TEXT)
+        places += ((segment.place, "fixed text") for segment in long)
+    shown = {each.source.path for each in (finding.span, *(r.span for r in finding.related))}
+    for place, label in places:
+        if place.source.text and place.source.path not in shown:
+            shown.add(place.source.path)
+            yield Related(place.span(), label)
 
 
 def paths_of(layout: Layout | None) -> set[Path]:
@@ -135,7 +159,8 @@ def _encloses(outer: Span, inner: Span | None) -> bool:
 
 def _sight(finding: Finding) -> int:
     """0 for a request that is seen as it is sent."""
-    return list(Site).index(finding.layout.request.site) if finding.layout else 0
+    request = finding.layout.request if finding.layout else None
+    return 2 * list(Site).index(request.site) + bool(request.outline_of) if request else 0
 
 
 def _rank(finding: Finding) -> tuple[object, ...]:

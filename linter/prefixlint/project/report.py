@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from prefixlint.model.cut import Cut
     from prefixlint.model.finding import Finding
     from prefixlint.model.layout import Layout
     from prefixlint.model.source import Span
@@ -27,6 +28,7 @@ class Report(NamedTuple):
     layouts: Sequence[Layout] = ()  # Their requests: one for each path through the code.
     coverage: Sequence[Coverage] = ()
     private: frozenset[str] = frozenset()  # To be masked, even where its finding is not shown.
+    cuts: Sequence[Cut] = ()
     excerpts: bool = False  # Whether the text of logs may be shown.
 
     @property

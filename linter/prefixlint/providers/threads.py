@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, Zone, stable_tokens
-from prefixlint.model.values import Unknown
+from prefixlint.model.values import Unknown, plain
 from prefixlint.providers.rendering import DEFINITION_ZONES
 
 _MAX_COMPARED = 32
@@ -27,8 +27,15 @@ def steps(group: Group) -> Iterator[tuple[Layout, Layout]]:
             sendings.setdefault(layout.request.sending, []).append(layout)
     for sendings in threads.values():
         # A call with several paths may take the one that agrees with its neighbour.
-        plain = [paths[0] for paths in sendings.values() if len(paths) == 1][:_MAX_COMPARED]
-        yield from ((plain[0], later) for later in plain[1:])
+        alike = [paths[0] for paths in sendings.values() if len(set(map(_setup, paths))) == 1]
+        yield from ((alike[0], later) for later in alike[1:_MAX_COMPARED])
+
+
+def _setup(layout: Layout) -> str:
+    """All that a request has besides its prompt."""
+    request = layout.request
+    prompt = (request.api.turns_key, request.api.system_key)
+    return repr({k: plain(v) for k, v in request.body.entries.items() if k not in prompt})
 
 
 def _follow_ups(layouts: Sequence[Layout]) -> Iterator[tuple[Layout, Layout]]:

@@ -59,6 +59,13 @@ class Files:
         """Whether a path that the code names is a file of the project, after following links."""
         return path in self._buffers or is_file_under(path, self.root)
 
+    def names_in(self, folder: Path) -> list[str]:
+        """Of the project's files that lie directly in a folder, whatever their kind."""
+        try:
+            return sorted(path.name for path in folder.iterdir() if self.holds(path))
+        except (OSError, ValueError):
+            return []
+
     def data(self, path: Path) -> bytes:
         if (buffer := self._buffers.get(path)) is not None:
             return buffer.encode(errors="replace") if isinstance(buffer, str) else buffer
@@ -76,9 +83,6 @@ class Files:
         if path not in self._sources:
             self._sources[path] = self._read(path)
         return self._sources[path]
-
-    def was_read(self, path: Path) -> bool:
-        return path in self._sources
 
     def _read(self, path: Path) -> Source:
         if isinstance(buffer := self._buffers.get(path), str):

@@ -23,19 +23,12 @@ KINDS = {
     **dict.fromkeys(_TEMPLATE_SUFFIXES.split(), Kind.TEMPLATE),
 }
 
-_PYTHON_WORDS = (
-    *(b"prompt", b"openai", b"anthropic", b"llm", b"langchain", b"pydantic_ai", b"gpt-", b"claude"),
-    *(b"cache_control", b"completions", b"responses.", b"instructions", b"messages", b"history"),
-    *(b'"role"', b"'role'", b"you are ", b"your task"),
-    *(b'"function"', b"'function'", b"input_schema"),
+_PROMPT_WORDS = (
+    rb"(?i)prompt|llm|gpt-|claude|cache_control|instructions|messages|you are |your task"
+    rb"|[\"'](?:role|function|input_schema)[\"']"
 )
 _SHEBANG = rb"(?:\xef\xbb\xbf)?#!.*\b(?:python|pypy|uv run|pipx run)"
 _SDK_USE = rb"(?i)openai|anthropic|litellm|langchain|prompt_cache_|\brole\W{1,8}(?:system|user)"
-_TOOL_WORD = rb"tool(?<![a-z]tool)"
-_LONG_STRING = (
-    rb"[=(,+n] ?\s*[rf]{0,2}(?:\"\"\"(?:[^\"]|\"(?!\"\")){400}|'''(?:[^']|'(?!'')){400})"
-    rb"|\"[^\"\n]{400}|'[^'\n]{400}|(?:\n[ \t]+f?[\"'][^\n]{40,}+){6}"
-)
 _BODY_IN_A_STRING = rb'\\"(?:messages|input|contents)\\"'
 _BODY_SIGNS = (
     *(("messages", sign) for sign in ("modelId", "anthropic_version", "inferenceConfig")),
@@ -112,9 +105,10 @@ def is_relevant(kind: Kind, data: bytes) -> bool:
         return has_turns and any(sign in text for sign in _MODEL_SIGNS)
     if kind is Kind.TEMPLATE and is_cassette(data):
         return True
-    text = text.lower()
     if kind is Kind.TEMPLATE:
-        return b"prompt_cache_" in text or re.search(_PLACEHOLDER, text) is not None
-    return any(word in text for word in _PYTHON_WORDS) or any(
-        re.search(pattern, text) for pattern in (_TOOL_WORD, _LONG_STRING)
-    )
+        return b"prompt_cache_" in text or re.search(_PLACEHOLDER, text.lower()) is not None
+    return speaks_of_prompts(text)
+
+
+def speaks_of_prompts(code: bytes) -> bool:
+    return re.search(_PROMPT_WORDS, code) is not None

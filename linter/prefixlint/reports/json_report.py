@@ -25,6 +25,7 @@ def json_report(report: Report, move: Move | None = None) -> Iterator[str]:
         "requests": len(report.coverage),
         "unknown_prompt": report.unknown_prompts,
         "unknown_model": report.unknown_models,
+        "cut_short": len(report.cuts),
     }
     document: dict[str, object] = {"version": 1, "findings": findings, "summary": summary}
     if move:

@@ -81,7 +81,8 @@ def summary(report: Report) -> str:
     gaps = {"prompt": report.unknown_prompts, "model": report.unknown_models}
     unknown = ", ".join(f"{what} unknown in {count:,}" for what, count in gaps.items() if count)
     scope = f"{counted(len(report.coverage), 'request')} in {counted(len(report.checked), 'file')}"
-    return f"{found or 'No findings'}. Checked {scope}{f' ({unknown})' if unknown else ''}."
+    cuts = f" A bound cut {counted(len(report.cuts), 'trace')} short." if report.cuts else ""
+    return f"{found or 'No findings'}. Checked {scope}{f' ({unknown})' if unknown else ''}.{cuts}"
 
 
 def not_understood(report: Report) -> Iterator[str]:
@@ -89,6 +90,8 @@ def not_understood(report: Report) -> Iterator[str]:
     for site in report.coverage:
         for gap in _gaps_of(site):
             yield f"{locate(site.span)}: {printable(mask(gap))}"
+    for cut in report.cuts:
+        yield f"{locate(cut.span)}: cut short: {printable(cut.reason)}"
 
 
 def _gaps_of(site: Coverage) -> Iterator[str]:

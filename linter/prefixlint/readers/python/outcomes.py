@@ -1,110 +1,96 @@
-"""Follows one entry, and keeps what it shows until a file that it read changes."""
+"""Follows one entry, and packs what it shows together with what that depends on."""
 
 from __future__ import annotations
 
+import io
 import os
+import pickle
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from prefixlint.model.source import Span, UnreadableError
-from prefixlint.readers.python.code.definitions import Function
-from prefixlint.readers.python.code.slicing import Goal
-from prefixlint.readers.python.evaluation import entries
+from prefixlint.model.cut import Cut
+from prefixlint.model.request import Request
+from prefixlint.model.source import Source, Span, UnreadableError
+from prefixlint.readers.python.code.definitions import Function, Symbol
+from prefixlint.readers.python.code.program import Program
+from prefixlint.readers.python.code.senders import Sender
+from prefixlint.readers.python.evaluation import entries, following
 from prefixlint.readers.python.evaluation.budget import OutOfStepsError
 from prefixlint.readers.python.evaluation.machine import Machine
-from prefixlint.readers.python.evaluation.objects import Instance, Phase
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.world import World
-from prefixlint.readers.python.sites.requests import Sending, sendings_of
+from prefixlint.readers.python.evaluation.world import Dependency, Question, Remark, World
+from prefixlint.readers.python.sites.requests import requests_of
+from prefixlint.readers.python.sites.roles import sender_of
 from prefixlint.readers.python.stack import with_deep_stack
-
-FunctionKey = tuple[str, int, str]
-
-
-def key_of(function: Function) -> FunctionKey:
-    return function.module.path.as_posix(), function.node.lineno, function.name
-
-
-class Entry(NamedTuple):
-    """A function to follow from its top, with unknown arguments."""
-
-    function: Function
-    chain: tuple[Function, ...] = ()  # The functions on the way down to a site, that one first.
-    then: bool = False  # It only makes the object, and the last of the chain is called on that.
-
-    @property
-    def key(self) -> tuple[FunctionKey, tuple[FunctionKey, ...], bool]:
-        return key_of(self.function), tuple(map(key_of, self.chain)), self.then
 
 
 class Outcome(NamedTuple):
-    sendings: Sequence[Sending] = ()
-    entered: frozenset[FunctionKey] = frozenset()
-    steps: int = 0
-    error: UnreadableError | None = None
+    dependencies: dict[Dependency, bytes]
+    sender: Sender
+    entered: frozenset[Symbol]  # The functions that it was followed into, on the way to a request.
+    summarised: frozenset[Symbol]  # Those that make requests, and that it only called.
+    packed: bytes  # Its requests and remarks.
+
+    def holds_in(self, world: World) -> bool:
+        return all(world.digest(each) == digest for each, digest in self.dependencies.items())
 
 
-def outcome_of(world: World, entry: Entry) -> Outcome:
-    def follow() -> Outcome:
-        with Machine(world, entry.function.module) as m:
-            return with_deep_stack(lambda: _follow(m, entry))
+def outcome_of(world: World, entry: Symbol) -> Outcome:
+    def follow() -> tuple[Sequence[Request], Sender, list[frozenset[Symbol]]]:
+        function = world.function(entry)
+        if function is None:
+            return (), Sender(), [frozenset(), frozenset()]
+        with Machine.for_entry(world, function.module) as m:
+            requests, sender = _follow(m, function)
+            met = (m.entered, m.summarised)
+            return requests, sender, [frozenset(f.scope for f in each) - {entry} for each in met]
 
-    return world.remember(entry.key, follow, Outcome())
+    (requests, sender, met), noted = with_deep_stack(lambda: world.watching(follow))
+    remarks = [each for each in noted if isinstance(each, Cut | UnreadableError)]
+    read = {each: world.digest(each) for each in noted if isinstance(each, Path | Question)}
+    packed = _pack([*requests, *remarks]) if requests or remarks else b""
+    return Outcome(read, sender, met[0], met[1], packed)
 
 
-def files_read(world: World, entry: Entry) -> set[Path]:
-    return world.files_behind(entry.key)
-
-
-def _follow(m: Machine, entry: Entry) -> Outcome:
-    world, function = m.world, entry.function
-    world.depend(*(each.module.path for each in entry.chain))
-    on_the_way = (name for each in entry.chain for name in (each.name, called_as(each)))
-    m.follow = frozenset({*world.hints.wrapper_names, *on_the_way})
-    m.only_follows = bool(entry.chain)
-    path, line, name = key_of(function)
+def _follow(m: Machine, function: Function) -> tuple[Sequence[Request], Sender]:
     try:
         with suppress(PathRaisesError):
-            _run(m, entry)
+            entries.enter(m, function, following.goal_of_entry(m, function))
         m.recorder.finish()
-        return Outcome(sendings_of(m, f"{path}:{line}"), frozenset(map(key_of, m.entered)), m.steps)
+        requests = requests_of(m, function)
+        return requests, sender_of(m, function, requests)
     except (OutOfStepsError, RecursionError):
-        cause = f"`{name}` is too complex to follow"
+        cause = f"`{function.name}` is too complex to follow"
     except Exception as error:
         if os.environ.get("PREFIXLINT_DEBUG"):
             raise
         # A fault of ours in one function must not cost the findings in all the others.
-        cause = f"following `{name}` ended in an internal error ({type(error).__name__})"
+        cause = f"following `{function.name}` ended in an internal error ({type(error).__name__})"
     start = entries.place_of(function).span().start
-    return Outcome(error=UnreadableError(cause, Span(function.module.source, start, start + 1)))
+    m.world.note(UnreadableError(cause, Span(function.module.source, start, start + 1)))
+    return (), Sender()
 
 
-def _run(m: Machine, entry: Entry) -> None:
-    method = entry.chain[-1] if entry.then else None
-    made = frozenset({method.owner.name}) if method and method.owner else frozenset()
-    entries.enter(
-        m, entry.function, Goal(requests=True, calls=m.follow | made, only_calls=m.only_follows)
-    )
-    instances = [
-        each
-        for each in m.born
-        if isinstance(each, Instance)
-        and method
-        and each.cls is method.owner
-        and each.arguments
-        and each.wanted is None
-    ]
-    for instance in list({each.place.span(): each for each in reversed(instances)}.values())[:4]:
-        assert method is not None
-        instance.phase = Phase.CONSTRUCTION
-        m.mark()
-        m.imported_until = min(m.imported_until, instance.epoch)
-        with suppress(PathRaisesError):
-            entries.enter(m, method, Goal(requests=True, calls=m.follow), instance)
-        m.entered.update(entry.chain[-1:])
+def _pack(found: list[Request | Remark]) -> bytes:
+    """A file's text is left out, and is read again from its path."""
+
+    class Packer(pickle.Pickler):
+        def persistent_id(self, value: object) -> object:
+            return str(value.path) if type(value) is Source and value.text else None
+
+    buffer = io.BytesIO()
+    with_deep_stack(lambda: Packer(buffer).dump(found))
+    return buffer.getvalue()
 
 
-def called_as(function: Function) -> str:
-    return function.owner.name if function.owner and function.name == "__init__" else function.name
+def unpack(program: Program, packed: bytes) -> list[Request | Remark]:
+    sources: dict[str, Source] = {}
+
+    class Unpacker(pickle.Unpickler):
+        def persistent_load(self, path: str) -> Source:
+            return sources.get(path) or sources.setdefault(path, program.source(Path(path)))
+
+    found: list[Request | Remark] = Unpacker(io.BytesIO(packed)).load() if packed else []
+    return found

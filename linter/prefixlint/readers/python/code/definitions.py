@@ -4,44 +4,41 @@ from __future__ import annotations
 
 import ast
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place
-from prefixlint.readers.python.code.heat import Heat, own_name
+from prefixlint.readers.python.code.likeness import Likeness, own_name
 from prefixlint.readers.python.code.pruning import pruning_test
-from prefixlint.readers.python.code.signs import (
-    BOOKKEEPING_NAME,
-    MUTATORS,
-    PROMPT_NAME,
-    REQUEST_WORDS,
-    SENDING_NAME,
-    WORDS,
-)
-from prefixlint.readers.python.code.skimming import may_be_hot
-from prefixlint.readers.python.code.slicing import Body, MethodUse
+from prefixlint.readers.python.code.signs import PROMPT_NAME
+from prefixlint.readers.python.code.slicing import Body, Effects
 from prefixlint.readers.python.code.steps import Step, callee_name, steps_of
-from prefixlint.readers.syntax.outline import is_emptied
-from prefixlint.readers.syntax.spelling import without_prose
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.code.modules import Module
 
 FunctionNode: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 MODULE_BODY = "<module>"
+PROPERTIES = frozenset({"property", "cached_property", "computed_field"})
+CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init", "__attrs_post_init__")
 
-_ASSIGNMENT = r"\s*(?::[^=\n]+|[-+|])?=(?!=)"
-_MUTATION = rf"(?:\.\w+\([^()\n]*\))?\.(?:{'|'.join(sorted(MUTATORS))})\("
-CHANGE = rf"(?:\[[^\n=]*\])*(?:{_ASSIGNMENT}|{_MUTATION})"
-_CHANGED_ATTRIBUTE = regex(rf"(self\.\w++){CHANGE}")
-_DELETED_ATTRIBUTE = regex(r"del (self\.\w+)")
-_ATTRIBUTE = regex(r"self\.\w+")
-_FILLED_LINE = regex(r"\n[ \t]*+\w")
-_LONGEST_STUB = 5  # Lines.
-_SHORT_BUILDER = 60
-_MANY_LINES = 80
-FEW_STATEMENTS = 16
-_STUBS = (ast.Pass, ast.Raise)
+
+class Symbol(NamedTuple):
+    """Names a function, a class or a variable in a way that outlasts edits to its file."""
+
+    file: str
+    name: str  # As `Class.member` for a member.
+
+    def member(self, name: str) -> Symbol:
+        return Symbol(self.file, f"{self.name}.{name}")
+
+    @property
+    def owner(self) -> Symbol:
+        """The class. Outside any, its name is empty."""
+        return Symbol(self.file, self.name.rpartition(".")[0])
+
+    @property
+    def last_name(self) -> str:
+        return self.name.rpartition(".")[2].partition("#")[0]
 
 
 class Function:
@@ -50,9 +47,8 @@ class Function:
         self.module = module
         self.owner = owner
         self.name: str = getattr(node, "name", "<lambda>")
-        self._emptied = (
-            isinstance(node.body, list) and self.name != MODULE_BODY and is_emptied(node.body)
-        )
+        self.symbol: Symbol | None = None  # An inner function has none.
+        self._bodies: dict[Effects, Body] = {}
 
     @cached_property
     def qualified_name(self) -> str:
@@ -60,13 +56,10 @@ class Function:
             filter(None, [self.module.name, self.owner.name if self.owner else "", self.name])
         )
 
-    @property
-    def text(self) -> str:
-        source = self.module.source
-        if self.name == MODULE_BODY:
-            return source.text
-        starts = source.line_starts
-        return source.text[starts[self.node.lineno - 1] : starts[self.node.end_lineno or 0]]
+    @cached_property
+    def scope(self) -> Symbol:
+        """Its own symbol, or that of the function around it, whose facts include its own."""
+        return self.symbol or self.module.symbol_at(self.node.lineno)
 
     @property
     def lines(self) -> range:
@@ -77,13 +70,8 @@ class Function:
         return place.source.path == self.module.path and inside
 
     @cached_property
-    def parsed(self) -> FunctionNode:
-        """With its signature and its body, which `node` may lack."""
-        return self.module.in_full(self) if self._emptied else self.node
-
-    @cached_property
     def statements(self) -> list[ast.stmt]:
-        body = self.parsed.body
+        body = self.node.body
         return body if isinstance(body, list) else [ast.copy_location(ast.Return(body), body)]
 
     @cached_property
@@ -92,13 +80,14 @@ class Function:
             self.statements, self.name != MODULE_BODY, bool(PROMPT_NAME.search(self.name))
         )
 
-    @cached_property
-    def body(self) -> Body:
-        return Body(self.steps, self.owner.method_use if self.owner else lambda _: None)
+    def body(self, effects: Effects) -> Body:
+        if effects not in self._bodies:
+            self._bodies[effects] = Body(self.steps, effects)
+        return self._bodies[effects]
 
     @cached_property
     def parameters(self) -> list[ast.arg]:
-        arguments = self.parsed.args
+        arguments = self.node.args
         return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]
 
     @cached_property
@@ -107,7 +96,7 @@ class Function:
 
     @cached_property
     def defaults(self) -> dict[str, ast.expr]:
-        arguments = self.parsed.args
+        arguments = self.node.args
         positional = reversed([*arguments.posonlyargs, *arguments.args])
         pairs = [
             *zip(positional, reversed(arguments.defaults), strict=False),
@@ -121,7 +110,7 @@ class Function:
         return {
             name
             for node in declarations
-            if isinstance(node, ast.Global | ast.Nonlocal)
+            if isinstance(node, (ast.Global, ast.Nonlocal))
             for name in node.names
         }
 
@@ -134,87 +123,43 @@ class Function:
     def changed_outside(self) -> set[str]:
         """The globals, and the variables of enclosing functions, that it changes."""
         changed = {name for step in self.steps for name in step.changes | step.writes}
-        return changed - self.locals - self.changed_attributes
+        return {name for name in changed - self.locals if not name.startswith("self.")}
 
     @cached_property
     def decorators(self) -> set[str]:
         return {last_name(node) for node in getattr(self.node, "decorator_list", ())}
 
+    @property
+    def is_method(self) -> bool:
+        return self.owner is not None and "staticmethod" not in self.decorators
+
     @cached_property
     def is_stub(self) -> bool:
-        """An abstract or empty body, whose real one is out of sight."""
-        short = self.line_count <= _LONGEST_STUB
-        return short and all(
-            isinstance(node, _STUBS) or _is_bare_constant(node) for node in self.statements
+        """An abstract or empty body, whose real one is elsewhere."""
+        return all(
+            isinstance(node, (ast.Pass, ast.Raise))
+            or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+            for node in self.statements
         )
 
     @cached_property
-    def looks_hot(self) -> bool:
-        if self.name != MODULE_BODY and not any(map(self.text.lower().__contains__, WORDS)):
-            return False
-        if self._emptied and not may_be_hot(self.name, self.text):
-            return False
-        heat = max((step.heat for step in self.steps), default=Heat.NONE)
-        if heat in (Heat.NONE, Heat.HOT):
-            return heat is Heat.HOT
-        if PROMPT_NAME.search(self.name) and self.line_count <= _SHORT_BUILDER:
+    def shows_request(self) -> bool:
+        """Whether it sends, or builds what looks like a prompt."""
+        likeness = max((step.likeness for step in self.steps), default=Likeness.NONE)
+        if likeness is Likeness.NONE or likeness >= Likeness.PROMPT:
+            return likeness is not Likeness.NONE
+        if PROMPT_NAME.search(self.name):
             return True
-        return any(step.sends for step in self.steps) and self.body.makes_requests
-
-    @property
-    def code(self) -> str:
-        """Answers many questions at a tenth of the cost of a parse."""
-        return without_prose(self.text)
-
-    @cached_property
-    def has_few_statements(self) -> bool:
-        sprawls = (
-            self.line_count > _MANY_LINES and len(_FILLED_LINE.findall(self.code)) > _MANY_LINES
-        )
-        return not sprawls and len(self.statements) <= FEW_STATEMENTS
-
-    @cached_property
-    def line_count(self) -> int:
-        """Without the signature and the docstring."""
-        if self.name == MODULE_BODY:
-            return len(self.steps)
-        first = self.node.body[0] if isinstance(self.node.body, list) else self.node.body
-        start = (first.end_lineno or 0) + 1 if _is_bare_constant(first) else first.lineno
-        return (self.node.end_lineno or 0) - start + 1
+        return self.may_send and self.body(Effects()).makes_requests
 
     @cached_property
     def may_send(self) -> bool:
-        """Whether what it is given could go on to a request, by the names of what it calls."""
-        return any(
-            step.heat is Heat.HOT or any(map(SENDING_NAME.search, step.calls))
-            for step in self.steps
-        )
-
-    @cached_property
-    def keeps_books(self) -> bool:
-        return bool(BOOKKEEPING_NAME.search(self.name))
-
-    @cached_property
-    def counts_media(self) -> bool:
-        text = self.text
-        return "+= 1" in text and any(word in text for word in ("image", "screenshot"))
+        """Whether what it is given could go on to a request that is made out of sight."""
+        return any(step.sends or step.likeness >= Likeness.PROMPT for step in self.steps)
 
     @cached_property
     def pruning_test(self) -> ast.expr | None:
-        return pruning_test(self.statements)
-
-    @cached_property
-    def mentions_requests(self) -> bool:
-        return any(map(self.text.lower().__contains__, REQUEST_WORDS))
-
-    @cached_property
-    def changed_attributes(self) -> frozenset[str]:
-        text = self.text
-        return frozenset(_CHANGED_ATTRIBUTE.findall(text) + _DELETED_ATTRIBUTE.findall(text))
-
-
-def _is_bare_constant(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        return pruning_test(self.steps)
 
 
 def last_name(node: ast.expr) -> str:
@@ -232,7 +177,7 @@ class Class:
         self.node = node
         self.module = module
         self.name = node.name
-        self._uses: dict[str, MethodUse] = {}
+        self.symbol = Symbol(module.file, node.name)
 
     @cached_property
     def methods(self) -> dict[str, Function]:
@@ -259,13 +204,6 @@ class Class:
         return found
 
     @cached_property
-    def declared_with(self) -> set[str]:
-        """The names in its bases, and in the values of its attributes."""
-        values = (*self.node.bases, *filter(None, self.attributes.values()))
-        nodes = (node for value in values for node in ast.walk(value))
-        return {own_name(node) for node in nodes if isinstance(node, ast.expr)}
-
-    @cached_property
     def fields(self) -> dict[str, ast.expr]:
         """The annotation of each declared field."""
         return {
@@ -273,28 +211,3 @@ class Class:
             for node in self.node.body
             if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name)
         }
-
-    @cached_property
-    def changers(self) -> dict[str, list[Function]]:
-        """For each attribute, as `self.x`, the methods that assign to it or change it."""
-        found: dict[str, list[Function]] = {}
-        for method in self.methods.values():
-            for attribute in method.changed_attributes:
-                found.setdefault(attribute, []).append(method)
-        return found
-
-    def method_use(self, name: str) -> MethodUse | None:
-        """Judged by the text, through the class's other methods."""
-        if name in self.methods and name not in self._uses:
-            reached, waiting = {name}, [name]
-            reads: set[str] = set()
-            for method in (self.methods[each] for each in waiting):
-                mentioned = set(_ATTRIBUTE.findall(method.text))
-                reads |= mentioned
-                further = {each[5:] for each in mentioned} & self.methods.keys() - reached
-                reached |= further
-                waiting += further
-            changes = frozenset().union(*(self.methods[m].changed_attributes for m in reached))
-            data = frozenset(each for each in reads if each[5:] not in self.methods)
-            self._uses[name] = MethodUse(data, changes)
-        return self._uses.get(name)

@@ -1,146 +1,250 @@
-"""The project's Python files, and which one an import means."""
+"""Resolves the facts across a program: what a reference means, and how the classes are related.
 
-import sys
+Nothing here parses a file, and only what is asked for is worked out.
+"""
+
+from __future__ import annotations
+
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from prefixlint.model.patterns import regex
-from prefixlint.model.source import Source, UnreadableError
-from prefixlint.readers.files import Files
-from prefixlint.readers.python.code.mentions import Mentions
-from prefixlint.readers.python.code.modules import Module
-from prefixlint.readers.screening import Kind, kind_of
+from prefixlint.readers.python.code.definitions import Symbol
+from prefixlint.readers.python.code.facts import FileFacts, FunctionFacts, Variable
+from prefixlint.readers.python.code.imports import Imports
+from prefixlint.readers.python.code.references import UNKNOWN, last_part
 
-_SMALL_PROJECT = 200_000  # Bytes of Python.
-_LIBRARIES = sys.stdlib_module_names | {"openai", "anthropic", "litellm", "instructor", "langchain"}
-_TEST_PATH = regex(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
+_NO_FACTS = FileFacts({}, {}, {}, ())
+_MAX_NESTING = 40
+_LONGEST_LIBRARY_PATH = 3  # Past `package.module.function`, it may hold the project's objects.
+
+
+class Kind(Enum):
+    UNKNOWN = "unknown"
+    MODULE = "module"
+    CLASS = "class"
+    INSTANCE = "instance"  # Of a class or of any subclass.
+    SUPER = "super"
+    FUNCTION = "function"
+    LIBRARY = "library"  # The symbol's name is its dotted path.
+    LIBRARY_OBJECT = "library object"
+
+
+class Target(NamedTuple):
+    kind: Kind = Kind.UNKNOWN
+    symbol: Symbol = Symbol("", "")
+    through: tuple[Symbol, ...] = ()  # The functions and variables on the way to it.
 
 
 class Index:
-    def __init__(self, files: Files) -> None:
-        self.files = files
-        self._modules: dict[Path, Module | UnreadableError] = {}
-        self._imports: dict[tuple[str, Path], Path | None] = {}
-        self._near: dict[Path, list[Path]] = {}
+    def __init__(self, imports: Imports, facts: Mapping[str, FileFacts]) -> None:
+        self.imports = imports
+        self.facts = facts
+        self.tests = frozenset(file for file in facts if imports.is_test(file))
+        self._targets: dict[tuple[Symbol, str], Target] = {}
+        self._resolving: set[Symbol] = set()
+        self._circles = 0
+        self._lineages: dict[Symbol, tuple[Symbol, ...]] = {}
+        self._descendants: dict[Symbol, tuple[Symbol, ...]] = {}
 
-    @cached_property
-    def paths(self) -> list[Path]:
-        return [path for path in self.files.listing if kind_of(path) is Kind.PYTHON]
+    def function(self, symbol: Symbol) -> FunctionFacts | None:
+        return self.facts.get(symbol.file, _NO_FACTS).functions.get(symbol.name)
 
-    @cached_property
-    def is_small(self) -> bool:
-        """Then reading all of it is quicker than working out which part matters."""
-        return not self.exceeds(_SMALL_PROJECT)
+    def variable(self, symbol: Symbol) -> Variable | None:
+        return self.facts.get(symbol.file, _NO_FACTS).variables.get(symbol.name)
 
-    def exceeds(self, size: int) -> bool:
-        """In bytes of Python."""
-        for path in self.paths:
-            with suppress(OSError):
-                size -= path.stat().st_size
-            if size < 0:
-                return True
-        return False
+    def functions(self) -> Iterator[tuple[Symbol, FunctionFacts]]:
+        for file, facts in self.facts.items():
+            yield from ((Symbol(file, name), each) for name, each in facts.functions.items())
 
-    @property
-    def late_errors(self) -> list[UnreadableError]:
-        """Those in functions that were parsed after their module."""
-        modules = (each for each in self._modules.values() if isinstance(each, Module))
-        return [error for module in modules for error in module.errors]
-
-    @cached_property
-    def _by_stem(self) -> dict[str, Path]:
-        """Each importable file or folder, by its path without the suffix."""
-        found: dict[str, Path] = {}
-        for path in self.paths:
-            if path.suffix.lower() != ".ipynb":
-                found.setdefault(path.parent.as_posix(), path.parent)
-                stem = path.parent if path.stem == "__init__" else path.with_suffix("")
-                found[stem.as_posix()] = path
+    def resolve(self, scope: Symbol, reference: str) -> Target:
+        """`scope` is the class that the reference is written in, or else has an empty name."""
+        if (known := self._targets.get((scope, reference))) is not None:
+            return known
+        circles = self._circles
+        found = self._resolved(scope, reference)
+        if circles == self._circles:  # What met a circle depends on who asked first.
+            self._targets[scope, reference] = found
         return found
 
-    @cached_property
-    def _bases(self) -> dict[str, list[str]]:
-        """For each top-level name, the folders that it could be imported from."""
-        found: defaultdict[str, list[str]] = defaultdict(list)
-        for stem in self._by_stem:
-            folder, _, name = stem.rpartition("/")
-            if not self._is_package(folder):
-                found[name].append(folder)
-        return found
+    def _resolved(self, scope: Symbol, reference: str) -> Target:
+        if reference.endswith("[]"):
+            return Target(through=self.resolve(scope, reference[:-2]).through)
+        if reference.endswith("()"):
+            called = self.resolve(scope, reference[:-2])
+            return self._result(called)._replace(through=called.through)
+        owner, dot, name = reference.rpartition(".")
+        if dot:
+            outer = self.resolve(scope, owner)
+            inner = self._member(outer, name)
+            return inner._replace(through=outer.through + inner.through) if outer.through else inner
+        if name.startswith("@"):
+            return self._module(scope.file, name[1:])
+        if scope.name and name in ("self", "cls", "super"):
+            kinds = {"self": Kind.INSTANCE, "cls": Kind.CLASS, "super": Kind.SUPER}
+            return Target(kinds[name], scope)
+        if name == UNKNOWN:
+            return Target()
+        return self._global(scope.file, name) or Target(
+            Kind.LIBRARY, Symbol("", f"builtins.{name}")
+        )
 
-    def _is_package(self, folder: str) -> bool:
-        return folder in self._by_stem and self._by_stem[folder].stem == "__init__"
+    def _module(self, importer: str, spelled: str) -> Target:
+        name = spelled.lstrip("^").replace("/", ".")
+        path = self.imports.resolve(name, spelled.count("^"), Path(importer))
+        if path is None:
+            return Target(Kind.LIBRARY, Symbol("", name))
+        return Target(Kind.MODULE, Symbol(path.as_posix(), ""))
 
-    def forget(self, path: Path) -> None:
-        self._modules.pop(path, None)
-        if "mentions" in vars(self):
-            self.mentions.reread(path)
+    def _result(self, called: Target) -> Target:
+        if called.kind is Kind.FUNCTION and (function := self.function(called.symbol)):
+            if function.returns == "Self()":
+                return Target(Kind.INSTANCE, called.symbol.owner)
+            return self._typed(called.symbol, (function.returns,))
+        kinds = {Kind.CLASS: Kind.INSTANCE, Kind.SUPER: Kind.SUPER}
+        if called.kind is Kind.LIBRARY and last_part(called.symbol.name)[:1].isupper():
+            return Target(Kind.LIBRARY_OBJECT, called.symbol)
+        return Target(kinds[called.kind], called.symbol) if called.kind in kinds else Target()
 
-    def source(self, path: Path) -> Source:
-        source = self.files.source(path)
-        if path.suffix.lower() == ".ipynb":
-            from prefixlint.readers.syntax.notebook import notebook_source
-
-            return notebook_source(source)
-        return source
-
-    def module(self, path: Path) -> Module | UnreadableError:
-        if path not in self._modules:
-            try:
-                self._modules[path] = Module(
-                    self.source(path), self._name_of(path), not self.is_small
-                )
-            except UnreadableError as error:
-                self._modules[path] = error
-        return self._modules[path]
-
-    def _name_of(self, path: Path) -> str:
-        parts = list(path.with_suffix("").parts[len(self.files.root.parts) :])
-        return ".".join(part for part in parts if part != "__init__").removeprefix("src.")
-
-    def beneath(self, package: Path, name: str) -> Path | None:
-        """A submodule: a file, or the folder of a namespace package."""
-        folder = package.parent if package.stem == "__init__" else package
-        return self._by_stem.get("/".join(filter(None, [folder.as_posix(), *name.split(".")])))
-
-    def resolve(self, name: str, level: int, importer: Path) -> Path | None:
-        if level:
-            return self.beneath(importer.parents[min(level, len(importer.parents)) - 1], name)
-        if (name, importer.parent) not in self._imports:
-            self._imports[name, importer.parent] = self._search(name, importer)
-        return self._imports[name, importer.parent]
-
-    def _search(self, name: str, importer: Path) -> Path | None:
-        top = name.partition(".")[0]
-        if top in _LIBRARIES:
+    def _global(self, file: str, name: str) -> Target | None:
+        symbol = Symbol(file, name)
+        if found := self._defined(symbol):
+            return found
+        if symbol in self._resolving:
             return None
-        elsewhere = [
-            Path(base)
-            for base in self._bases.get(top, ())
-            if self._is_package(f"{base}/{top}") or base.endswith("/src")
-        ]
-        for base in (*self._bases_above(importer.parent), self.files.root, *elsewhere):
-            found = self.beneath(base, name)
-            if (
-                found
-                and found != importer
-                and not (base == self.files.root.parent and found.is_dir())
-            ):
-                return found
+        self._resolving.add(symbol)
+        homes = (self._module(file, star[1:]) for star in self.facts.get(file, _NO_FACTS).stars)
+        offered = (self._global(h.symbol.file, name) for h in homes if h.kind is Kind.MODULE)
+        found = next(filter(None, offered), None)
+        self._resolving.discard(symbol)
+        return found
+
+    def _defined(self, symbol: Symbol) -> Target | None:
+        facts = self.facts.get(symbol.file, _NO_FACTS)
+        if symbol.name in facts.classes:
+            return Target(Kind.CLASS, symbol)
+        if function := facts.functions.get(symbol.name):
+            if function.is_property:
+                return self._typed(symbol, (function.returns,))._replace(through=(symbol,))
+            return Target(Kind.FUNCTION, symbol, (symbol,))
+        if variable := facts.variables.get(symbol.name):
+            found = self._typed(symbol, variable.types)
+            is_import = all(each.startswith("@") for each in variable.types) and variable.types
+            return found if is_import else found._replace(through=(symbol, *found.through))
         return None
 
-    def _bases_above(self, start: Path) -> list[Path]:
-        if start not in self._near:
-            top = self.files.root.parent
-            above = [each for each in (start, *start.parents) if each.is_relative_to(top)]
-            self._near[start] = [each for each in above if not self._is_package(each.as_posix())]
-        return self._near[start]
+    def _typed(self, symbol: Symbol, types: tuple[str, ...]) -> Target:
+        if symbol in self._resolving or len(self._resolving) > _MAX_NESTING:
+            self._circles += 1
+            return Target()
+        self._resolving.add(symbol)
+        found = [self.resolve(symbol.owner, each) for each in types]
+        self._resolving.discard(symbol)
+        return found[0] if len({each[:2] for each in found}) == 1 else Target()
 
-    def is_test(self, path: Path) -> bool:
-        return bool(_TEST_PATH.search(path.as_posix()[len(self.files.root.as_posix()) :]))
+    def _member(self, owner: Target, name: str) -> Target:
+        symbol = owner.symbol
+        if owner.kind is Kind.MODULE:
+            inner = self.imports.beneath(Path(symbol.file), name)
+            found = self._global(symbol.file, name)
+            if inner and (found is None or found.kind is Kind.UNKNOWN):
+                return Target(Kind.MODULE, Symbol(inner.as_posix(), ""))
+            return found or Target()
+        if owner.kind is Kind.LIBRARY and symbol.name.count(".") < _LONGEST_LIBRARY_PATH:
+            return Target(Kind.LIBRARY, Symbol("", f"{symbol.name}.{name}"))
+        if owner.kind in (Kind.CLASS, Kind.INSTANCE, Kind.SUPER):
+            member = self.member(symbol, name, inherited=owner.kind is Kind.SUPER)
+            return (member and self._defined(member)) or Target()
+        return Target()
+
+    def binds(self, cls: Symbol, name: str) -> bool:
+        facts, key = self.facts.get(cls.file, _NO_FACTS), f"{cls.name}.{name}"
+        return key in facts.functions or key in facts.variables
+
+    def member(self, cls: Symbol, name: str, inherited: bool = False) -> Symbol | None:
+        line = self.lineage(cls)[inherited:]
+        return next((each.member(name) for each in line if self.binds(each, name)), None)
+
+    def lineage(self, cls: Symbol) -> tuple[Symbol, ...]:
+        if cls not in self._lineages:
+            line = [cls]
+            for each in line:
+                line += (base for base in self._bases.get(each, ()) if base not in line)
+            self._lineages[cls] = tuple(line)
+        return self._lineages[cls]
 
     @cached_property
-    def mentions(self) -> Mentions:
-        return Mentions(self.files, self.paths)
+    def _bases(self) -> dict[Symbol, list[Symbol]]:
+        found = vars(self)["_bases"] = {}  # A base may be written as a member of another class.
+        for file, facts in self.facts.items():
+            for name, bases in facts.classes.items():
+                targets = (self.resolve(Symbol(file, ""), base) for base in bases)
+                found[Symbol(file, name)] = [t.symbol for t in targets if t.kind is Kind.CLASS]
+        self._lineages.clear()
+        return found
+
+    @cached_property
+    def _heirs(self) -> dict[Symbol, list[Symbol]]:
+        found: defaultdict[Symbol, list[Symbol]] = defaultdict(list)
+        for cls, bases in self._bases.items():
+            for base in bases if cls.file not in self.tests else ():  # A test's fakes send nothing.
+                found[base].append(cls)
+        return found
+
+    def descendants(self, cls: Symbol) -> tuple[Symbol, ...]:
+        """The subclasses and, for a Protocol, the classes that have its methods."""
+        if cls not in self._descendants:
+            found = [cls, *self._conforming(cls)]
+            for each in found:
+                found += (heir for heir in self._heirs.get(each, ()) if heir not in found)
+            self._descendants[cls] = tuple(found[1:])
+        return self._descendants[cls]
+
+    def _conforming(self, cls: Symbol) -> Iterator[Symbol]:
+        facts = self.facts.get(cls.file, _NO_FACTS)
+        if "Protocol" not in map(last_part, facts.classes.get(cls.name, ())):
+            return
+        members = (Symbol(cls.file, name) for name in facts.functions)
+        wanted = [member.last_name for member in members if member.owner == cls]
+        for method in self.members_named.get(wanted[0], ()) if wanted else ():
+            if method.owner != cls and all(self.member(method.owner, name) for name in wanted):
+                yield method.owner
+
+    @cached_property
+    def members_named(self) -> dict[str, list[Symbol]]:
+        """The methods and attributes of all classes outside the tests."""
+        found: defaultdict[str, list[Symbol]] = defaultdict(list)
+        for file, facts in self.facts.items():
+            for key in () if file in self.tests else (*facts.functions, *facts.variables):
+                if "." in key:
+                    found[last_part(key)].append(Symbol(file, key))
+        return dict(found)
+
+
+def overriders(index: Index, cls: Symbol, name: str) -> tuple[Symbol, ...]:
+    """The subclasses that give a member another meaning."""
+    own = index.member(cls, name)
+    found: dict[Symbol, Symbol] = {}
+    for heir in index.descendants(cls):
+        if (member := index.member(heir, name)) and member != own:
+            found.setdefault(member, heir)
+    return tuple(found.values())
+
+
+def writers(index: Index, owner: Symbol, name: str) -> tuple[tuple[Symbol, bool], ...]:
+    """The functions that assign to an attribute or a global, or (if True) change it in place."""
+    stored = f"self.{name}" if owner.name else name
+    found = []
+    for home in index.lineage(owner) if owner.name else (owner,):
+        if owner.name and not index.binds(home, name):
+            continue
+        for key, function in index.facts.get(home.file, _NO_FACTS).functions.items():
+            assigns, symbol = stored in function.stores, Symbol(home.file, key)
+            if (assigns or f"{stored}[]" in function.stores) and (
+                not owner.name or symbol.owner == home
+            ):
+                found.append((symbol, not assigns))
+    return tuple(reversed(found))

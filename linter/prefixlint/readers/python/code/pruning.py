@@ -5,16 +5,18 @@ sees the count pass its limit.
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from prefixlint.readers.python.code.signs import CONTENT_KEYS
+from prefixlint.readers.python.code.steps import Step
 
 
-def pruning_test(body: list[ast.stmt]) -> ast.expr | None:
+def pruning_test(steps: Sequence[Step]) -> ast.expr | None:
     """The test of the count, in the first loop that removes whatever is past a count."""
-    nodes = [node for statement in body for node in ast.walk(statement)]
-    if any(isinstance(node, ast.Mod | ast.FloorDiv) for node in nodes):
+    operators = (getattr(node, "op", None) for step in steps for node in step.nodes)
+    if any(isinstance(op, ast.Mod | ast.FloorDiv) for op in operators):
         return None  # It rounds the count, to prune in blocks.
+    nodes = (step.node for step in steps)
     loops = (node for node in nodes if isinstance(node, ast.For) and _runs_backwards(node.iter))
     return next((test for loop in loops for test in _tests_of_a_count(loop)), None)
 

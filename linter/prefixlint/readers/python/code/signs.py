@@ -1,36 +1,26 @@
-"""The signs in code that a prompt is built or sent there."""
+"""The signs of a prompt, and of a send by code that is out of sight. No library is named here."""
 
 import re
+from functools import lru_cache
 
 from prefixlint.model.patterns import regex
 from prefixlint.providers.parameters import CACHE_PARAMETERS
+from prefixlint.readers.python.frameworks import adapters
 
-# A function is looked at only if its text has one of these, in any letter case.
-WORDS = (
-    *("prompt", '"role"', "'role'", "role=", "messages=", '"messages"', "'messages'", "system"),
-    *("completion", "responses", "response.create", "messages.", "instructions", "cache_control"),
-    *("template", ".format(", ".render", "substitute(", "invoke(", "stream(", "history"),
-    *("agent(", "agent.run", "agent.iter", "runner.run"),
-    *("run_sync", "humanmessage", "response_model", "decisions.create"),
-    *('f"""', "f'''", "you are", "your task", '"input"', "'input'"),
-)
-SDK_RESOURCES = frozenset(
-    {"responses", "completions", "messages", "batches", "response", "decisions"}
-    | {"with_raw_response", "with_streaming_response"}
-)
-SDK_METHODS = frozenset(
-    {"create", "parse", "stream", "compact", "create_with_completion", "tool_runner"}
-)
-FRAMEWORK_CALLS = frozenset(
-    {"completion", "acompletion", "responses", "aresponses", "invoke", "ainvoke", "astream"}
-    | {"Agent", "create_agent", "create_react_agent", "run_sync", "run_stream", "run_streamed"}
-    | {"from_messages", "SystemMessage"}
-)
 AGENT_METHODS = ("run", "stream", "iter")
 CACHE_KEYS = frozenset(CACHE_PARAMETERS)
 REQUEST_KEYWORDS = frozenset(
     {"messages", "system_prompt", "system", "system_message", "instructions", "response_model"}
 )
+# A mapping with one of these may be a turn, a tool or a part of a body.
+REQUEST_KEYS = CACHE_KEYS | {
+    "role",
+    "function",
+    "input_schema",
+    "cache_control",
+    "messages",
+    "tools",
+}
 CONTENT_KEYS = ("content", "text", "output")  # Where a turn holds what it says.
 FILLING_METHODS = frozenset({"format", "format_map", "render", "substitute", "safe_substitute"})
 LONG_TEXT = 300  # Characters.
@@ -55,21 +45,11 @@ BOOKKEEPING_NAME = regex(
     r"(?:^|_)(?:tokens?|count|estimate|save|log|dump|validate|print|display|emit|cost|trace)(?:_|$)"
     r"|^_*(?:is|has|should)_|Event$"
 )
-CHANGING_NAME = regex(
-    r"add|append|inject|insert|apply|update|mark|trim|prune|truncat|compact|regist|remember|push"
-    r"|extend|attach|prepend|populate|shuffle|cache|init|reset|refresh|prompt|system|tool"
-)
 SPEAKS_TO_A_MODEL = regex(
     r"(?:^|[.\n#>] *)(?:you are (?:an?|the) |voc[eê] [eé] uma? )|your (?:task|job|role|goal) is"
     r"|as an ai|sua tarefa|think step by step"
     r"|(?:respond|reply|answer|return|output) (?:only|with (?:a |valid )?json|in json)"
 )
-# A function with one of these in its text may build part of a request, however long it is.
-REQUEST_WORDS = (
-    *("prompt", '"role"', "'role'", "role=", "messages"),
-    *("cache_control", "instructions", "tools"),
-)
-
 MUTATORS = frozenset(
     {"append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse", "update"}
     | {"setdefault", "add", "discard", "popleft", "appendleft", "write"}
@@ -84,3 +64,14 @@ IDLE_KEYWORDS = frozenset(
     {"timeout", "headers", "extra_headers", "metadata", "api_key", "temperature", "top_p", "stream"}
     | {"callbacks", "callback", "logger", "tracer", "http_client", "max_retries", "stream_options"}
 )
+
+
+@lru_cache(maxsize=16384)
+def is_sending(name: str) -> bool:
+    by_name = bool(SENDING_NAME.search(name)) and not BUILDING_NAME.search(name)
+    return by_name or name in adapters.declared().methods
+
+
+def is_notable(text: str) -> bool:
+    """Whether a literal may be part of a prompt, a path, or a model's name."""
+    return len(text) >= SOME_TEXT or "/" in text or "-" in text

@@ -5,15 +5,16 @@ from __future__ import annotations
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from prefixlint.model.patterns import regex
-from prefixlint.readers.python.code.heat import Heat
-from prefixlint.readers.python.code.signs import BUILDING_NAME, CHANGING_NAME, MODEL_CALL_NAME
+from prefixlint.readers.python.code.likeness import Likeness, own_name
+from prefixlint.readers.python.code.signs import BUILDING_NAME, MODEL_CALL_NAME
 from prefixlint.readers.python.code.steps import (
     ANY_ATTRIBUTE,
+    BUILT_IN,
     NO_NAMES,
     YIELDED,
     Names,
@@ -34,7 +35,7 @@ class Goal(NamedTuple):
     changed: Names = NO_NAMES  # Names whose final contents matter.
     carrying: Names = NO_NAMES  # Names that hold a prompt, to follow into calls.
     calls: Names = NO_NAMES  # Functions to reach.
-    only_calls: bool = False  # Leave its other requests aside.
+    until: Step | None = None  # A statement to reach, and not to run.
 
 
 class Slice(NamedTuple):
@@ -42,21 +43,28 @@ class Slice(NamedTuple):
     valued: set[ast.stmt]  # Those whose own value is used, and not only their effect.
     names: set[str]
     sending: set[ast.stmt]  # The loops around a call that looks as if it sends a request.
+    until: ast.stmt | None
 
 
 class MethodUse(NamedTuple):
     """The attributes that a method reads and changes, as `self.x`."""
 
-    reads: frozenset[str]
-    changes: frozenset[str]
+    reads: tuple[str, ...]
+    changes: tuple[str, ...]
+
+
+class Effects(NamedTuple):
+    """What the summaries say of the calls in a body, by the name that each is written with."""
+
+    harmless: tuple[str, ...] = ()  # They change nothing that they are given.
+    methods: tuple[tuple[str, MethodUse], ...] = ()  # Those of `self`.
 
 
 class Body:
-    def __init__(
-        self, steps: Sequence[Step], method_use: Callable[[str], MethodUse | None]
-    ) -> None:
+    def __init__(self, steps: Sequence[Step], effects: Effects) -> None:
         self.steps = steps
-        self._method_use = method_use
+        self._effects = effects
+        self._method_use = dict(effects.methods).get
         self._slices: dict[Goal, Slice] = {}
         self._inner: dict[Step, Body] = {}
         self._writers: defaultdict[str, list[Step]] = defaultdict(list)
@@ -79,13 +87,12 @@ class Body:
     def _written_by(self, step: Step) -> Names:
         if not step.touches:
             return step.writes | step.changes if step.changes else step.writes
-        # In a long body, a call is taken to change its arguments only if its name says so.
-        changing = len(self.steps) <= SMALL_BODY or any(map(CHANGING_NAME.search, step.calls))
-        names = step.writes | step.changes | (step.touches if changing else set())
+        harmless = all(name in self._effects.harmless or name in BUILT_IN for name in step.calls)
+        names = step.writes | step.changes | (NO_NAMES if harmless else step.touches)
         for name in step.reads if "self" in step.touches else ():
             if name[5:] in step.calls:
                 use = self._method_use(name[5:])
-                names |= use.changes if use else {ANY_ATTRIBUTE}
+                names |= set(use.changes) if use else {ANY_ATTRIBUTE}
         return names - {"self"}
 
     def slice(self, goal: Goal) -> Slice:
@@ -94,44 +101,38 @@ class Body:
         return self._slices[goal]
 
     def _slice(self, goal: Goal) -> Slice:
-        found = Slice(set(), set(), set(), set())
+        found = Slice(set(), set(), set(), set(), goal.until.node if goal.until else None)
         if goal.requests:
             senders = self._senders(goal)
-            self._keep(found, senders)
-            for sender in (step for step in senders if step.sends):
+            self._keep(found, senders, goal)
+            for sender in (step for step in senders if step.sends or _calls_any(step, goal.calls)):
                 loop = _loop_around(sender)
                 while loop:
                     found.sending.add(loop.node)
                     loop = _loop_around(loop)
         if goal.result:
             returns = [step for step in self.steps if type(step.node) is ast.Return]
-            self._keep(found, returns, [YIELDED])
+            self._keep(found, returns, goal, [YIELDED])
             found.valued.update(step.node for step in returns)
-        self._keep(found, [], goal.changed)
+        self._keep(found, [goal.until] if goal.until else [], goal, goal.changed)
         if found.kept:
             exits = (ast.Return, ast.Raise) if goal.result or goal.requests else (ast.Return,)
             leaving = (step.parent for step in self.steps if type(step.node) in exits)
-            self._keep(found, [test for test in leaving if test and self._is_guard(test)])
+            self._keep(found, [test for test in leaving if test and self._is_guard(test)], goal)
         return found
 
     def _senders(self, goal: Goal) -> list[Step]:
-        """The hot steps, and the calls that what they build is handed to."""
+        """The steps that build or send a request, and the calls that are given what they build."""
         small = len(self.steps) <= SMALL_BODY
         carrying, senders = set(goal.carrying), []
-        warm: set[str] = set()
+        partial: set[str] = set()
         for step in self.steps:
-            called = bool(goal.calls) and not goal.calls.isdisjoint(
-                {*step.calls, *step.reads, *_bare(step.reads)}
-            )
             to_a_model = step.sends and (small or any(map(MODEL_CALL_NAME.search, step.calls)))
-            warmly = to_a_model and (not warm.isdisjoint(step.hands) or self._is_warm(step))
-            built = called or (
-                not goal.only_calls
-                and (
-                    step.heat is Heat.HOT
-                    or warmly
-                    or (bool(step.heat) and small and isinstance(step.node, ast.Return))
-                )
+            built = (
+                step.likeness >= Likeness.PROMPT
+                or _calls_any(step, goal.calls)
+                or (to_a_model and (not partial.isdisjoint(step.hands) or self._is_partial(step)))
+                or (bool(step.likeness) and small and isinstance(step.node, ast.Return))
             )
             handed = not carrying.isdisjoint(step.hands) and not isinstance(step.node, ast.If)
             if built or (
@@ -140,27 +141,32 @@ class Body:
                 senders.append(step)
             if (built or not carrying.isdisjoint(step.reads)) and not _gives_a_reply(step, built):
                 carrying |= step.writes | step.changes
-            if (step.heat or not warm.isdisjoint(step.reads)) and not step.sends:
-                warm |= step.writes | step.changes
+            if (step.likeness or not partial.isdisjoint(step.reads)) and not step.sends:
+                partial |= step.writes | step.changes
         return senders
 
-    def _is_warm(self, step: Step) -> bool:
-        """An inner function is one step, in which the heat and the send may be unrelated."""
-        if step.inner and Heat.NONE < step.heat < Heat.HOT:
+    def _is_partial(self, step: Step) -> bool:
+        """An inner function is one step, in which the text and the send may be unrelated."""
+        if step.inner and Likeness.NONE < step.likeness < Likeness.PROMPT:
             if step not in self._inner:
-                self._inner[step] = Body(step.inner, self._method_use)
+                self._inner[step] = Body(step.inner, self._effects)
             return self._inner[step].makes_requests
-        return bool(step.heat)
+        return bool(step.likeness)
 
     @cached_property
     def makes_requests(self) -> bool:
         return bool(self._senders(Goal(requests=True))) and not _only_hands_on_a_turn(self.steps)
 
     def _is_guard(self, test: Step) -> bool:
-        matters = len(self.steps) <= SMALL_BODY or any("model" in name for name in test.reads)
-        return matters and isinstance(test.node, ast.If)
+        if not isinstance(test.node, ast.If):
+            return False
+        on_size = isinstance(ops := getattr(test.node.test, "ops", None), list) and (
+            isinstance(ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+        )
+        on_model = any("model" in name for name in test.reads)
+        return len(self.steps) <= SMALL_BODY or on_size or on_model
 
-    def _keep(self, found: Slice, steps: list[Step], names: Iterable[str] = ()) -> None:
+    def _keep(self, found: Slice, steps: list[Step], goal: Goal, names: Iterable[str] = ()) -> None:
         waiting, wanted = list(steps), list(names)
         while waiting or wanted:
             if wanted:
@@ -174,12 +180,15 @@ class Body:
                     wanted += self._also_needed(name)
             elif (step := waiting.pop()).node not in found.kept:
                 found.kept.add(step.node)
-                is_test = type(step.node) in _TESTS and not step.heat
-                wanted += filter(self._is_cheap, step.reads) if is_test else step.reads
+                is_test = type(step.node) in _TESTS and not step.likeness
+                if step.likeness is Likeness.SEND and not goal.requests and not step.inner:
+                    wanted += step.reads - step.hands  # A reply is unknown, whatever was asked.
+                elif step is not goal.until:
+                    wanted += filter(self._is_cheap, step.reads) if is_test else step.reads
                 waiting += self._jumps.get(step, ())
                 if step.parent:
                     waiting.append(step.parent)
-                if step.heat:
+                if step.likeness:
                     found.valued.add(step.node)
                     wanted += step.changes
 
@@ -202,15 +211,15 @@ class Body:
 
 def _only_hands_on_a_turn(steps: Sequence[Step]) -> bool:
     """One turn is no request, until it is put in a list or given to a model."""
-    if any(step.heat > Heat.FAINT for step in steps):
+    if any(step.likeness > Likeness.FAINT for step in steps):
         return False
-    turns = {name for step in steps if step.heat for name in step.writes}
+    turns = {name for step in steps if step.likeness for name in step.writes}
     return not any(
         not _ADDING.isdisjoint(step.calls)
         or any(map(MODEL_CALL_NAME.search, step.calls))
         or any(getattr(node, "elts", None) for node in ast.walk(step.node))
         for step in steps
-        if step.heat or not turns.isdisjoint(step.reads)
+        if step.likeness or not turns.isdisjoint(step.reads)
     )
 
 
@@ -219,8 +228,13 @@ def _gives_a_reply(step: Step, built: bool) -> bool:
     return step.sends or (passed_through and not any(map(BUILDING_NAME.search, step.writes)))
 
 
-def _bare(names: Names) -> set[str]:
-    return {name[5:] for name in names if name.startswith("self.")}
+def _calls_any(step: Step, names: Names) -> bool:
+    """A function that is only named may be called by whatever is given it."""
+    if not names:
+        return False
+    if step.inner:
+        return any(_calls_any(inner, names) for inner in step.inner)
+    return not names.isdisjoint(step.reads) or any(own_name(node) in names for node in step.nodes)
 
 
 def _shares_objects(step: Step) -> bool:

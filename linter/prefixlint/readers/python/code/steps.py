@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from prefixlint.readers.python.code import signs
-from prefixlint.readers.python.code.heat import Heat, heat_of
+from prefixlint.readers.python.code.likeness import Likeness, likeness_of, own_name
 
 ANY_ATTRIBUTE = "self.*"
 YIELDED = "<yielded>"
@@ -25,10 +25,9 @@ _KINDS = [
 ]
 _READ = {kind: [name for name in kind._fields if name not in _UNREAD] for kind in _KINDS}
 _HEAD = {kind: [name for name in kind._fields if name not in _NOT_IN_HEAD] for kind in _KINDS}
-_BUILT_IN = frozenset(
-    {*dir(builtins), *dir(str), *dir(dict), "dumps", "deepcopy", "cast", "dedent"}
-)
-_KEEPS_ITS_ARGUMENTS = _BUILT_IN | signs.MUTATORS | signs.OBSERVERS
+_NOTABLE = frozenset({ast.Dict, ast.JoinedStr, ast.BinOp, ast.Set, ast.SetComp})
+BUILT_IN = frozenset({*dir(builtins), *dir(str), *dir(dict), "dumps", "deepcopy", "cast", "dedent"})
+_KEEPS_ITS_ARGUMENTS = BUILT_IN | signs.MUTATORS | signs.OBSERVERS
 
 
 @dataclass(slots=True, eq=False)
@@ -43,14 +42,10 @@ class Step:
     hands: Names = NO_NAMES  # Names that it passes to a call.
     touches: Names = NO_NAMES  # Those of them, if the call is made for its effect.
     calls: Names = NO_NAMES
-    sends: bool = False  # By the name of a call.
-    heat: Heat = Heat.NONE
+    sends: bool = False  # By the name of a call, which is all there is for code out of sight.
+    likeness: Likeness = Likeness.NONE
+    nodes: Sequence[ast.expr] = ()  # Its calls, attributes, joins, dicts, sets and notable strings.
     inner: Sequence[Step] = ()  # Of an inner function.
-
-
-@lru_cache(maxsize=16384)
-def is_sending(name: str) -> bool:
-    return bool(signs.SENDING_NAME.search(name)) and not signs.BUILDING_NAME.search(name)
 
 
 def steps_of(
@@ -79,6 +74,19 @@ def steps_of(
     return steps
 
 
+def expression_step(node: ast.expr) -> Step:
+    step = Step(ast.Expr(node), None)
+    _scan(step, [node], False)
+    return step
+
+
+def with_inner(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if step.inner:
+            yield from with_inner(step.inner)
+
+
 def _sum_up(function: Step, inner: list[Step]) -> None:
     function.inner = inner
     function.reads = function.reads.union(*[step.reads for step in inner])
@@ -86,7 +94,7 @@ def _sum_up(function: Step, inner: list[Step]) -> None:
     function.hands = function.hands.union(*[step.hands for step in inner])
     function.calls = function.calls.union(*[step.calls for step in inner])
     function.sends = any(step.sends for step in (function, *inner))
-    function.heat = max(step.heat for step in (function, *inner))
+    function.likeness = max(step.likeness for step in (function, *inner))
 
 
 def _inner_statements(node: ast.stmt) -> list[ast.stmt]:
@@ -125,8 +133,7 @@ def root_of(node: ast.AST) -> str:
 
 
 def callee_name(call: ast.Call) -> str:
-    function = call.func
-    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+    return own_name(call.func)
 
 
 def _note_effect(step: Step) -> None:
@@ -149,29 +156,31 @@ def _note_effect(step: Step) -> None:
 
 
 def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
-    """One pass without recursion, since every statement near a prompt comes through here."""
+    """One pass without recursion, since every statement of a project comes through here."""
     reads: list[str] = []
     writes: list[str] = []
     changes: list[str] = []
     hands: list[str] = []
     calls: list[str] = []
-    notable: list[ast.AST] = []
+    notable: list[ast.expr] = []
     for node in waiting:
         kind = type(node)
         if kind is ast.Name:
             (reads if type(node.ctx) is ast.Load else writes).append(node.id)
         elif kind is ast.Constant:
-            if type(node.value) is str and len(node.value) >= signs.SOME_TEXT:
+            if type(node.value) is str and signs.is_notable(node.value):
                 notable.append(node)
         elif kind is ast.Attribute:
-            if type(node.value) is ast.Name and node.value.id == "self":
-                (reads if type(node.ctx) is ast.Load else writes).append(f"self.{node.attr}")
-                continue
-            waiting.append(node.value)
-            if type(node.ctx) is not ast.Load:
+            notable.append(node)
+            first = node
+            while type(first.value) is ast.Attribute:
+                first = first.value
+            if type(first.value) is ast.Name and first.value.id == "self":
+                (reads if type(first.ctx) is ast.Load else writes).append(f"self.{first.attr}")
+            else:
+                waiting.append(first.value)
+            if type(node.ctx) is not ast.Load and getattr(node.value, "id", "") != "self":
                 changes.append(root_of(node))
-            elif node.attr in signs.SDK_METHODS or node.attr.isupper():
-                notable.append(node)
         elif kind is ast.Call:
             given = node.args
             if node.keywords:
@@ -189,10 +198,11 @@ def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
         elif node is not None:
             for name in _READ.get(kind, ()):
                 waiting.append(getattr(node, name, None))
-            if kind is ast.Dict or kind is ast.JoinedStr or kind is ast.BinOp:
+            if kind in _NOTABLE:
                 notable.append(node)
             elif kind is ast.Subscript and type(node.ctx) is not ast.Load:
                 changes.append(root_of(node))
+                notable.append(node)
             elif kind is ast.Yield or kind is ast.YieldFrom:
                 changes.append(YIELDED)
     step.reads, step.writes = _as_names(*reads), _as_names(*writes)
@@ -200,9 +210,10 @@ def _scan(step: Step, waiting: list[Any], in_builder: bool) -> None:
         step.changes = _as_names(*changes)
     if calls:
         step.calls, step.hands = _as_names(*calls), _as_names(*hands)
-        step.sends = any(map(is_sending, calls))
+        step.sends = any(map(signs.is_sending, calls))
     if notable:
-        step.heat = heat_of(step.node, notable, step.reads, step.writes, in_builder)
+        step.nodes = notable
+        step.likeness = likeness_of(step.node, notable, step.reads, step.writes, in_builder)
 
 
 @lru_cache(maxsize=65536)
@@ -216,7 +227,8 @@ def _receiver(call: ast.Call) -> str:
 
 
 def _handed(call: ast.Call, name: str, given: list[ast.expr]) -> list[str]:
-    handed = [_receiver(call)] if is_sending(name) and type(call.func) is ast.Attribute else []
+    is_method = type(call.func) is ast.Attribute
+    handed = [_receiver(call)] if is_method and signs.is_sending(name) else []
     for value in given:
         if type(value) is ast.Name:
             handed.append(value.id)

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Choice, Const, Fields, Text, Unknown, Value, text_of
-from prefixlint.readers.python.code.definitions import Class
-from prefixlint.readers.python.code.modules import Module
-from prefixlint.readers.python.evaluation import classes, lasting, scopes
+from prefixlint.readers.python.code.definitions import PROPERTIES
+from prefixlint.readers.python.evaluation import classes, dispatch, lasting, scopes
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import leaves, or_else
 from prefixlint.readers.python.evaluation.objects import (
@@ -28,18 +26,17 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.unknowns import derived, opaque, part_of, with_name
+from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import clocks, mappings, paths
-from prefixlint.readers.python.sites.sdk import sdk_method
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
-
-_PROPERTIES = frozenset({"property", "cached_property", "computed_field"})
 
 
 def attribute(m: Machine, owner: Value, name: str, place: Place) -> Value:
     if isinstance(owner, Choice):
         return m.each(owner, lambda each: attribute(m, each, name, place))
+    owner = dispatch.typed(m, owner, name)
     if isinstance(owner, Instance):
         found = instance_attribute(m, owner, name, place)
         return found or classes.unseen_attribute(owner, name, place)
@@ -98,7 +95,7 @@ def _bound(m: Machine, member: Value | None, instance: Instance, place: Place) -
         return member
     receiver = Definition(instance.cls, place) if "classmethod" in decorators else instance
     method = Closure(member.function, member.place, member.outer, receiver)
-    return m.invoke(method, call_with(place)) if decorators & _PROPERTIES else method
+    return m.invoke(method, call_with(place)) if decorators & PROPERTIES else method
 
 
 def instance_attribute(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
@@ -106,10 +103,10 @@ def instance_attribute(m: Machine, instance: Instance, name: str, place: Place) 
     hinted = m.world.hints.lifetimes and name not in cls.methods
     if hinted and (found := declared(m, f"{cls.module.name}.{cls.name}.{name}", place)):
         return found
-    contents = m.view(instance)
+    contents = m.view(instance.whole)
     assert isinstance(contents, Fields)
     value = contents.entries.get(name)
-    if value is None or (value is instance.entries.get(name) and not m.probing):
+    if value is None or (value is instance.whole.entries.get(name) and not m.probing):
         return _as_found(m, instance, name, place)
     value = m.narrow(value)
     if ABSENT not in leaves(value):
@@ -120,11 +117,26 @@ def instance_attribute(m: Machine, instance: Instance, name: str, place: Place) 
 
 def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
     """An attribute that this evaluation has not assigned to."""
+    options = dispatch.implementations(m, instance, name, place)
+    if options is instance:
+        return _of_class(m, instance, name, place)
+
+    def found(each: Value) -> Value:
+        assert isinstance(each, Instance)
+        return _of_class(m, each, name, place) or classes.unseen_attribute(each, name, place)
+
+    return m.each(options, found)
+
+
+def _of_class(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
     if (instance, name) in m.once:
         return m.narrow(m.once[instance, name])
     line = classes.lineage(m, instance.cls)
     if any(name in cls.methods for cls in line):
         return _bound(m, classes.member(m, instance.cls, name), instance, place)
+    if instance.general and not dispatch.redefines(m, instance, name):
+        return _of_class(m, instance.general, name, place)
+    m.recorder.saw_attribute(instance, name)
     m.once[instance, name] = opaque(m, place, name)  # In case working it out needs it.
     value = (
         instance.entries.get(name)
@@ -148,34 +160,15 @@ def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value 
 
 def store(m: Machine, owner: Value, name: str, value: Value, place: Place) -> None:
     def put(each: Value) -> Value:
+        each = dispatch.typed(m, each, name)
         if isinstance(each, Instance):
-            contents = m.view(each)
+            contents = m.view(each.whole)
             assert isinstance(contents, Instance)
-            m.write(m.heap, each, replace(contents, entries={**contents.entries, name: value}))
+            m.write(
+                m.heap, each.whole, replace(contents, entries={**contents.entries, name: value})
+            )
         elif isinstance(m.view(each), Fields) or type(each) is Unknown:
             mappings.store(m, each, text_of(name, place), value, place)
         return NONE
 
     m.each(owner, put)
-
-
-def annotated_instance(m: Machine, unknown: Unknown) -> Value | None:
-    """An unknown value whose annotation names one of the project's classes."""
-    if unknown.key in m.annotations and unknown.key not in m.once:
-        cls = _annotated_class(m, *m.annotations[unknown.key])
-        m.once[unknown.key] = classes.unseen_instance(cls, unknown.place, unknown) if cls else NONE
-    found = m.once.get(unknown.key)
-    return found if isinstance(found, Instance) else None
-
-
-def _annotated_class(m: Machine, node: ast.expr, module: Module) -> Class | None:
-    match node:
-        case ast.BinOp():
-            return _annotated_class(m, node.left, module)
-        case ast.Subscript(value=ast.Name(id="Optional" | "Annotated"), slice=inner):
-            first = inner.elts[0] if isinstance(inner, ast.Tuple) else inner
-            return _annotated_class(m, first, module)
-        case ast.Constant(value=str(name)) | ast.Name(id=name):
-            found = scopes.global_of(m, module, name.partition(" ")[0])
-            return found.cls if isinstance(found, Definition) else None
-    return None

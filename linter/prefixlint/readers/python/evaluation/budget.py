@@ -1,20 +1,21 @@
-"""Bounds on the work for one site. A value past a bound is unknown."""
+"""Bounds on the work. A call past one is replaced by its summary, and that is reported."""
 
 MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too complex.
-IMPORT_STEPS = MAX_STEPS // 4  # For a global or a class attribute.
-INLINING_STEPS = 4_000  # Past it, an entry follows no more calls.
-VALUE_CALL_STEPS = 2_000  # For a call whose result is wanted, with all that it calls.
-MAX_TRIED_STATEMENTS = 150  # A result that takes more of them hardly ever fits in those steps.
-SIDE_CALL_STEPS = 250  # For a short function that shows no sign of prompts.
-HELPER_CALL_STEPS = 2 * SIDE_CALL_STEPS  # For such a function, if it is tiny or is given a prompt.
-TINY_FUNCTION = 8  # Lines of code.
+ENTRY_STEPS = 24_000  # What an entry has for the calls that it follows.
+SENDING_STEPS = 100_000  # Past it, an entry follows no more sends either.
+SIDE_STEPS = 4_000  # What a global, an attribute or a caller's argument has for its calls.
+CALL_STEPS = 6_000  # The most that a call whose summary is of interest has for further calls.
+BODY_STEPS = 6_000  # What such a call has beyond that, to finish.
+GRACE_STEPS = 1_500  # Of those, what it may spend on calls that are of interest in turn.
+PLAIN_CALL_STEPS = 250  # For any other call, with all that it calls.
 TEMPLATE_STEPS = 20_000  # For one Jinja template, on top of the rest.
-SENDING_CALL_STEPS = 2_500  # For a call that a prompt is followed into.
-HEAVY_WRAPPER_STEPS = 700  # A function that takes more is not followed again for each caller.
-MAX_CALL_DEPTH = 10
+MAX_CALL_DEPTH = 24
 MAX_UNROLLED = 256
 MAX_UNROLLED_SENDS = 8
 MAX_SAMPLES = 6
+MAX_ALTERNATIVES = 16
+MAX_SUPPLIERS = 8
+MAX_CALLER_DEPTH = 3
 LARGEST_NUMBER = 2**64
 MAX_PARTS = 4_000
 MAX_CHARACTERS = 2_000_000

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import (
+    GENERATED,
     Cause,
     Choice,
     Const,
@@ -17,10 +18,19 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
+from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.signs import IDLE_KEYWORDS
 from prefixlint.readers.python.code.steps import callee_name
-from prefixlint.readers.python.evaluation import attributes, classes, foreign, functions, histories
+from prefixlint.readers.python.evaluation import (
+    attributes,
+    classes,
+    dispatch,
+    foreign,
+    functions,
+    histories,
+)
 from prefixlint.readers.python.evaluation.hinting import declared
+from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import is_lookup
 from prefixlint.readers.python.evaluation.objects import (
     Call,
@@ -33,6 +43,7 @@ from prefixlint.readers.python.evaluation.objects import (
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import opaque, used_at
+from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
     externals,
     list_methods,
@@ -46,6 +57,9 @@ from prefixlint.readers.python.sites import messages, wrappers
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
+
+
+_PLAIN_DATA = (*GENERATED, Cause.DATE, Cause.REPLY)
 
 
 class KeywordPlace(Place):
@@ -104,6 +118,7 @@ def call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
 
 
 def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
+    receiver = dispatch.typed(m, receiver, name)
     contents = m.view(receiver)
     call = call.of(name, receiver)
     result: Value | None = None
@@ -123,12 +138,14 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
         result = contents.act(m, contents, name, call)
     elif isinstance(contents, Const) and contents.value is None:
         result = opaque(m, call.place)
+    elif isinstance(contents, Definition) and (made := classes.validated(m, contents, name, call)):
+        return made
     elif type(contents) is not Unknown:
         return invoke(m, m.attribute(receiver, name, call.place), call.of(name))
     if result is None and type(receiver) is Unknown:
-        instance = attributes.annotated_instance(m, receiver)
-        if isinstance(instance, Instance) and classes.member(m, instance.cls, name):
-            return _call_method(m, instance, name, call)
+        is_data = receiver.cause in _PLAIN_DATA or sdk_method(receiver, name, call.place)
+        if not is_data and (objects := dispatch.by_method(m, receiver, name, call.place)):
+            return call_method(m, objects, name, call)
         result = unknown_methods.call(m, receiver, name, call)
     return result or foreign.call(m, call)
 
@@ -162,6 +179,8 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
             return call_method(m, callee, "__call__", call)
         case Unknown() if callee.traits.declared:  # The configuration named a function.
             return callee
+        case Unknown() if typed := dispatch.annotated(m, callee):
+            return invoke(m, typed, call)
     return None
 
 
@@ -177,7 +196,7 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
     except PathRaisesError:
         result = None  # More often a path that we misjudged than a call that always fails.
     if result is None:
-        return None
+        return _annotated(m, foreign.call(m, call), function)
     if m.recorder.sends == sent and m.frame.recording:
         foreign.passed_function(m, call)
         m.recorder.handed(call, foreign=False)
@@ -187,4 +206,11 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
         says_nothing = result.lifetime is Lifetime.UNKNOWN and result.cause is Cause.OPAQUE
         if says_nothing and is_lookup(function.name):
             return foreign.looked_up(m, call)
+    return _annotated(m, result, function)
+
+
+def _annotated(m: Machine, result: Value, function: Function) -> Value:
+    if annotation := getattr(function.node, "returns", None):
+        for unknown in (leaf for leaf in leaves(result) if type(leaf) is Unknown):
+            m.annotations.setdefault(unknown.key, (annotation, function.module))
     return result

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Run, Text, Unknown, Value, text_of
-from prefixlint.readers.python.code.definitions import Class, last_name
-from prefixlint.readers.python.evaluation import entries
-from prefixlint.readers.python.evaluation.budget import INLINING_STEPS
+from prefixlint.readers.python.code.definitions import CONSTRUCTORS, Class, last_name
+from prefixlint.readers.python.evaluation import entries, origins
+from prefixlint.readers.python.evaluation.budget import SIDE_STEPS
 from prefixlint.readers.python.evaluation.decisions import Decisions
 from prefixlint.readers.python.evaluation.objects import (
     Call,
@@ -22,14 +22,14 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import altered, part_of, with_name
+from prefixlint.readers.python.evaluation.unknowns import altered, derived, part_of, with_name
 from prefixlint.readers.python.sites.freezing import remap
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init", "__attrs_post_init__")
 _FIELD_MAKERS = ("field", "Field", "PrivateAttr", "ib")
+_VALIDATORS = ("model_validate", "parse_obj", "parse_raw", "parse_file")
 _MADE_AFRESH = (Cause.UUID, Cause.CLOCK, Cause.DATE)
 _PLAIN_BASES = frozenset({"ABC", "BaseModel", "Generic", "Protocol", "NamedTuple", "object", "str"})
 
@@ -56,6 +56,11 @@ def is_enum(m: Machine, cls: Class) -> bool:
     return any(name.endswith("Enum") for name in base_names(m, cls))
 
 
+def has_instances(m: Machine, cls: Class) -> bool:
+    """An enum's member stands for its value, and a TypedDict makes a plain dict."""
+    return not is_enum(m, cls) and "TypedDict" not in base_names(m, cls)
+
+
 def own_member(m: Machine, cls: Class, name: str) -> Value | None:
     if name in cls.methods:
         method = cls.methods[name]
@@ -72,9 +77,29 @@ def own_member(m: Machine, cls: Class, name: str) -> Value | None:
         with m.spawn(cls.module, Phase.IMPORT) as importer:
             importer.frame.owner = cls
             place = importer.place(node)
-            return entries.at_import(importer, lambda: importer.evaluate(node), place)
+            return entries.at_import(importer, lambda: _declared(importer, node), place)
 
     return m.world.remember((cls, name), compute, None)
+
+
+def _declared(m: Machine, node: ast.expr) -> Value:
+    """A library's field, such as `param.Dict(default=...)`, holds its default until it is set."""
+    value = m.evaluate(node)
+    defaults = [each.value for each in getattr(node, "keywords", ()) if each.arg == "default"]
+    if type(value) is not Unknown or not defaults:
+        return value
+    unset = Unknown(value.place, key=value.key)
+    return entries.unknown_or_default(unset, m.evaluate(defaults[0]))
+
+
+def validated(m: Machine, definition: Definition, name: str, call: Call) -> Value | None:
+    """Pydantic's ways to make an object from data."""
+    if not name.startswith(_VALIDATORS) or not call.args:
+        return None
+    given = m.view(call.args[0])
+    if type(given) is Fields:
+        return construct(m, definition, Call((), given, call.place))
+    return unseen_instance(definition.cls, call.place, derived(m, [given], call.place))
 
 
 def member(m: Machine, cls: Class, name: str, after: Class | None = None) -> Value | None:
@@ -117,28 +142,29 @@ def unseen_instance(cls: Class, place: Place, origin: Unknown | None = None) -> 
 
 def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None:
     """What construction gives an attribute. Only the statements that bear on it are followed."""
-    line = lineage(m, instance.cls)
-    is_set = any(f"self.{name}" in cls.changers for cls in line)
-    spent = m.steps - m.free_steps > INLINING_STEPS
-    followed = CONSTRUCTORS if is_set and instance.wanted is None and not spent else ()
+    followed = CONSTRUCTORS if instance.wanted is None else ()
     constructors = [
         found for each in followed if isinstance(found := member(m, instance.cls, each), Closure)
     ]
     if not constructors:
         return field_value(m, instance, name)
     decisions, mark = m.decisions, m.mark()
-    scratch = m.own(replace(instance, entries={}, keys={}, wanted=frozenset({f"self.{name}"})))
+    scratch = m.own(
+        replace(instance, entries={}, keys={}, general=None, wanted=frozenset({f"self.{name}"}))
+    )
     first_born = len(m.born)
     m.decisions = Decisions()
     backdated, m.backdated = m.backdated, instance.epoch - 1
+    call_limit, m.call_limit = m.call_limit, m.steps + SIDE_STEPS
+    testing, m.testing = m.testing, False
     try:
         for constructor in constructors:
             entries.run_constructor(m, constructor.function, scratch)
     except PathRaisesError:
         pass
     finally:
-        m.decisions = decisions
-        m.backdated = backdated
+        m.decisions, m.backdated = decisions, backdated
+        m.call_limit, m.testing = call_limit, testing
     built = m.view(scratch)
     assert isinstance(built, Fields)
     scratch.wanted = None
@@ -173,7 +199,15 @@ def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
     made_here = isinstance(default, Unknown) and default.cause in _MADE_AFRESH
     if made_here or isinstance(default, Window):
         return default
-    return entries.unknown_or_default(unknown, default)
+    supplied = (
+        origins.arguments(m, instance.cls.symbol, name, list(fields).index(name), unknown.place)
+        if not arguments
+        else []
+    )
+    stored = [
+        remap(each, origins.as_stored) for each in supplied if unknown.lifetime <= Lifetime.UNKNOWN
+    ]
+    return origins.or_given(entries.unknown_or_default(unknown, default), stored, unknown.place)
 
 
 def _default(m: Machine, instance: Instance, name: str) -> Value | None:
@@ -204,5 +238,5 @@ def unseen_attribute(instance: Instance, name: str, place: Place) -> Unknown:
     if origin:
         return part_of(origin, name, place)
     inputs = frozenset() if arguments else frozenset({"self"})
-    unknown = Unknown(place, key=hash((id(instance), name)), inputs=inputs)
+    unknown = Unknown(place, key=hash((id(instance.whole), name)), inputs=inputs)
     return with_name(unknown, f"{instance.cls.name}.{name}", place, per_object=True)

@@ -19,10 +19,10 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.model.words import vocabulary
-from prefixlint.readers.python.code.definitions import Class, Function
+from prefixlint.readers.python.code.definitions import CONSTRUCTORS, Class, Function
 from prefixlint.readers.python.code.slicing import Goal
-from prefixlint.readers.python.evaluation import classes, functions
-from prefixlint.readers.python.evaluation.budget import IMPORT_STEPS, OutOfStepsError
+from prefixlint.readers.python.evaluation import classes, functions, origins
+from prefixlint.readers.python.evaluation.budget import SENDING_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.merging import either, leaves, or_else
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -34,10 +34,13 @@ from prefixlint.readers.python.evaluation.objects import (
     Frame,
     Instance,
     Phase,
+    next_key,
 )
-from prefixlint.readers.python.evaluation.state import PathRaisesError, next_key
+from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import altered, with_name
+from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.library.clocks import CLOCKS
+from prefixlint.readers.python.sites.freezing import remap
 from prefixlint.readers.syntax.positions import NodePlace
 
 if TYPE_CHECKING:
@@ -65,10 +68,39 @@ def enter(
             receiver = Definition(function.owner, place)
         else:
             receiver = classes.unseen_instance(function.owner, place)
-    constructing = function.name in classes.CONSTRUCTORS
+    constructing = function.name in CONSTRUCTORS
     call = unseen_call(m, function, receiver is not None, constructing)
+    _inject(m, function, call, goal)
+    if m.traces_parameters and function.symbol:
+        _trace(m, function, call, goal, constructing)
     phase = Phase.CONSTRUCTION if constructing else None
     return functions.follow(m, Closure(function, place, outer, receiver), call, goal, phase)
+
+
+def _inject(m: Machine, function: Function, call: Call, goal: Goal) -> None:
+    """Gives the arguments that a framework would."""
+    needed, given = m.world.body(function).slice(goal).names, call.keywords.entries
+    for parameter in function.parameters:
+        if parameter.arg in needed and (unseen := given.get(parameter.arg)):
+            offers = (
+                each(m, function, parameter, unseen) for each in adapters.declared().arguments
+            )
+            given[parameter.arg] = next(filter(None, offers), unseen)
+
+
+def _trace(m: Machine, function: Function, call: Call, goal: Goal, constructing: bool) -> None:
+    """Adds to each argument that bears on the goal what the callers in sight give for it."""
+    callee = function.scope.owner if constructing else function.scope
+    needed, given = m.world.body(function).slice(goal).names, call.keywords.entries
+    positional = len(given) - len(function.node.args.kwonlyargs)
+    for position, name in enumerate(given):
+        if name in needed:
+            place = given[name].place
+            found = origins.arguments(
+                m, callee, name, position if position < positional else -1, place
+            )
+            found = [remap(each, origins.as_stored) for each in found] if constructing else found
+            given[name] = origins.or_given(given[name], found, place)
 
 
 def unseen_call(m: Machine, function: Function, bound: bool, constructing: bool = False) -> Call:
@@ -78,7 +110,7 @@ def unseen_call(m: Machine, function: Function, bound: bool, constructing: bool 
         unknown = _unseen_argument(m, function, parameter, constructing)
         default = functions.default_of(m, function, parameter.arg)
         keywords.entries[parameter.arg] = unknown_or_default(unknown, default)
-    signature = function.parsed.args
+    signature = function.node.args
     if signature.kwarg:
         keywords.rest = Run(_unseen_argument(m, function, signature.kwarg, constructing), (), place)
     if signature.vararg:
@@ -140,19 +172,34 @@ def run_constructor(m: Machine, function: Function, scratch: Instance) -> None:
     call = given or unseen_call(m, function, bound=True, constructing=True)
     assert scratch.wanted is not None
     goal = Goal(changed=scratch.wanted)
-    scratch.wanted |= {name for name in function.body.slice(goal).names if name.startswith("self.")}
+    scratch.wanted |= {
+        name for name in m.world.body(function).slice(goal).names if name.startswith("self.")
+    }
+    if not given and function.name == "__init__":
+        _trace(m, function, call, goal, constructing=True)
     functions.follow(m, Closure(function, call.place, None, scratch), call, goal, scratch.phase)
 
 
 def at_import(m: Machine, compute: Callable[[], Value], place: Place) -> Value:
     """Works out a value that later evaluations share, with the containers in it as they end up."""
-    m.step_limit = IMPORT_STEPS
+    m.step_limit = SENDING_STEPS
     try:
         value = compute()
     except (OutOfStepsError, PathRaisesError):
         return Unknown(place, Lifetime.PROCESS, key=next_key())
+    commit(m)
+    return value
+
+
+def commit(m: Machine) -> None:
+    """Leaves each container that an evaluation made as it has ended up."""
     for key, attribute in m.once.items():
-        if isinstance(key, tuple) and isinstance(key[0], Instance) and key[0] in m.born:
+        if (
+            isinstance(key, tuple)
+            and isinstance(key[1], str)
+            and isinstance(key[0], Instance)
+            and key[0] in m.born
+        ):
             owner = m.heap.get(key[0], key[0])
             assert isinstance(owner, Fields)
             owner.entries.setdefault(key[1], attribute)
@@ -163,4 +210,3 @@ def at_import(m: Machine, compute: Callable[[], Value], place: Place) -> Value:
             container.entries = contents.entries
             container.keys = contents.keys
             container.rest = contents.rest
-    return value

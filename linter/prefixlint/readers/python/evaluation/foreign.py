@@ -18,6 +18,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     with_name,
     with_traits,
 )
+from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.library import clocks, templates
 from prefixlint.readers.python.sites import messages, wrappers
 
@@ -36,6 +37,7 @@ _GETTERS = regex(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
 def call(m: Machine, call: Call) -> Value:
     known = (
         wrappers.configured_method(m, call)
+        or modelled(m, call)
         or passed_function(m, call)
         or messages.foreign_message(m, call)
         or (templates.loaded_by_name(m, call) if call.wants_result else None)
@@ -46,6 +48,11 @@ def call(m: Machine, call: Call) -> Value:
     if m.recorder.handed(call, foreign=True):
         return born(m, call.place, Cause.REPLY)
     return looked_up(m, call) if is_lookup(call.name) else _of_arguments(m, call)
+
+
+def modelled(m: Machine, call: Call) -> Value | None:
+    models = adapters.declared().methods.get(call.name, ())
+    return next(filter(None, (model(m, call) for model in models)), None)
 
 
 def passed_function(m: Machine, call: Call) -> Value | None:
@@ -68,7 +75,7 @@ def _is_run_by(m: Machine, arg: Value, function: str) -> bool:
         return is_thunk or bool(_RUNS_ITS_ARGUMENT.search(function))
     if isinstance(arg, Handle):
         return arg.kind in ("sdk", "partial")
-    return isinstance(arg, External) and arg.path.startswith("litellm.")
+    return isinstance(arg, External) and arg.name in adapters.declared().calls
 
 
 def looked_up(m: Machine, call: Call) -> Unknown:

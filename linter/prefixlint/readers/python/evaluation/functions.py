@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Fields, Items, Unknown, Value
+from prefixlint.model.values import Cause, Fields, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
-from prefixlint.readers.python.evaluation import allowances, entries, histories, subscripts
-from prefixlint.readers.python.evaluation.budget import (
-    INLINING_STEPS,
-    MAX_CALL_DEPTH,
-    TINY_FUNCTION,
-    OutOfStepsError,
-)
-from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation import budget, entries, following, subscripts
+from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     RESULT,
     Call,
     Closure,
     Frame,
-    Instance,
     Phase,
     TupleItems,
     is_open,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
+    born,
     derived,
     member_of,
     opaque,
     part_of,
+    unknowns_in,
     with_name,
 )
-from prefixlint.readers.python.sites.material import carries_prompt
+from prefixlint.readers.python.evaluation.world import Way
+from prefixlint.readers.python.sites import roles
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -45,40 +40,65 @@ _CACHES = frozenset({"cache", "lru_cache"})
 
 
 def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
-    """The result, or None where the call is past a bound and has to be treated as foreign."""
+    """The result, or None where the call has to be treated as foreign."""
     function = closure.function
-    on_the_way = function.name in m.follow or closure.outer is not None
-    if m.steps - m.free_steps > INLINING_STEPS and not on_the_way:
+    if function.is_stub:
         return None
-    callers = [frame.function for frame in m.stack if frame.called_at]
-    if len(callers) >= MAX_CALL_DEPTH or function in callers or function.is_stub:
-        return None
-    receiver = closure.receiver
-    if function.name in m.follow and isinstance(receiver, Instance) and receiver in m.born:
-        receiver.phase = Phase.CONSTRUCTION  # It is taken to serve more calls than this.
-    is_needed = closure.outer or (on_the_way and m.frame.recording)
-    if not is_needed and allowances.is_remote(m, function, call):
-        return None
-    goal = _goal(m, closure, call, on_the_way)
-    allowance = allowances.allowance(m, closure, call, goal)
-    if not allowance:
-        return None
-    limit, mark, checkpoint = m.step_limit, m.mark(), m.recorder.checkpoint()
-    if not (on_the_way and goal.requests):
-        m.step_limit = min(limit, m.steps + allowance)
-    try:
-        result = follow(m, closure, call, goal, _phase(function))
-    except OutOfStepsError:
-        if m.steps > limit:
-            raise
-        m.undo(mark)
-        m.recorder.rewind(checkpoint)
-        return None
-    finally:
-        m.step_limit = limit
-    if goal.requests:
+    given = following.by_parameter(closure, call)
+    goal = following.goal_of_call(m, closure, call, given)
+    sender, sent = following.sender_of(m, function), m.recorder.sends
+    if sender:
+        roles.hand_over(m, sender, closure, given, call.place)
+    matters = goal.requests or following.is_of_interest(m, closure, call, given)
+    result = None
+    if matters or not following.only_decides(m, call):
+        result = _within_budget(m, closure, call, goal, matters)
+    if sender and sender.sends:
+        m.recorder.sends = max(m.recorder.sends, sent + 1)
+    for unknown in filter(is_notable, unknowns_in(m, [result] if result and goal.result else [])):
+        m.world.note(Way(unknown.place, function))
+    if result is not None and goal.requests:
         m.entered.add(function)
+    elif sender:
+        m.summarised.add(function)
+    is_reply = not goal.result or (result is None and sender and sender.sends)
+    if call.wants_result and is_reply:
+        return born(m, call.place, Cause.REPLY)
     return result
+
+
+def _within_budget(
+    m: Machine, closure: Closure, call: Call, goal: Goal, matters: bool
+) -> Value | None:
+    """The requests that a call has shown are kept, even if it then runs out of steps."""
+    function, outer = closure.function, (m.call_limit, m.step_limit)
+    callers = [frame.function for frame in m.stack if frame.called_at]
+    if callers.count(function) > goal.requests:  # A retry helper may be on the way twice.
+        return None
+    if goal.requests:
+        is_late = m.steps > budget.SENDING_STEPS
+        limits = max(m.call_limit, m.steps + budget.CALL_STEPS), m.steps + budget.SENDING_STEPS
+    elif matters:
+        is_late = m.steps > m.call_limit + budget.GRACE_STEPS
+        for_calls = min(m.call_limit, m.steps + budget.CALL_STEPS)
+        limits = for_calls, max(for_calls, m.steps) + budget.BODY_STEPS
+    else:
+        is_late = m.steps > m.call_limit
+        limits = m.call_limit, m.steps + budget.PLAIN_CALL_STEPS
+    if not is_late and len(callers) < budget.MAX_CALL_DEPTH:
+        mark = m.mark()
+        m.call_limit, m.step_limit = limits[0], min(limits[1], m.step_limit)
+        try:
+            return follow(m, closure, call, goal, _phase(function))
+        except budget.OutOfStepsError:
+            if m.steps > outer[1]:
+                raise
+            m.undo(mark)
+        finally:
+            m.call_limit, m.step_limit = outer
+    if matters:
+        m.cut(call.place, f"the call of `{function.name}` is past the budget, and is summarised")
+    return None
 
 
 def _phase(function: Function) -> Phase | None:
@@ -87,69 +107,18 @@ def _phase(function: Function) -> Phase | None:
     return Phase.IMPORT if function.decorators & _CACHES else None
 
 
-def _goal(m: Machine, closure: Closure, call: Call, on_the_way: bool) -> Goal:
-    function, receiver = closure.function, closure.receiver
-    names = closure.parameter_names
-    extra = function.parsed.args.kwarg
-    given = [
-        *zip(names, call.args, strict=False),
-        *(
-            (key if key in names or not extra else extra.arg, value)
-            for key, value in call.keywords.entries.items()
-        ),
-    ]
-    changed = {name for name, value in given if _is_mutable(m, value)}
-    carrying = frozenset(
-        [name for name, value in given if carries_prompt(m, value)] if m.frame.recording else ()
-    )
-    if isinstance(receiver, Instance):
-        changed.update(_wanted_attributes(m, receiver, call))
-    if closure.outer or not call.wants_result:
-        changed |= function.changed_outside
-    onward = (
-        bool(carrying)
-        and not m.testing
-        and not function.keeps_books
-        and (function.may_send or function.line_count <= TINY_FUNCTION)
-    )
-    requests = m.frame.recording and (on_the_way or onward)
-    return Goal(
-        call.wants_result,
-        requests,
-        frozenset(changed - {YIELDED}),
-        carrying,
-        m.follow if requests else frozenset(),
-    )
-
-
-def _wanted_attributes(m: Machine, receiver: Instance, call: Call) -> Iterable[str]:
-    """Those whose changes by a method matter to its caller. `self` stands for all of them."""
-    if receiver.wanted is not None:
-        return receiver.wanted
-    caller = m.frame.slice
-    if caller and m.frame.variables.get("self") is receiver and "self" not in caller.names:
-        return {name for name in caller.names if name.startswith("self.")}
-    return () if call.wants_result else ("self",)
-
-
-def _is_mutable(m: Machine, value: Value) -> bool:
-    for contents in map(m.view, leaves(value)):
-        if isinstance(contents, (Items, Fields)) or histories.is_history(contents):
-            return True
-    return False
-
-
 def follow(
     m: Machine, closure: Closure, call: Call, goal: Goal, phase: Phase | None = None
 ) -> Value:
     function = closure.function
     frame = m.new_frame(function.module, function)
-    frame.slice = function.body.slice(goal)
+    body = m.world.body(function)
+    frame.slice = body.slice(goal)
     frame.outer, frame.recording, frame.called_at = closure.outer, goal.requests, call.place
     if not frame.slice.kept:
         return NONE if goal.result else opaque(m, call.place)
     _bind(m, frame, closure, call)
-    generates = goal.result and function.body.yields
+    generates = goal.result and body.yields
     if generates:
         frame.variables[YIELDED] = m.new_list((), call.place)
     mark = m.mark()
@@ -171,7 +140,7 @@ def follow(
 
 def _bind(m: Machine, frame: Frame, closure: Closure, call: Call) -> None:
     function, variables = closure.function, frame.variables
-    signature = function.parsed.args
+    signature = function.node.args
     args = [closure.receiver, *call.args] if closure.receiver else list(call.args)
     spread = next((i for i, arg in enumerate(args) if is_open(arg)), len(args))
     positional = len(signature.posonlyargs) + len(signature.args)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Lifetime, Traits, Unknown
-from prefixlint.readers.python.evaluation.state import next_key
+from prefixlint.readers.python.evaluation.objects import next_key
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine

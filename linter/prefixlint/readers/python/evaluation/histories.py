@@ -136,7 +136,7 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
 def _is_tested_here(m: Machine) -> bool:
     """Under a caller's test, a longer function is a compaction, of which a drop is one step."""
     function = m.frame.function
-    if function is None or function.line_count <= _TRIMMING_HELPER:
+    if function is None or len(function.lines) <= _TRIMMING_HELPER:
         return True
     return any(
         _bound_of(m, condition) and function.holds(condition.place)
@@ -256,8 +256,8 @@ def is_edited(value: Value) -> bool:
 
 
 def note_pruning(m: Machine, function: Function, given: Iterable[Value]) -> None:
-    """Notes the edit, if a function that keeps only the latest images is given a history."""
-    if not function.counts_media or is_rare(m):
+    """Notes the edit, if a function that keeps only the latest few is given a history."""
+    if not function.pruning_test or is_rare(m):
         return
     for unknown in filter(is_history, unknowns_in(m, given)):
         if test := function.pruning_test:

@@ -22,15 +22,28 @@ from prefixlint.model.values import (
     Value,
     string,
 )
-from prefixlint.readers.python.code.definitions import Class, Function
+from prefixlint.readers.python.code import index
+from prefixlint.readers.python.code.definitions import (
+    CONSTRUCTORS,
+    MODULE_BODY,
+    Class,
+    Function,
+    Symbol,
+)
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.slicing import Goal
-from prefixlint.readers.python.evaluation import classes, entries, histories
+from prefixlint.readers.python.evaluation import classes, entries, histories, origins
 from prefixlint.readers.python.evaluation.merging import either, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
-from prefixlint.readers.python.evaluation.objects import ABSENT, External, Instance, Phase, Window
+from prefixlint.readers.python.evaluation.objects import (
+    ABSENT,
+    External,
+    Instance,
+    Phase,
+    Window,
+    next_key,
+)
 from prefixlint.readers.python.evaluation.repetition import is_number, with_history
-from prefixlint.readers.python.evaluation.state import next_key
 from prefixlint.readers.python.evaluation.writers import Study, Writes, writes_of
 
 if TYPE_CHECKING:
@@ -41,14 +54,12 @@ _MAX_ASSIGNED = 3
 
 def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Value) -> Value:
     attribute = f"self.{name}"
-    writers = [
-        method
-        for cls in classes.lineage(m, instance.cls)
-        for method in cls.changers.get(attribute, ())
-        if method.name not in classes.CONSTRUCTORS
-    ]
-    if not writers or m.probing:
+    if m.probing:
         return initial
+    assigned = origins.assignments(m, instance.cls, name)
+    writers = _writers(m, instance.cls.symbol, name)
+    if not writers:
+        return origins.or_given(initial, assigned, initial.place)
 
     def study(probe: Machine, writer: Function, stand_in: Unknown) -> Value:
         subject = classes.unseen_instance(instance.cls, stand_in.place)
@@ -63,9 +74,18 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
     value = _over_time(m, instance.cls, name, initial, writers, study, since, made)
     if meaning_of(name) is Meaning.HISTORY:
         for method in instance.cls.methods.values():
-            if attribute in method.text:
+            if any(attribute in step.reads for step in method.steps):
                 histories.note_pruning(m, method, [value])
-    return value
+    return origins.or_given(value, assigned, initial.place)
+
+
+def _writers(m: Machine, owner: Symbol, name: str, in_place: bool = True) -> list[Function]:
+    found = (
+        m.world.function(symbol)
+        for symbol, changes in m.world.ask(index.writers, owner, name)
+        if symbol.last_name not in (*CONSTRUCTORS, MODULE_BODY) and (in_place or not changes)
+    )
+    return list(filter(None, found))
 
 
 def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> Value:
@@ -73,7 +93,7 @@ def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> V
         return initial
     is_imported = isinstance(initial, External) and not initial.options
     is_fixed = is_imported or isinstance(initial, Const | Text)
-    writers = module.functions_changing(name, in_place=not is_fixed)
+    writers = _writers(m, Symbol(module.file, ""), name, in_place=not is_fixed)
     if not writers and not _is_empty(initial):
         return initial
 
@@ -106,7 +126,7 @@ def _over_time(
     """`since` is the epoch at which the state began, and `home` tells its owner from others."""
     place = initial.place
     writes = m.world.remember(
-        ("writes", owner, name), lambda: writes_of(m, name, writers, study, place), Writes()
+        ("writes", owner, name, len(writers)), lambda: writes_of(m, writers, study), Writes()
     )
     turns = writes.turns or meaning_of(name) is Meaning.HISTORY
     lifetime, cause = (Lifetime.CALL, Cause.HISTORY) if turns else (Lifetime.UNKNOWN, Cause.OPAQUE)

@@ -23,7 +23,6 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.code.pruning import fills_a_budget
 from prefixlint.readers.python.evaluation import conditions, histories
 from prefixlint.readers.python.evaluation.budget import (
-    INLINING_STEPS,
     MAX_SAMPLES,
     MAX_UNROLLED,
     MAX_UNROLLED_SENDS,
@@ -184,7 +183,7 @@ def _take(m: Machine, item: Value, body: Body) -> None:
 def repeat(m: Machine, run: Run, body: Body) -> None:
     """A loop that sends is followed again, so that its requests see what earlier rounds left."""
     checkpoint, sent = m.recorder.checkpoint(), m.recorder.sends
-    began, spent, free = m.mark().epoch, m.steps, m.free_steps
+    began, spent = m.mark().epoch, m.steps
     epoch = began if run.source.lifetime is Lifetime.CALL else run.source.epoch
     item = altered(member_of(run.source), epoch=epoch)
     shown = run.items or (item,)
@@ -193,9 +192,9 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     carried = _carried(changes) if sending else []
     promotes = sending and _becomes_per_call(run)
     pairs = _later_pairs(run) if sending else ()
-    if (carried or promotes or pairs) and (m.steps < INLINING_STEPS or not m.loops):
+    if (carried or promotes or pairs) and (m.steps < m.call_limit or not m.loops):
         m.recorder.rewind(checkpoint)
-        m.free_steps = free + m.steps - spent
+        m.call_limit += m.steps - spent
         began = m.mark().epoch
         for change in carried:
             m.write(change.scope, change.key, before_a_later_round(m, change, began, run.place))

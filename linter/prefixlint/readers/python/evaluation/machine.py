@@ -6,12 +6,20 @@ import ast
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
+from prefixlint.model.cut import Cut
 from prefixlint.model.source import Place
 from prefixlint.model.values import Value
-from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.definitions import Function, Symbol
 from prefixlint.readers.python.code.modules import Module
-from prefixlint.readers.python.evaluation import attributes, calls, expressions, scopes, statements
-from prefixlint.readers.python.evaluation.budget import MAX_STEPS, OutOfStepsError
+from prefixlint.readers.python.evaluation import (
+    attributes,
+    budget,
+    calls,
+    expressions,
+    scopes,
+    statements,
+)
+from prefixlint.readers.python.evaluation.budget import OutOfStepsError
 from prefixlint.readers.python.evaluation.objects import EXIT, GOING, Frame, Phase
 from prefixlint.readers.python.evaluation.state import State
 from prefixlint.readers.python.evaluation.unknowns import opaque
@@ -27,13 +35,13 @@ class Machine(State):
         self.phase = phase
         self.frame: Frame = self.new_frame(module)
         self.stack: list[Frame] = []
-        self.free_steps = 0  # Those of rounds that were followed again.
-        self.step_limit = MAX_STEPS
-        self.follow: frozenset[str] = frozenset()  # Names of the functions on the way to a request.
-        self.only_follows = False  # The entry's own requests are left aside.
+        self.step_limit = budget.SIDE_STEPS + budget.BODY_STEPS
+        self.call_limit = budget.SIDE_STEPS  # Past it, summaries stand in for calls.
+        self.reach = 0  # Through how many more functions an argument is traced to its callers.
+        self.traces_parameters = False  # Those of the entry too, and not only of constructors.
         self.entered: set[Function] = set()
+        self.summarised: set[Function] = set()  # Senders that were called, and not entered.
         self.probing = False  # One method is being studied apart from the others.
-        self.brief = False  # What is studied shows no sign of being part of a prompt.
         self.testing = False  # The expression only decides a branch.
         self.handling_error = False
         self.loops: list[int] = []  # When each enclosing loop that sends requests began.
@@ -46,6 +54,13 @@ class Machine(State):
         self.annotations: dict[int, tuple[ast.expr, Module]] = {}
         self.bounds: dict[int, Value] = {}  # For a test of a history's size, the size tested for.
         self.recorder: Recorder = Recorder(self)
+
+    @classmethod
+    def for_entry(cls, world: World, module: Module) -> Machine:
+        m = cls(world, module)
+        m.step_limit, m.call_limit = budget.MAX_STEPS, budget.ENTRY_STEPS
+        m.reach = budget.MAX_CALLER_DEPTH
+        return m
 
     def __enter__(self) -> Machine:
         return self
@@ -60,7 +75,7 @@ class Machine(State):
     def new_frame(self, module: Module, function: Function | None = None) -> Frame:
         variables = self.new_scope()
         variables[EXIT] = GOING
-        self.world.depend(module.path)
+        self.world.note(module.path)
         frame = Frame(module, variables, function)
         frame.first_assumption = len(self.assumptions)
         return frame
@@ -78,6 +93,17 @@ class Machine(State):
 
     def place(self, node: Located) -> Place:
         return NodePlace(self.frame.module.source, node)
+
+    @property
+    def scope(self) -> Symbol:
+        """The function whose facts cover the code that is being followed."""
+        frame = self.frame
+        while frame.function is None and frame.outer:
+            frame = frame.outer
+        return (frame.function or frame.module.top).scope
+
+    def cut(self, place: Place, reason: str) -> None:
+        self.world.note(Cut(place.span(), reason))
 
     def thread_at(self, place: Place) -> str:
         """Names a conversation that begins here, on this way through the code."""

@@ -12,17 +12,26 @@ from prefixlint.model.values import (
     Condition,
     Const,
     Fields,
+    Hole,
     Items,
+    Lifetime,
     Text,
     Unknown,
     Value,
     string,
 )
 from prefixlint.providers.parameters import CACHE_PARAMETERS
-from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, EitherPlace, Splice
+from prefixlint.readers.python.evaluation.budget import MAX_ALTERNATIVES
+from prefixlint.readers.python.evaluation.objects import (
+    ABSENT,
+    UNSET,
+    EitherPlace,
+    Splice,
+    next_key,
+)
 
 T = TypeVar("T")
-_MAX_ENTRY_CHOICES = 12
+_PLAIN = (Text, Unknown, Const)
 _MAX_SPLICED = 10  # Choices within one choice of a list. Past it, only the longer side is kept.
 
 
@@ -107,7 +116,33 @@ def _either_entry(condition: Condition, then: Value, otherwise: Value) -> Value:
     if then is otherwise:
         return then
     joined = either(condition, then, otherwise)
-    return joined if joined.width <= _MAX_ENTRY_CHOICES else Unknown(joined.place, key=id(joined))
+    return joined if joined.width <= MAX_ALTERNATIVES else most_notable(joined)
+
+
+def is_notable(value: Value | Hole) -> bool:
+    """Whether a finding could rest on it: it changes, is in no order, or is private."""
+    if isinstance(value, Text):
+        return any(is_notable(part) for part in value.parts if isinstance(part, Hole))
+    unknown = value.value if isinstance(value, Hole) else value
+    if not isinstance(unknown, Unknown):
+        return False
+    traits = unknown.traits
+    rare = traits.unordered or traits.edited or traits.secret or traits.personal
+    return unknown.lifetime > Lifetime.UNKNOWN or bool(rare)
+
+
+def most_notable(value: Value) -> Value:
+    """A few of too many alternatives, under new conditions, and an unknown for the rest."""
+
+    def rank(option: Value) -> tuple[bool, bool]:
+        return isinstance(option, Unknown | Const), not is_notable(option)
+
+    distinct, place = sorted(dict.fromkeys(leaves(value)), key=rank), value.place
+    notable = [each for each in distinct if is_notable(each) or type(each) not in _PLAIN]
+    picked: Value = Unknown(place, key=next_key())
+    for option in reversed(notable[: MAX_ALTERNATIVES // 2] or distinct[:1]):
+        picked = either(Condition(Unknown(place, key=next_key()), place), option, picked)
+    return picked
 
 
 def _nested(items: Sequence[Value]) -> Iterator[Splice]:

@@ -61,12 +61,6 @@ _WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current_user", "user_i
 _JOBS = vocabulary("task goal objective ticket diff patch transcript essay article document issue")
 _JOB_FORMS = _FORMS | vocabulary("description input content body")
 _MODEL = regex(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
-_MATERIAL = regex(
-    r"prompt|sys|instruct|tool|function|schema|template|example|skill|persona|rule|polic|prefix"
-    r"|preamble|header|text|content|memor|summar|note|block|section|message|turn|chat|cache_key"
-    r"|kwargs|param|option|payload|body|client|llm|agent|chain|date|time|now|today",
-    re.IGNORECASE,
-)
 
 
 @lru_cache(maxsize=16384)
@@ -99,11 +93,6 @@ def meaning_of(name: str) -> Meaning | None:
 def _is_said_or_fetched(words: list[str]) -> bool:
     said = len(words) > 1 and words[-2] in ("user", "human") and words[-1] in _SAID
     return said or not _FETCHED.isdisjoint(words[:-1]) or words[-2:] == ["page", "content"]
-
-
-def may_hold_material(name: str) -> bool:
-    """Whether an attribute or a global may, by its name, hold part of a request."""
-    return meaning_of(name) is Meaning.HISTORY or bool(_MATERIAL.search(name))
 
 
 def names_a_job(name: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.code.definitions import Class, Function
     from prefixlint.readers.python.code.modules import Module
     from prefixlint.readers.python.code.slicing import Slice
+
+next_key = count(1).__next__
 
 NOWHERE = Span(Source(Path(), ""), 0, 0)
 NONE, TRUE, FALSE = (Const(value, NOWHERE) for value in (None, True, False))
@@ -113,6 +116,12 @@ class Instance(Fields):
     phase: Phase = Phase.CONSTRUCTION
     epoch: int = 0
     wanted: frozenset[str] | None = None  # While `__init__` is followed: the attributes sought.
+    general: Instance | None = None  # For an object that is taken to be of one of its subclasses.
+
+    @property
+    def whole(self) -> Instance:
+        """The object that holds what is assigned."""
+        return self.general.whole if self.general else self
 
 
 @dataclass(slots=True, eq=False)

@@ -31,8 +31,8 @@ from prefixlint.readers.python.evaluation.merging import (
     flattened,
     leaves,
 )
-from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Instance, Window
-from prefixlint.readers.python.evaluation.state import Change, next_key
+from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Instance, Window, next_key
+from prefixlint.readers.python.evaluation.state import Change
 from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
 from prefixlint.readers.python.library import lists, texts
 

@@ -23,6 +23,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Imported,
     PathText,
     Phase,
+    call_with,
 )
 from prefixlint.readers.python.evaluation.unknowns import with_name
 from prefixlint.readers.python.library.constants import external_constant
@@ -121,11 +122,14 @@ def resolved(m: Machine, value: Value) -> Value:
 
 
 def member_of_module(m: Machine, path: Path, name: str, place: Place) -> Value:
-    inner = m.world.index.beneath(path, name)
+    inner = m.world.imports.beneath(path, name)
     module = m.world.module(path) if path.suffix else None
     imports_itself = inner is not None and (module is None or _only_imports(module, name))
     if module and not imports_itself and (value := global_of(m, module, name)):
         return value
+    if module and not inner and "__getattr__" in module.functions:
+        lazy = Closure(module.functions["__getattr__"], place)
+        return m.invoke(lazy, call_with(place, text_of(name, place)))
     return Imported(inner, place) if inner else _unbound(name, place, hash(path))
 
 
@@ -138,7 +142,7 @@ def _only_imports(module: Module, name: str) -> bool:
 
 
 def imported_module(m: Machine, name: str, level: int, place: Place) -> Value:
-    path = m.world.index.resolve(name, level, m.frame.module.path)
+    path = m.world.imports.resolve(name, level, m.frame.module.path)
     return Imported(path, place) if path else external(name or "unknown", place)
 
 

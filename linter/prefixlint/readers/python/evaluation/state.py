@@ -8,41 +8,53 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from itertools import count
 from typing import TypeVar
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
     Choice,
     Condition,
-    Const,
     Fields,
     Items,
     Run,
-    Text,
     Unknown,
     Value,
 )
+from prefixlint.readers.python.evaluation.budget import MAX_ALTERNATIVES
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions, as_condition
 from prefixlint.readers.python.evaluation.merging import (
     either,
     either_contents,
+    is_notable,
     leaves,
     map_leaves,
+    most_notable,
 )
-from prefixlint.readers.python.evaluation.objects import EXIT, FALSE, GOING, TRUE, UNSET, Scope
+from prefixlint.readers.python.evaluation.objects import (
+    EXIT,
+    FALSE,
+    GOING,
+    TRUE,
+    UNSET,
+    Frame,
+    Scope,
+)
 
-_MAX_ALTERNATIVES = 12
 _MAX_EXITS = 4  # Alternatives for how a body was left.
 Container = TypeVar("Container", bound=Items | Fields)
 
 Action = Callable[[], Value]
 
-next_key = count(1).__next__
-
 
 class PathRaisesError(Exception):
     """The path that is being followed ends in `raise`."""
+
+
+class ReachedError(Exception):
+    """The statement that the goal names is next."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
 
 
 @dataclass(slots=True)
@@ -172,7 +184,7 @@ class State:
             self.steps += 2 + len(made) + len(unmade)
             if made or unmade:
                 self._merge(condition, made, unmade)
-            return _bounded(either(condition, first[0], second[0]))
+            return self._bounded(either(condition, first[0], second[0]))
         survivor = first or second
         if survivor is None:
             raise PathRaisesError
@@ -188,7 +200,7 @@ class State:
             if change.scope is self.heap:
                 merged = either_contents(condition, one, other)
             else:
-                merged = _bounded(either(condition, one, other), change.key == EXIT)
+                merged = self._bounded(either(condition, one, other), change.key == EXIT)
             self.write(change.scope, change.key, merged)
 
     def each(self, value: Value, action: Callable[[Value], Value]) -> Value:
@@ -204,7 +216,26 @@ class State:
     def joined(self, condition: Condition, then: Value, otherwise: Value) -> Value:
         """The outcome of a branch whose sides change nothing, and so need no journal."""
         self.steps += 2
-        return _bounded(either(condition, then, otherwise))
+        return self._bounded(either(condition, then, otherwise))
+
+    def cut(self, place: Place, reason: str) -> None:
+        raise NotImplementedError
+
+    def _bounded(self, value: Value, is_exit: bool = False) -> Value:
+        if value.width <= (_MAX_EXITS if is_exit else MAX_ALTERNATIVES):
+            return value
+        distinct = list(dict.fromkeys(leaves(value)))
+        if len(distinct) > 2 and not is_exit:
+            fewer = most_notable(value)
+            if any(is_notable(each) for each in set(distinct) - set(leaves(fewer))):
+                self.cut(value.place, "this value has too many alternatives, and some are left out")
+            return fewer
+        chosen = GOING if GOING in distinct else distinct[0]
+        truth = map_leaves(value, lambda leaf: TRUE if leaf is chosen else FALSE)
+        assert isinstance(truth, Choice)
+        condition, holds = as_condition(truth)
+        other = next(option for option in distinct if option is not chosen)
+        return either(condition, *((chosen, other) if holds else (other, chosen)))
 
     def _follow(
         self, condition: Condition, holds: bool, action: Action
@@ -217,25 +248,3 @@ class State:
             self.undo(mark)
             return None
         return result, self.undo(mark)
-
-
-def _bounded(value: Value, is_exit: bool = False) -> Value:
-    """Too many alternatives become two of them, or the most telling one and an unknown."""
-    limit = _MAX_EXITS if is_exit else _MAX_ALTERNATIVES
-    if value.width <= limit or not isinstance(value, Choice):
-        return value
-    distinct = list(dict.fromkeys(leaves(value)))
-    if len(distinct) == 2 or is_exit:
-        chosen = GOING if GOING in distinct else distinct[0]
-        truth = map_leaves(value, lambda leaf: TRUE if leaf is chosen else FALSE)
-        assert isinstance(truth, Choice)
-        condition, holds = as_condition(truth)
-        other = next(option for option in distinct if option is not chosen)
-        return either(condition, *((chosen, other) if holds else (other, chosen)))
-    place = value.condition.place
-    condition = Condition(Unknown(place, key=next_key()), place)
-    return either(condition, max(distinct, key=_how_telling), Unknown(place, key=next_key()))
-
-
-def _how_telling(option: Value) -> tuple[bool, bool]:
-    return (isinstance(option, Text | Items | Fields), not isinstance(option, Const))

@@ -30,7 +30,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Definition,
     call_with,
 )
-from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.evaluation.state import PathRaisesError, ReachedError
 from prefixlint.readers.python.evaluation.unknowns import opaque, with_name
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def execute(m: Machine, body: Sequence[ast.stmt]) -> None:
                 loops.unless_left(m, partial(execute, m, body[index:]))
             return
         m.spend()
+        if frame.slice and node is frame.slice.until:
+            raise ReachedError(frame)
         if is_module and not m.iterating:
             m.imported_until = m.mark().epoch
         if handler := _HANDLERS.get(type(node)):

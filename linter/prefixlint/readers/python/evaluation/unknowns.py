@@ -31,8 +31,14 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.readers.python.evaluation.names import Meaning, is_about_model, meaning_of
-from prefixlint.readers.python.evaluation.objects import External, Instance, Method, Phase, SetItems
-from prefixlint.readers.python.evaluation.state import next_key
+from prefixlint.readers.python.evaluation.objects import (
+    External,
+    Instance,
+    Method,
+    Phase,
+    SetItems,
+    next_key,
+)
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -244,7 +250,11 @@ def with_name(value: Unknown, name: str, place: Place, per_object: bool = False)
     if not told:
         return named
     meaning, personal, secret, about_model = told
-    if meaning and value.lifetime is Lifetime.UNKNOWN and not value.traits.declared:
+    if (
+        meaning
+        and value.lifetime is Lifetime.UNKNOWN
+        and not (value.traits.declared or value.traits.settled)
+    ):
         named.lifetime, named.cause = _BY_MEANING[meaning]
         if per_object and meaning is Meaning.QUESTION:
             named.lifetime = Lifetime.SESSION

@@ -1,29 +1,93 @@
-"""What all evaluations of a project share: results that depend only on its files."""
+"""What all evaluations of a program share, and what each of them has read."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
-from prefixlint.model.source import UnreadableError
-from prefixlint.readers.files import Files
+from prefixlint.model.cut import Cut
+from prefixlint.model.source import Place, UnreadableError
 from prefixlint.readers.hints import Hints
-from prefixlint.readers.python.code.index import Index
+from prefixlint.readers.python.code.definitions import Class, Function, Symbol
 from prefixlint.readers.python.code.modules import Module
+from prefixlint.readers.python.code.program import Program, digest_of
+from prefixlint.readers.python.code.slicing import Body
+from prefixlint.readers.python.code.summaries import Summaries
 
 T = TypeVar("T")
+P = ParamSpec("P")
 _MAX_NESTING = 100
 
 
+class Question(NamedTuple):
+    """One that the index was asked. An outcome holds as long as the answers stay the same."""
+
+    query: Callable[..., object]
+    arguments: tuple[object, ...]
+
+
+class Way(NamedTuple):
+    """A function has returned the changing value that is born at a place."""
+
+    birth: Place
+    helper: Function
+
+
+Dependency: TypeAlias = Path | Question
+Remark: TypeAlias = Cut | UnreadableError
+Note: TypeAlias = Dependency | Remark | Way
+
+
 class World:
-    def __init__(self, files: Files, hints: Hints) -> None:
-        self.files = files
+    def __init__(self, program: Program, hints: Hints, jobs: int) -> None:
+        self.program = program
+        self.files = program.files
+        self.imports = program.imports
         self.hints = hints
-        self.index = Index(files)
-        self.errors: dict[Path, UnreadableError] = {}
-        self._known: dict[Hashable, tuple[Any, set[Path]]] = {}
+        self.index = Summaries(program.imports, program.facts(jobs))
+        self._answers: dict[Question, Any] = {}
+        self._digests: dict[Question, bytes] = {}
+        self._known: dict[Hashable, tuple[Any, set[Note]]] = {}
         self._working: dict[Hashable, None] = {}
-        self._read: set[Path] = set()  # By what is being worked out.
+        self._noted: set[Note] = set()  # By what is being worked out.
         self._circular: set[Hashable] = set()
+
+    def ask(self, query: Callable[Concatenate[Summaries, P], T], *args: P.args, **_: P.kwargs) -> T:
+        question = Question(query, args)
+        self._noted.add(question)
+        answer: T = self._answer(question)
+        return answer
+
+    def _answer(self, question: Question) -> Any:
+        if question not in self._answers:
+            self._answers[question] = question.query(self.index, *question.arguments)
+        return self._answers[question]
+
+    def ask_again(self, query: Callable[..., object], symbol: Symbol) -> None:
+        """For an answer that grows as more functions are found to send."""
+        for known in (self._answers, self._digests):
+            known.pop(Question(query, (symbol,)), None)
+
+    def digest(self, dependency: Dependency) -> bytes:
+        if isinstance(dependency, Path):
+            return self.program.digest(dependency)
+        if dependency not in self._digests:
+            self._digests[dependency] = digest_of(ascii(self._answer(dependency)).encode())
+        return self._digests[dependency]
+
+    def note(self, read: Path | Remark | Way) -> None:
+        self._noted.add(read)
+
+    def ways(self) -> list[Way]:
+        return [each for each in self._noted if type(each) is Way]
+
+    def watching(self, compute: Callable[[], T]) -> tuple[T, set[Note]]:
+        outer, self._noted = self._noted, set()
+        try:
+            return compute(), self._noted
+        finally:
+            self._noted = outer
 
     def remember(self, key: Hashable, compute: Callable[[], T], circular: T) -> T:
         """Everything on a cycle gets `circular`, so that no result depends on who asked first."""
@@ -32,39 +96,33 @@ class World:
                 keys = list(self._working)
                 self._circular.update(keys[keys.index(key) :] if key in self._working else ())
                 return circular
-            self._work_out(key, compute, circular)
+            self._working[key] = None
+            try:
+                result, noted = self.watching(compute)
+            finally:
+                del self._working[key]
+            self._known[key] = (circular if key in self._circular else result), noted
+            self._circular.discard(key)
         known: T
-        known, read = self._known[key]
-        self._read |= read
+        known, noted = self._known[key]
+        self._noted |= noted
         return known
 
-    def _work_out(self, key: Hashable, compute: Callable[[], object], circular: object) -> None:
-        outer, read = self._read, set[Path]()
-        self._read = read
-        self._working[key] = None
-        try:
-            result = compute()
-        finally:
-            del self._working[key]
-            self._read = outer
-        self._known[key] = (circular if key in self._circular else result), read
-        self._circular.discard(key)
-
-    def files_behind(self, key: Hashable) -> set[Path]:
-        return self._known[key][1]
-
-    def depend(self, *paths: Path) -> None:
-        self._read.update(paths)
-
-    def forget(self, path: Path) -> None:
-        self.index.forget(path)
-        self.errors.pop(path, None)
-        self._known = {key: known for key, known in self._known.items() if path not in known[1]}
-
     def module(self, path: Path) -> Module | None:
-        self.depend(path)
-        module = self.index.module(path)
+        self.note(path)
+        module = self.program.module(path)
         if isinstance(module, UnreadableError):
-            self.errors[path] = module
+            self.note(module)
             return None
         return module
+
+    def function(self, symbol: Symbol) -> Function | None:
+        module = self.module(Path(symbol.file))
+        return module.functions.get(symbol.name) if module else None
+
+    def cls(self, symbol: Symbol) -> Class | None:
+        module = self.module(Path(symbol.file))
+        return module.classes.get(symbol.name) if module else None
+
+    def body(self, function: Function) -> Body:
+        return function.body(self.ask(Summaries.effects, function.scope))

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from prefixlint.model.source import Place
 from prefixlint.model.values import (
-    GENERATED,
     Cause,
     Edited,
     Fields,
@@ -23,13 +20,12 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.readers.python.code.definitions import Function
-from prefixlint.readers.python.evaluation import histories
-from prefixlint.readers.python.evaluation.budget import VALUE_CALL_STEPS, OutOfStepsError
+from prefixlint.readers.python.evaluation import entries, histories, origins
+from prefixlint.readers.python.evaluation.budget import BODY_STEPS, GRACE_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
-from prefixlint.readers.python.evaluation.names import may_hold_material
-from prefixlint.readers.python.evaluation.objects import Phase
+from prefixlint.readers.python.evaluation.objects import Phase, next_key
 from prefixlint.readers.python.evaluation.repetition import samples
-from prefixlint.readers.python.evaluation.state import PathRaisesError, next_key
+from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.sites.freezing import freeze, remap
 
 if TYPE_CHECKING:
@@ -40,7 +36,7 @@ Study = Callable[["Machine", Function, Unknown], Value]
 
 _COMPACTIONS = ("compact", "summar", "compress")
 _PROBE = "<probe>"  # The thread of the stand-in.
-_MAX_WRITERS = 8
+_MAX_WRITERS = 16
 
 
 class Writes(NamedTuple):
@@ -53,23 +49,24 @@ class Writes(NamedTuple):
     assigned: tuple[Value, ...] = ()
 
 
-def writes_of(
-    m: Machine, name: str, writers: Sequence[Function], study: Study, place: Place
-) -> Writes:
+def writes_of(m: Machine, writers: Sequence[Function], study: Study) -> Writes:
     found = Writes()
+    for writer in writers[_MAX_WRITERS:]:
+        m.cut(entries.place_of(writer), f"`{writer.name}` is one of too many that change one value")
     for writer in writers[:_MAX_WRITERS]:
+        place = entries.place_of(writer)
         edited_before = found.edited
         stand_in = Unknown(
             place, Lifetime.CALL, Cause.HISTORY, traits=Traits(thread=_PROBE), key=next_key()
         )
         with m.spawn(writer.module, Phase.CALL) as probe:
-            probe.probing, probe.step_limit = True, VALUE_CALL_STEPS
-            probe.brief = not may_hold_material(name)
+            probe.probing, probe.call_limit, probe.step_limit = True, GRACE_STEPS, BODY_STEPS
             try:
                 with suppress(PathRaisesError):
                     outcome = freeze(probe, study(probe, writer, stand_in))
                     found = _with_outcome(probe, found, outcome, stand_in)
             except OutOfStepsError:
+                m.cut(place, f"what `{writer.name}` stores is past the budget, and is unknown")
                 found = found._replace(grows=True)
             found = found._replace(edited=found.edited or probe.recorder.edits.get(_PROBE))
         if _runs_on_demand(writer, writers):
@@ -79,7 +76,12 @@ def writes_of(
 
 def _runs_on_demand(writer: Function, writers: Sequence[Function]) -> bool:
     """How often it edits is for its caller to show, or it is a compaction, which is rare."""
-    called = any(f"self.{writer.name}(" in other.text for other in writers if other is not writer)
+    called = any(
+        writer.name in step.calls
+        for other in writers
+        if other is not writer
+        for step in other.steps
+    )
     return called or any(word in writer.name for word in _COMPACTIONS)
 
 
@@ -88,7 +90,7 @@ def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unkno
         members = _members(leaf)
         earlier = list(filter(_is_earlier_state, members))
         if not earlier:
-            found = found._replace(assigned=(*found.assigned, remap(leaf, _as_set_earlier)))
+            found = found._replace(assigned=(*found.assigned, remap(leaf, origins.as_stored)))
             continue
         edits = (source.traits.edited for source in map(_source_of, earlier) if source)
         added = [each for each in members if each not in earlier]
@@ -122,15 +124,3 @@ def _is_earlier_state(value: Value) -> bool:
         return any(isinstance(part, Hole) and _is_earlier_state(part.value) for part in value.parts)
     source = _source_of(value)
     return source is not None and source.traits.thread == _PROBE
-
-
-def _as_set_earlier(unknown: Unknown) -> Unknown:
-    """How often the function that stored it is called is not known."""
-    if unknown.lifetime is not Lifetime.CALL and unknown.cause is not Cause.PARAMETER:
-        return replace(unknown, inputs=frozenset())
-    if unknown.cause is Cause.HISTORY:
-        return replace(unknown, inputs=frozenset(), epoch=0)
-    stored = replace(unknown, inputs=frozenset(), traits=unknown.traits._replace(declared=True))
-    if unknown.cause in GENERATED:
-        return replace(stored, lifetime=Lifetime.SESSION)
-    return replace(stored, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)

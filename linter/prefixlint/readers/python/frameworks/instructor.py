@@ -71,6 +71,7 @@ def _add_schema(m: Machine, body: Fields, schema: Value, mode: str) -> None:
         body.entries["messages"] = Items((messages.message("system", text, place), *rest), place)
 
 
+PACKAGES = ("instructor",)
 FUNCTIONS: dict[str, Function] = {
     "patch": partial(_patched, "openai"),
     **{

@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.library.builtins import Function
 
 _HOOKS = ("wrap_model_call", "awrap_model_call")
+_TOOL_CALLING_AGENTS = tuple(
+    f"create_{kind}_agent" for kind in ("tool_calling", "openai_tools", "openai_functions")
+)
 _KEY_MIDDLEWARE = "OpenAIPromptCachingMiddleware"
 
 
@@ -122,6 +125,7 @@ def _apply(
     if not isinstance(hook, Closure):
         return onward(request)
     if "dynamic_prompt" in hook.function.decorators:
+        m.entered.add(hook.function)
         prompt = functions.follow(m, hook, call_with(place, request), Goal(result=True))
         return onward(_model_request({**request.data, "system_prompt": prompt}, place))
     if hook.function.name in _HOOKS or "wrap_model_call" in hook.function.decorators:
@@ -161,11 +165,42 @@ def _key_middleware(m: Machine, call: Call) -> Value:
     return shared.inert(_KEY_MIDDLEWARE, dict(call.keywords.entries), call.place)
 
 
+def _tool_calling_agent(m: Machine, call: Call) -> Value:
+    model, tools, prompt = (
+        call.argument(position, name) or NONE
+        for position, name in enumerate(("llm", "tools", "prompt"))
+    )
+    bound = m.call_method(model, "bind_tools", call_with(call.place, tools))
+    return langchain_chains.piped(call_with(call.place, prompt, bound))
+
+
+def _executor(m: Machine, call: Call) -> Value:
+    """It runs its agent in a loop, with the steps so far as the scratchpad."""
+
+    def act(m: Machine, executor: Handle, name: str, run: Call) -> Value | None:
+        if name.startswith("with_"):
+            return executor
+        if name not in langchain_chains.INVOCATIONS:
+            return None
+        steps = Items((shared.steps_of_run(m, run.place),), run.place)
+        scratchpad = Fields({"agent_scratchpad": steps}, {}, run.place)
+        given = mappings.merged(m, [run.argument(0, "input") or NONE, scratchpad], run.place)
+        m.call_method(executor.data["agent"], "invoke", call_with(run.place, given))
+        return born(m, run.place, Cause.REPLY)
+
+    return Handle("agent", {"agent": call.argument(0, "agent") or NONE}, call.place, act)
+
+
 def _llm_chain(m: Machine, call: Call) -> Value:
     prompt, model = (call.argument(None, name) or NONE for name in ("prompt", "llm"))
     return langchain_chains.piped(call_with(call.place, prompt, model))
 
 
+PACKAGES = ("langchain", "langchain_*", "langgraph")
+CALLS = (
+    *("invoke", "ainvoke", "astream", "from_messages", "SystemMessage"),
+    *("create_agent", "create_react_agent"),
+)
 FUNCTIONS: dict[str, Function] = {
     **langchain_prompts.FUNCTIONS,
     "ChatOpenAI": partial(chat_model, "openai"),
@@ -174,6 +209,8 @@ FUNCTIONS: dict[str, Function] = {
     "init_chat_model": partial(chat_model, ANY_VENDOR),
     _KEY_MIDDLEWARE: _key_middleware,
     **dict.fromkeys(("create_agent", "create_react_agent"), _create_agent),
+    **dict.fromkeys(_TOOL_CALLING_AGENTS, _tool_calling_agent),
+    **dict.fromkeys(("AgentExecutor", "AgentExecutor.from_agent_and_tools"), _executor),
     "LLMChain": _llm_chain,
     "tool": lambda m, call: next((arg for arg in call.args if isinstance(arg, Closure)), None),
 }

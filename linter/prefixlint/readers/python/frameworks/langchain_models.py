@@ -20,8 +20,9 @@ from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import conversion, langchain_chains, shared
+from prefixlint.readers.python.frameworks.sdks import route_of
 from prefixlint.readers.python.library import lists, mappings
-from prefixlint.readers.python.sites import messages, sdk
+from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ def send(
             partial(_block, m, api or Api.CHAT, api is None),
         )
     key = "input" if api is Api.RESPONSES else "messages"
-    route = None if vendor == ANY_VENDOR else sdk.route_of(vendor, settings)
+    route = None if vendor == ANY_VENDOR else route_of(vendor, settings)
     body = shared.body_from(settings, place, {key: turns})
     m.recorder.capture(stage, api or Api.CHAT, body, place, route, whole)
 

@@ -108,6 +108,8 @@ def _is_bridged(m: Machine, body: Fields, model: Profile) -> bool:
 
 
 _COMPLETIONS = ("completion", "acompletion", "completion_with_retries", "acompletion_with_retries")
+PACKAGES = ("litellm",)
+CALLS = (*_COMPLETIONS, "responses", "aresponses")
 FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(_COMPLETIONS, partial(_send, Api.CHAT, ("model", "messages"))),
     **dict.fromkeys(("responses", "aresponses"), partial(_send, Api.RESPONSES, ("input", "model"))),

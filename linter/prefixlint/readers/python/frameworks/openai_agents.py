@@ -14,10 +14,10 @@ from prefixlint.providers.parameters import GENERATED_KEY, KEY
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle, call_with
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
 from prefixlint.readers.python.frameworks import shared
+from prefixlint.readers.python.frameworks.sdks import request_fields, route_of
 from prefixlint.readers.python.library import lists, mappings
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Stage
-from prefixlint.readers.python.sites.sdk import request_fields, route_of
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -162,6 +162,8 @@ def _send(m: Machine, agent: Handle, run: Call, stage: Stage) -> None:
     m.recorder.capture(stage, api, body, place, route, whole=stage is Stage.CALL)
 
 
+PACKAGES = COMMON_NAMES = ("agents",)
+CALLS = ("Agent", "run_sync", "run_streamed")
 FUNCTIONS: dict[str, Function] = {
     "Agent": _agent,
     **dict.fromkeys(("Runner.run", "Runner.run_sync", "Runner.run_streamed"), _run),

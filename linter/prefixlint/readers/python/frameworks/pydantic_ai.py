@@ -94,7 +94,7 @@ def _decorated(m: Machine, agent: Handle, *kinds: str) -> Iterator[Closure]:
     if module is None:
         return
     line = agent.place.span().first.line
-    for function in module.functions:
+    for function in reversed(module.functions.values()):
         for decorator in getattr(function.node, "decorator_list", ()):
             match decorator.func if isinstance(decorator, ast.Call) else decorator:
                 case ast.Attribute(value=ast.Name(id=name), attr=kind) if kind in kinds:
@@ -238,6 +238,8 @@ def _marker(key: str, cache_point: Handle) -> dict[str, str]:
     return {"type": "ephemeral", "ttl": string(cache_point.data["ttl"]) or "5m"}
 
 
+PACKAGES = ("pydantic_ai",)
+CALLS = ("Agent", "run_sync", "run_stream")
 FUNCTIONS: dict[str, Function] = {
     "Agent": _agent,
     "CachePoint": _cache_point,

@@ -22,6 +22,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.code.definitions import last_name
 from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import entries, functions
 from prefixlint.readers.python.evaluation.merging import map_leaves
 from prefixlint.readers.python.evaluation.objects import Call, Closure, Definition, Handle, Splice
@@ -124,10 +125,7 @@ def without_prefix(model: Value, *prefixes: str) -> Value:
 
 def project_mentions(m: Machine, *words: str) -> bool:
     """For a library's global switches, which any module may set."""
-    paths = [path for word in words for path in m.world.index.mentions.of(word)]
-    for path in paths:
-        m.world.depend(path)
-    return bool(paths)
+    return m.world.ask(Summaries.mentions, "|".join(words))
 
 
 def steps_of_run(m: Machine, place: Place) -> Run:

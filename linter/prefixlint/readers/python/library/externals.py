@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value
 from prefixlint.readers.python.evaluation import foreign
-from prefixlint.readers.python.evaluation.objects import Call, External
-from prefixlint.readers.python.evaluation.state import next_key
+from prefixlint.readers.python.evaluation.objects import Call, External, next_key
 from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
-from prefixlint.readers.python.frameworks import adapters
+from prefixlint.readers.python.frameworks import adapters, http
+from prefixlint.readers.python.frameworks.sdks import is_client
 from prefixlint.readers.python.library import builtins, mappings, standard, templates
-from prefixlint.readers.python.sites.sdk import is_client
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -38,6 +37,8 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
         options = mappings.merged(m, [call.keywords], place)
         options.entries["globals"] = m.own(Fields({}, {}, place))
         return _client(f"{path}()", options, place)
+    if made := http.client(path, call):
+        return made
     if is_client(path):
         return _client(f"{path}()", call.keywords, place)
     if callee.options and name in ("with_options", "copy"):
@@ -59,9 +60,11 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     if path.startswith(_PURE):
         return derived(m, call.values, place, modelled=True)
     if path.startswith(_HTTP):
+        if reply := foreign.modelled(m, call):
+            return reply
         sent = m.recorder.handed(call, foreign=True)
         return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)
-    return foreign.call(m, call.of(name))
+    return foreign.call(m, call.of(name, callee if callee.options else None))
 
 
 def _client(path: str, options: Fields, place: Place) -> External:

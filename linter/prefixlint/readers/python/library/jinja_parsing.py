@@ -83,5 +83,5 @@ def parse_template(m: Machine, text: Text, options: Fields | None) -> Template |
     # Django, Handlebars and Liquid look like Jinja, and are no broken Jinja.
     source, cause = text.place.source, f"invalid Jinja: {tree.message}"
     if options or not _SUFFIXES.isdisjoint(source.path.name.lower().split(".")[1:]):
-        m.world.errors[source.path] = unreadable_at(source, cause, source.offset(tree.lineno))
+        m.world.note(unreadable_at(source, cause, source.offset(tree.lineno)))
     return None

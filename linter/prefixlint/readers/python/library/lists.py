@@ -35,8 +35,8 @@ from prefixlint.readers.python.evaluation.objects import (
     Splice,
     call_with,
     is_open,
+    next_key,
 )
-from prefixlint.readers.python.evaluation.state import next_key
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
     derived,

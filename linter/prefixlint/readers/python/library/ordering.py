@@ -46,7 +46,8 @@ def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, .
     place = call.place
     selection = lists.some_of(m, items, place)
     given = [*call.values, *filter(None, [call.receiver])]
-    source = selection.source if items else derived(m, given, place)
+    is_whole = items and kind is not Disorder.FILE_SYSTEM  # A folder may gain files.
+    source = selection.source if is_whole else derived(m, given, place)
     on_disk = kind is Disorder.FILE_SYSTEM and source.lifetime is Lifetime.UNKNOWN
     lifetime = Lifetime.PROCESS if on_disk else max(source.lifetime, Lifetime.PROCESS)
     source = altered(source, place=place, lifetime=lifetime)

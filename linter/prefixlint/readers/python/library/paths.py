@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import posixpath
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ from prefixlint.model.values import (
     string,
     text_of,
 )
-from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS
+from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_SAMPLES
 from prefixlint.readers.python.evaluation.objects import TRUE, Call, Handle, PathText
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import ordering, texts
@@ -75,10 +76,22 @@ def method(m: Machine, path: Text, name: str, call: Call) -> Value | None:
             stem = Literal(posixpath.splitext(known)[0], place)
             return PathText((stem, *texts.parts_of(m, first, place)), place)
         case "glob" | "rglob" | "iterdir":
-            return ordering.unordered_list(m, Disorder.FILE_SYSTEM, call)
+            pattern = string(first) if name == "glob" else "*" if name == "iterdir" else None
+            found = _listed(m, path, pattern, place) if pattern else ()
+            return ordering.unordered_list(m, Disorder.FILE_SYSTEM, call, found)
         case "exists" | "is_file" if find(m, path):
             return TRUE
     return path if name in _SAME_PATH else None
+
+
+def _listed(m: Machine, folder: Text, pattern: str, place: Place) -> tuple[Value, ...]:
+    """A few of the files that a folder of the project has now."""
+    known = Path(os.path.normpath(string(folder) or ""))
+    if not known.is_relative_to(m.world.files.root):
+        return ()
+    m.world.note(known)
+    names = fnmatch.filter(m.world.files.names_in(known), pattern)
+    return tuple(path_of((known / name).as_posix(), place) for name in names[:MAX_SAMPLES])
 
 
 def opened(path: Value, place: Place) -> Handle:
@@ -104,12 +117,12 @@ def read(m: Machine, path: Value, place: Place) -> Value:
 def contents(m: Machine, file: Path | None) -> Text | None:
     if file is None:
         return None
-    m.world.depend(file)
+    m.world.note(file)
     try:
         source = m.world.files.source(file)
     except UnreadableError as error:
         if kind_of(file):
-            m.world.errors[file] = error
+            m.world.note(error)
         return None
     fits = len(source.text) <= MAX_CHARACTERS
     return text_of(source.text, Verbatim(source, 0, len(source.text))) if fits else None
@@ -123,7 +136,10 @@ def find(m: Machine, path: Value) -> Path | None:
     spelled = texts.Flat(path).string.replace("\\", "/")
     if texts.GAP not in spelled:
         for base in (files.root, here):
-            if files.holds(candidate := Path(os.path.normpath(base / spelled))):
+            candidate = Path(os.path.normpath(base / spelled))
+            if candidate.is_relative_to(files.root):
+                m.world.note(candidate)  # If it is missing, it may yet appear.
+            if files.holds(candidate):
                 return candidate
         return None if spelled.startswith("/") else ending_in(m, spelled)
     return ending_in(m, spelled.rpartition(texts.GAP)[2].partition("/")[2])

@@ -27,6 +27,21 @@ _LONG_ENTRY = 1_000  # Characters.
 
 
 def _dumps(m: Machine, call: Call) -> Value:
+    written = _written(m, call)
+    m.once[_identity(written), _dumps] = call.argument(0, "obj") or NONE
+    return written
+
+
+def source_of(m: Machine, value: Value) -> Value:
+    """What was written as this JSON. Any other value is its own source."""
+    return m.once.get((_identity(value), _dumps), value)
+
+
+def _identity(value: Value) -> object:
+    return value.key if isinstance(value, Unknown) else value
+
+
+def _written(m: Machine, call: Call) -> Value:
     value, place = call.argument(0, "obj") or NONE, call.place
     given = call.keywords.entries
     options = {key: as_data(m, given[key]) for key in _DUMP_OPTIONS if key in given}
@@ -74,13 +89,13 @@ def _loader(format_name: str, m: Machine, call: Call) -> Value:
 
 def _data_file(m: Machine, format_name: str, source: Source) -> Value:
     def parse() -> Value:
-        m.world.depend(source.path)
+        m.world.note(source.path)
         try:
             return _reader(format_name)(source)
         except UnreadableError as error:
             # Code may only be trying a format on plain text. The file's name says what it is.
             if source.path.suffix.lower() in _SUFFIXES[format_name]:
-                m.world.errors[source.path] = error
+                m.world.note(error)
             return Unknown(error.span, Lifetime.PROCESS, Cause.SETTING)
 
     return m.world.remember((format_name, source.path), parse, None) or NONE

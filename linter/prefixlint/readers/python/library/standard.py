@@ -13,16 +13,20 @@ from prefixlint.model.values import (
     Const,
     Disorder,
     Lifetime,
+    Text,
     Unknown,
     Value,
     string,
 )
+from prefixlint.readers.python.evaluation import dispatch, scopes
+from prefixlint.readers.python.evaluation.budget import MAX_ALTERNATIVES
 from prefixlint.readers.python.evaluation.merging import either
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     Call,
     Handle,
     Imported,
+    next_key,
 )
 from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import born, derived, opaque, with_name
@@ -84,7 +88,7 @@ def _package_folder(m: Machine, call: Call) -> Value:
     name = string(package)
     path = package.path if isinstance(package, Imported) else None
     if name:
-        path = m.world.index.resolve(name, 0, m.frame.module.path)
+        path = m.world.imports.resolve(name, 0, m.frame.module.path)
     folder: Value
     if path:
         folder = paths.path_of((path.parent if path.suffix else path).as_posix(), call.place)
@@ -95,6 +99,43 @@ def _package_folder(m: Machine, call: Call) -> Value:
 
 def _package_data(m: Machine, call: Call) -> Value:
     return paths.read(m, _package_folder(m, call), call.place)
+
+
+def _import_module(m: Machine, call: Call) -> Value:
+    """Where only the package is known, it is any of the modules in it."""
+    package = string(call.argument(1, "package")) or ""
+
+    def load(given: Value) -> Value:
+        name = texts.Flat(given).string if isinstance(given, Text) else ""
+        start, gap, _ = name.partition(texts.GAP)
+        dots = len(start) - len(start.lstrip("."))
+        level = (
+            0 if package.isidentifier() and not m.frame.module.name.startswith(package) else dots
+        )
+        named = (package + start if dots and not level else start).strip(".")
+        if not named and not level:
+            return opaque(m, call.place)
+        found = scopes.imported_module(m, named, level, call.place)
+        if not gap:
+            return found
+        inside = m.world.imports.inside(found.path) if isinstance(found, Imported) else []
+        if len(inside) >= MAX_ALTERNATIVES:
+            m.cut(call.place, f"this may import {len(inside)} modules, and not all are followed")
+        options: list[Value] = [
+            Imported(path, call.place) for path in inside[: MAX_ALTERNATIVES - 1]
+        ]
+        return dispatch.one_of([*options, opaque(m, call.place)], id(given), call.place)
+
+    return m.each(texts.spread(call.argument(0, "name") or NONE), load)
+
+
+def _context_variable(m: Machine, call: Call) -> Value:
+    """What it holds is given from out of sight, like an argument."""
+    unseen = Unknown(call.place, cause=Cause.PARAMETER, key=next_key())
+    held = with_name(unseen, string(call.argument(0)) or "", call.place)
+    return Handle(
+        "context", {}, call.place, lambda _, __, name, ___: held if name == "get" else None
+    )
 
 
 def _dirname(m: Machine, call: Call) -> Value:
@@ -173,6 +214,8 @@ FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(("importlib.resources.read_text", "pkgutil.get_data"), _package_data),
     "asyncio.gather": lambda m, call: m.new_list(call.args, call.place),
     "functools.partial": _partial,
+    "contextvars.ContextVar": _context_variable,
+    "importlib.import_module": _import_module,
     "io.StringIO": _text_buffer,
     "jinja2.Template": _jinja_template,
     "os.path.dirname": _dirname,

@@ -18,6 +18,7 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.objects import NONE, Call, TupleItems
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
+from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
     clocks,
     list_methods,
@@ -27,7 +28,6 @@ from prefixlint.readers.python.library import (
     templates,
 )
 from prefixlint.readers.python.library.constants import as_data
-from prefixlint.readers.python.sites.sdk import sdk_method
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -67,6 +67,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         case "items":
             pair = TupleItems((member_of(owner, "key"), member_of(owner)), place)
             return m.new_list([Run(owner, (pair,), place)], place)
+        case "encode":
+            return owner
         case "keys" | "values" | "copy":
             return altered(owner, key=hash((owner.key, name)))
         case "format" | "render" | "substitute" | "safe_substitute":

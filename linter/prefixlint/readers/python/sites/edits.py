@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -19,7 +18,7 @@ from prefixlint.model.values import (
     holes,
     string,
 )
-from prefixlint.providers.markers import CACHE_CONTROL
+from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.sites.contents import Contents
@@ -28,9 +27,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 
-_REMOVAL = re.compile(
-    rb"""(?:pop\(|del .*\[|!= |not in .*)["']cache_control|cache_control\W+= None"""
-)
+_REMOVAL = r"""(?:pop\(|del .*\[|!= |not in .*)["']cache_control|cache_control\W+= None"""
 
 
 class Stored:
@@ -94,10 +91,7 @@ def piled_marker(m: Machine, body: Fields) -> Place | None:
     newest = Contents(turns[-1]).markers if earlier and isinstance(turns[-1], Fields) else set()
     repeated = earlier.intersection(place.span() for place in newest)
     piled = min(repeated, key=lambda span: span.start, default=None)
-    index = m.world.index
-    paths = index.mentions.of(CACHE_CONTROL) if piled else []
-    m.world.depend(*paths)
-    return None if any(_REMOVAL.search(index.files.data(path)) for path in paths) else piled
+    return None if not piled or m.world.ask(Summaries.mentions, _REMOVAL) else piled
 
 
 def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:

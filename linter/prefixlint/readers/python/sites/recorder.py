@@ -10,18 +10,26 @@ from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import Choice, Edited, Fields, Items, Text, Value
 from prefixlint.providers.markers import MARKER_KEYS
-from prefixlint.readers.python.code.slicing import Goal
-from prefixlint.readers.python.evaluation import entries, loops
+from prefixlint.readers.python.code.senders import Role
+from prefixlint.readers.python.evaluation import entries, following, loops
 from prefixlint.readers.python.evaluation.merging import leaves
-from prefixlint.readers.python.evaluation.objects import EXIT, GOING, RESULT, Call, Closure, Frame
+from prefixlint.readers.python.evaluation.objects import (
+    EXIT,
+    GOING,
+    RESULT,
+    Call,
+    Closure,
+    Frame,
+    Instance,
+)
 from prefixlint.readers.python.evaluation.state import PathRaisesError
+from prefixlint.readers.python.frameworks.sdks import request_fields
 from prefixlint.readers.python.library.texts import Dumped
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Capture, Moment, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.freezing import freeze
 from prefixlint.readers.python.sites.material import has_system_message, template_role
-from prefixlint.readers.python.sites.sdk import request_fields
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -39,8 +47,25 @@ class Recorder:
         self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
         self.measured: set[int] = set()  # The keys of unknowns in a text whose length is tested.
         self.stored_turns: list[Value] = []
+        self.passed_on: set[tuple[str, Role]] = set()  # The entry's inputs that senders are given.
+        self.state_read: set[str] = set()  # Those that are objects, or the receiver's attributes.
         self._histories: list[Callable[[], Value]] = []
         self._later: list[tuple[Frame, Callable[[], object]]] = []
+
+    def is_receiver(self, value: Value | None) -> bool:
+        """Whether it is the entry's own `self`."""
+        stack = self._m.stack
+        return (
+            isinstance(value, Instance)
+            and bool(stack)
+            and (stack[0].variables.get("self") is value.whole)
+        )
+
+    def saw_attribute(self, instance: Instance, name: str) -> None:
+        if self.is_receiver(instance):
+            self.state_read.add(f"self.{name}")
+        elif instance.origin:
+            self.state_read |= instance.origin.inputs
 
     def checkpoint(self) -> Checkpoint:
         return len(self.captures), self.sends, len(self._later)
@@ -143,9 +168,7 @@ class Recorder:
             self._later.append((frame, action))
 
     def defined(self, closure: Closure) -> None:
-        function, m = closure.function, self._m
-        worth_entering = function.looks_hot and not m.only_follows
-        if worth_entering or any(name in function.text for name in m.follow):
+        if self._m.frame.recording and following.may_send(self._m, closure):
             self.on_leaving(lambda: self._call_repeatedly(closure))
 
     def _call_repeatedly(self, closure: Closure) -> None:
@@ -153,7 +176,7 @@ class Recorder:
         m = self._m
         if closure.function in m.entered or len(m.stack) > 1:
             return
-        goal = Goal(requests=True, calls=m.follow, only_calls=m.only_follows)
+        goal = following.goal_of_entry(m, closure.function)
         m.write(m.frame.variables, EXIT, GOING)
         loops.keep_repeating(
             m, closure.place, lambda: entries.enter(m, closure.function, goal, outer=closure.outer)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Request, Route
+from prefixlint.model.source import Place, Span
 from prefixlint.model.values import (
     Cause,
     Choice,
@@ -17,13 +18,18 @@ from prefixlint.model.values import (
     Text,
     Value,
     field,
+    holes,
     string,
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.settings import SETTINGS
 from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
+from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.summaries import Summaries
+from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.world import Way
 from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.edits import Stored, history_edits, piled_marker, restatement
@@ -41,28 +47,39 @@ _SLACK_FACTOR = 1.1
 _SLACK_CHARACTERS = 40
 
 
-class Sending(NamedTuple):
-    """The requests of one site, reached in one way."""
-
-    name: str
-    requests: list[Request]
-    inputs: frozenset[str]  # The entry's parameters that they depend on.
-
-
-def sendings_of(m: Machine, entry: str) -> list[Sending]:
-    stored = Stored(m.recorder.stored_turns)
-    found: list[Sending] = []
-    kept = _distinct(m.recorder.captures)
+def requests_of(m: Machine, function: Function) -> list[Request]:
+    stored, entry = Stored(m.recorder.stored_turns), function.qualified_name
+    found: list[Request] = []
+    kept, ways = _distinct(m.recorder.captures), m.world.ways()
     for capture, contents in kept:
+        is_text = capture.stage is Stage.TEMPLATE
+        if is_text and not m.world.ask(Summaries.leads_to_send, function.scope):
+            continue
         twin = next(other for other, _ in kept if other is capture or _excludes(capture, other))
-        requests = list(_requests(m, capture, contents, stored, f"{entry}{_trail(twin)}"))
-        if any(_excludes(capture, other) for other, _ in kept):
-            for request in requests:
-                request.alternatives += 1
-        subjects = (condition.subject for condition in contents.conditions)
-        inputs = frozenset().union(*(unknown.inputs for unknown in (*contents.unknowns, *subjects)))
-        found.append(Sending(f"{entry}{_trail(capture)}", requests, inputs))
+        has_rival = any(_excludes(capture, other) for other, _ in kept)
+        for request in _requests(m, capture, contents, stored, f"{entry}{_trail(twin)}"):
+            request.alternatives += has_rival
+            request.helpers = _helpers(request, ways)
+            found.append(request)
     return found
+
+
+def _helpers(request: Request, ways: Sequence[Way]) -> dict[Place, tuple[Place, ...]]:
+    """Without the functions that a value is born in or enters the prompt in, which show anyway."""
+    found: dict[Place, set[Function]] = {}
+    entering = {hole.value.place: hole.place for hole in holes(request.body)} if ways else {}
+    for birth, helper in ways:
+        if birth in entering and not (helper.holds(birth) or helper.holds(entering[birth])):
+            found.setdefault(birth, set()).add(helper)
+    return {
+        birth: tuple(sorted(map(_heading, helpers), key=lambda place: place.span().key))
+        for birth, helpers in found.items()
+    }
+
+
+def _heading(function: Function) -> Span:
+    start = entries.place_of(function).span().start
+    return Span(function.module.source, start, start + len("def"))
 
 
 def _trail(capture: Capture) -> str:
@@ -87,14 +104,14 @@ def _excludes(one: Capture, other: Capture) -> bool:
 def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     """Without the captures that only show part of another, or an earlier state of it."""
     kept: list[tuple[Capture, Contents]] = []
-    covers: list[tuple[set[int], float]] = []
+    covers: list[tuple[set[object], float]] = []
     places: set[object] = set()
     ranked = sorted(captures, key=lambda capture: capture.stage)
     for capture in reversed(ranked):
         contents = Contents(capture.body)
         given = filter(None, map(capture.body.get, _PROMPT_KEYS))
         prompt = Contents(Items(tuple(given), capture.place))
-        keys, size = {unknown.key for unknown in prompt.unknowns}, prompt.characters
+        keys, size = _signature(prompt), prompt.characters
         covered = any(keys <= other and size <= limit for other, limit in covers)
         has_room = len(kept) < _MAX_SENDINGS or capture.place.span() not in places
         if (capture.stage is Stage.CALL or not covered) and has_room:
@@ -102,6 +119,11 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
             kept.append((capture, contents))
             covers.append((keys, _SLACK_FACTOR * size + _SLACK_CHARACTERS))
     return kept[::-1]
+
+
+def _signature(prompt: Contents) -> set[object]:
+    edits = (each.traits.edited for each in prompt.unknowns)
+    return {each.key for each in prompt.unknowns} | set(filter(None, edits))
 
 
 def _requests(

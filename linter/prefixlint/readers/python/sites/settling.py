@@ -160,7 +160,12 @@ class Settler:
         return with_traits(value, kept=True) if self._is_kept(value) else value
 
     def _is_fixed_by_import(self, value: Unknown) -> bool:
-        if value.lifetime < Lifetime.DAY or value.traits.declared or value.inputs:
+        if (
+            value.lifetime < Lifetime.DAY
+            or value.traits.declared
+            or value.traits.settled
+            or value.inputs
+        ):
             return False
         return max(value.epoch, 0) < self._capture.moment.imported_until
 
@@ -182,7 +187,7 @@ class Settler:
         return value.cause is Cause.PARAMETER and not self._questions.isdisjoint(value.inputs)
 
     def _fills_user_content(self, value: Unknown, name: str) -> bool:
-        if value.traits.declared:
+        if value.traits.declared or value.traits.settled:
             return False
         if value.cause is Cause.IDENTITY:
             return value.name == "user"  # As in `ask(system, user)`.

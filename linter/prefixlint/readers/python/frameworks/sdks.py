@@ -21,7 +21,6 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.settings import BEARS_ON_CACHE
-from prefixlint.readers.python.code.signs import SDK_METHODS
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import instructor
@@ -38,6 +37,11 @@ _CLIENT = regex(
 _RESOURCE = regex(
     r"(?:^|\.)(responses|completions|messages|batches|response|decisions)(?:\.with_\w+_response)?$"
 )
+_RESOURCES = "responses completions messages batches response decisions"
+_RAW = "with_raw_response with_streaming_response"
+_METHODS = ("create", "parse", "stream", "compact", "create_with_completion", "tool_runner")
+PACKAGES = ("openai", "anthropic")
+SENDS = tuple(f"{each}.{name}" for each in f"{_RESOURCES} {_RAW}".split() for name in _METHODS)
 _VENDOR = "(?i)openai|anthropic"
 _APIS = {
     "responses": Api.RESPONSES,
@@ -60,7 +64,7 @@ def request_fields(m: Machine, given: Fields) -> Fields:
 
 
 def sdk_method(resource: Unknown, name: str, place: Place) -> Handle | None:
-    if name not in SDK_METHODS:
+    if name not in _METHODS:
         return None
     spelled = resource.path if isinstance(resource, External) else resource.name
     found = _RESOURCE.search(spelled)

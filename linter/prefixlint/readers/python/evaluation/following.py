@@ -1,0 +1,181 @@
+"""Decides from a callee's summary whether to follow a call, to what end, and how far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
+from prefixlint.model.values import string as known_text
+from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.senders import Role, Sender
+from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.code.steps import YIELDED
+from prefixlint.readers.python.code.summaries import Summaries, Summary
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.merging import is_notable, leaves
+from prefixlint.readers.python.evaluation.objects import Call, Closure, External, Handle, Instance
+from prefixlint.readers.python.evaluation.unknowns import unknowns_in
+from prefixlint.readers.python.sites.material import carries_prompt
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_INNER = Summary(changing=True, material=True)  # An inner function has no facts of its own.
+
+
+def summary_of(m: Machine, function: Function) -> Summary:
+    return m.world.ask(Summaries.summary, function.symbol) if function.symbol else _INNER
+
+
+def sender_of(m: Machine, function: Function) -> Sender | None:
+    if not m.frame.recording or not function.symbol:
+        return None
+    return m.world.ask(Summaries.sender, function.symbol)
+
+
+def goal_of_entry(m: Machine, function: Function) -> Goal:
+    return Goal(
+        requests=True, calls=frozenset(m.world.ask(Summaries.sending_calls, function.scope))
+    )
+
+
+def by_parameter(closure: Closure, call: Call) -> dict[str, list[Value]]:
+    names, signature = closure.parameter_names, closure.function.node.args
+    positional = len(names) - len(signature.kwonlyargs)
+    given = {name: [value] for name, value in zip(names[:positional], call.args, strict=False)}
+    if signature.vararg:
+        given[signature.vararg.arg] = list(call.args[positional:])
+    for key, value in call.keywords.entries.items():
+        name = key if key in names or not signature.kwarg else signature.kwarg.arg
+        given.setdefault(name, []).append(value)
+    if rest := call.keywords.rest:
+        unfilled = [*names, *([signature.kwarg.arg] if signature.kwarg else [])]
+        given |= {name: [rest.source] for name in unfilled if name not in given}
+    return given
+
+
+def goal_of_call(
+    m: Machine, closure: Closure, call: Call, given: Mapping[str, list[Value]]
+) -> Goal:
+    function, receiver = closure.function, closure.receiver
+    summary = summary_of(m, function)
+    changed = {name for name in given if any(_is_mutable(m, value) for value in given[name])}
+    only_replies = summary.reply and changed.isdisjoint(summary.passes)
+    if isinstance(receiver, Instance):
+        changed.update(_wanted_attributes(m, receiver, call))
+    if closure.outer or not call.wants_result:
+        changed |= function.changed_outside
+    goal = Goal(call.wants_result and not only_replies, changed=frozenset(changed - {YIELDED}))
+    if not m.frame.recording:
+        return goal
+    carrying = {name for name in given if any(carries_prompt(m, value) for value in given[name])}
+    callbacks = {name for name in given if any(may_send(m, value) for value in given[name])}
+    if sender := sender_of(m, function):
+        onward = bool(callbacks or carrying) or _tells_more(m, sender, receiver, given)
+    else:
+        onward = not function.symbol or bool(callbacks or (carrying and summary.may_send))
+    if not onward:
+        return goal
+    calls = goal_of_entry(m, function).calls | callbacks | _enclosed_callbacks(m, closure)
+    return goal._replace(requests=True, carrying=frozenset(carrying), calls=calls)
+
+
+def may_send(m: Machine, value: Value) -> bool:
+    for leaf in leaves(value):
+        if isinstance(leaf, Handle) and leaf.kind in ("sdk", "partial"):
+            return True
+        if isinstance(leaf, Closure):
+            function = leaf.function
+            names = goal_of_entry(m, function).calls if not function.symbol else ()
+            calls_one = names and any(
+                step.calls.intersection(names) or step.reads.intersection(names)
+                for step in function.steps
+            )
+            if calls_one or sender_of(m, function) or (leaf.outer and function.shows_request):
+                return True
+    return False
+
+
+def _enclosed_callbacks(m: Machine, closure: Closure) -> frozenset[str]:
+    frame = closure.outer
+    variables = frame.variables.items() if frame else ()
+    return frozenset(name for name, value in variables if may_send(m, value))
+
+
+def _tells_more(
+    m: Machine, sender: Sender, receiver: Value | None, given: Mapping[str, list[Value]]
+) -> bool:
+    """Whether its requests would show anything that they do not when it is followed by itself."""
+    stored: Mapping[str, Value] = {}
+    if isinstance(receiver, Instance):
+        if receiver.arguments and sender.sends:
+            return True
+        contents = m.view(receiver.whole)
+        stored = contents.entries if isinstance(contents, Fields) else {}
+    inputs: list[str] = []
+    for name, role in sender.roles:
+        attribute = name.removeprefix("self.")
+        if attribute != name and isinstance(receiver, Instance):
+            earlier = m.once.get((receiver, attribute))
+            if attribute in stored or (earlier is not None and m.view(earlier) is not earlier):
+                return True
+        for leaf in (leaf for value in given.get(name, ()) for leaf in leaves(m.narrow(value))):
+            if _is_informative(m, m.view(leaf), role):
+                return True
+        inputs += {each for value in unknowns_in(m, given.get(name, ())) for each in value.inputs}
+    own = [each for each in inputs if not each.startswith("self")]
+    return len(own) > len(set(own))  # What is asked may then also stand ahead of the history.
+
+
+def _is_informative(m: Machine, value: Value, role: Role) -> bool:
+    if role is Role.QUESTION and isinstance(value, Text | Unknown):
+        private = any(each.traits.secret for each in unknowns_in(m, [value]))
+        return private or carries_prompt(m, value)
+    if isinstance(value, Unknown):
+        return is_notable(value) or value.traits.thread is not None
+    return not isinstance(value, Const)
+
+
+def _wanted_attributes(m: Machine, receiver: Instance, call: Call) -> Iterable[str]:
+    """Those whose changes by a method matter to its caller. `self` stands for all of them."""
+    if receiver.wanted is not None:
+        return receiver.wanted
+    caller, own = m.frame.slice, m.frame.variables.get("self")
+    is_own = isinstance(own, Instance) and own.whole is receiver.whole
+    if caller and is_own and "self" not in caller.names:
+        return {name for name in caller.names if name.startswith("self.")}
+    return () if call.wants_result else ("self",)
+
+
+def _is_mutable(m: Machine, value: Value) -> bool:
+    for contents in map(m.view, leaves(value)):
+        if isinstance(contents, (Items, Fields)) or histories.is_history(contents):
+            return True
+    return False
+
+
+def only_decides(m: Machine, call: Call) -> bool:
+    """In a test of unknown values the outcome stays open, unless it is about a known model."""
+    given = [leaf for value in call.values for leaf in leaves(value)] if m.testing else []
+    unknowns = [leaf for leaf in given if isinstance(leaf, Unknown)]
+    names_a_model = any(map(known_text, given)) and all(u.traits.about_model for u in unknowns)
+    return bool(unknowns) and not names_a_model
+
+
+def is_of_interest(
+    m: Machine, closure: Closure, call: Call, given: Mapping[str, list[Value]]
+) -> bool:
+    """Whether its result, or what it changes, may be something that a finding rests on."""
+    summary = summary_of(m, closure.function)
+    if not call.wants_result and isinstance(closure.receiver, Instance):
+        return True  # Only the statements that change a wanted attribute are followed.
+    passed = [value for name in summary.passes for value in given.get(name, ())]
+    if any(carries_prompt(m, value) for value in passed):
+        return True
+    unknowns = list(unknowns_in(m, passed))
+    if m.testing or any(each.cause is Cause.REPLY for each in unknowns):
+        return False  # What is made of a reply or of a tool's result joins the history at its end.
+    makes_clients = any(isinstance(value, Handle | External) for value in passed)
+    varies = any(is_notable(each) and each.lifetime is not Lifetime.CALL for each in unknowns)
+    return summary.changing or summary.material or makes_clients or varies

@@ -1,1 +1,0 @@
-"""Finds the part of a large project that a few named files bear on."""

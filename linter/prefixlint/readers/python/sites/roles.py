@@ -1,0 +1,99 @@
+"""Sums up where a function's inputs stand in its requests, and uses that sum for a caller."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from prefixlint.model.layout import SYSTEM_ROLES
+from prefixlint.model.request import Api, Request, Site
+from prefixlint.model.source import Place
+from prefixlint.model.values import Fields, Items, Run, Text, Unknown, Value, field, string
+from prefixlint.readers.python.code.definitions import CONSTRUCTORS, MODULE_BODY, Function
+from prefixlint.readers.python.code.senders import Role, Sender
+from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.objects import Closure
+from prefixlint.readers.python.library import lists
+from prefixlint.readers.python.sites import messages
+from prefixlint.readers.python.sites.capture import Stage
+from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.edits import turns_in
+from prefixlint.readers.python.sites.material import carries_prompt, is_message_list
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+_FIELD_ROLES = {"system": Role.SYSTEM, "instructions": Role.SYSTEM, "tools": Role.TOOLS}
+_SHORT_TURN = 800  # Characters. A value ahead of no more than this gets no finding.
+
+
+def sender_of(m: Machine, function: Function, requests: Sequence[Request]) -> Sender:
+    if function.name in (MODULE_BODY, *CONSTRUCTORS):  # An object's arguments are traced to it.
+        return Sender()
+    placed = set(m.recorder.passed_on)
+    for request in requests:
+        found = list(_placed_in(request))
+        if request.site is Site.TEMPLATE and all(role is Role.QUESTION for _, role in found):
+            continue
+        placed.update((name, role) for unknown, role in found for name in unknown.inputs)
+    if placed or requests:
+        placed.update((name, Role.OTHER) for name in m.recorder.state_read)
+    sends = m.recorder.sends > 0 or any(request.site is Site.CALL for request in requests)
+    return Sender(tuple(each for each in placed if each[0] != "self"), sends).including(Sender())
+
+
+def _placed_in(request: Request) -> Iterator[tuple[Unknown, Role]]:
+    body = request.body
+    for key, value in body.entries.items():
+        if key not in ("messages", "input"):
+            role = _FIELD_ROLES.get(key, Role.OTHER)
+            yield from ((unknown, role) for unknown in Contents(value).unknowns)
+    yield from ((switch.subject, Role.OTHER) for switch in request.switches.values())
+    if body.rest:
+        yield body.rest.source, Role.OTHER
+    turns = turns_in(body)
+    for turn in turns:
+        contents = Contents(turn)
+        if isinstance(turn, Run | Unknown):
+            yield contents.unknowns[0], Role.TURNS
+        role = Role.SYSTEM if string(field(turn, "role")) in SYSTEM_ROLES else Role.OTHER
+        if role is Role.OTHER and turn is turns[-1] and contents.characters < _SHORT_TURN:
+            role = Role.OTHER if contents.markers else Role.QUESTION
+        yield from ((unknown, role) for unknown in contents.unknowns)
+
+
+def hand_over(
+    m: Machine, sender: Sender, closure: Closure, given: Mapping[str, list[Value]], place: Place
+) -> None:
+    """Takes a call for the request that its summary says it makes.
+
+    That request gives way to the one that following the call shows, unless that one shows less.
+    """
+    parts: dict[Role, Value] = {}
+    for name, role in sender.roles:
+        if name.startswith("self.") and m.recorder.is_receiver(closure.receiver):
+            m.recorder.passed_on.add((name, role))
+        for value in given.get(name, ()):
+            for leaf in map(m.view, leaves(value)):
+                source = leaf.rest.source if isinstance(leaf, Fields) and leaf.rest else leaf
+                if isinstance(source, Unknown):
+                    m.recorder.passed_on.update((each, role) for each in source.inputs)
+            if sender.sends and _fits(m, value, role):
+                parts.setdefault(role, value)
+    system, turns, tools = (parts.get(role) for role in (Role.SYSTEM, Role.TURNS, Role.TOOLS))
+    listed: list[Value] = [messages.message("system", system, place)] if system else []
+    listed += lists.members(m, turns, place) if turns else ()
+    if listed or tools:
+        body = messages.body_of(listed, place)
+        body.entries.update({"tools": tools} if tools else {})
+        m.recorder.capture(Stage.MESSAGES, Api.CHAT, body, place, whole=False)
+
+
+def _fits(m: Machine, value: Value, role: Role) -> bool:
+    options = [m.view(leaf) for leaf in leaves(value)]
+    if role is Role.TURNS:
+        return is_message_list(m, value) or any(map(histories.is_history, options))
+    if role is Role.SYSTEM:
+        return any(isinstance(each, Text) for each in options) and carries_prompt(m, value)
+    return any(isinstance(each, Items) and each.items for each in options)
