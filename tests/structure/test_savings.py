@@ -166,10 +166,10 @@ def test_a_migration_shows_the_cost_before_and_after(project):
     app(project, send("gpt-5.6-sol"))
     options = "--migrate-to", "gpt-6.2-sol", "--price", "gpt-5.6-sol=4", "--price", "2"
     assert project.run("map", *options).stdout.splitlines()[:4] == [
-        "before  after  once fixed  request   from",
+        "before  after  once fixed  request   model today",
         " $0.81  $4.00       $0.20  app.py:8  gpt-5.6-sol",
         "",
-        "On gpt-6.2-sol the cost goes from $0.81 to $4.00, 394% more than today. "
+        "On gpt-6.2-sol the input cost goes from $0.81 to $4.00, 394% more than today. "
         "Once fixed it is $0.20, 75% less than today.",
     ]
     [shown] = maps(project, *options)

@@ -34,7 +34,7 @@ def conversations(system, count=6, turns=5, gap=20, model="gpt-5.6-sol"):
         history = []
         for turn in range(turns):
             call = user * turns + turn
-            history.append({"role": "user", "content": f"{user} {words(100, 'red')}"})
+            history.append({"role": "user", "content": f"{call} {words(100, 'red')}"})
             messages = [{"role": "system", "content": system(user, call)}, *history]
             yield at(call * gap, {"model": model, "messages": messages})
             history.append({"role": "assistant", "content": words(400, "blue")})
@@ -123,7 +123,7 @@ def test_prompts_without_traffic_and_requests_without_a_prompt_are_left_out(proj
     report = measured(application(project, PER_CALL), [stranger])
     assert [shown["standing"] for shown in report["requests"]] == ["no_traffic"]
     assert (report["traffic"]["matched"], report["totals"]["saving"]["tokens"]) == (0, 0)
-    assert "1 of them fit no prompt" in project.run("map", "--traffic", "calls.jsonl").stdout
+    assert "code fits: 1 request." in project.run("map", "--traffic", "calls.jsonl").stdout
 
 
 def test_two_prompts_with_one_system_text_are_told_apart(project):
@@ -213,3 +213,15 @@ def test_a_call_that_shows_no_text_is_found_by_its_line_and_counted_once(project
         (4, 30, "counted"),
         (7, 30, "second_sighting"),
     ]
+
+
+@pytest.mark.parametrize(("window", "is_full"), [(21, True), (51, False)])
+def test_a_window_costs_only_on_the_turns_where_it_slides(project, window, is_full):
+    code = APP.replace("SYSTEM", "{RULES}").replace("*history]", f"*history[-{window}:]]")
+    log = list(conversations(sound, count=3, turns=16))
+    for line in log:
+        del line["body"]["messages"][1:-window]
+    report = measured(application(project, "").write({"app.py": code}), log)
+    [row], [shown] = report["findings"], report["requests"]
+    assert (row["rule"], row["saving"]["tokens"] > 0) == ("history-rewritten", is_full)
+    assert shown["cost"]["today"] == pytest.approx(replay_cost(project, log), rel=0.1)

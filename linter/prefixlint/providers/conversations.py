@@ -21,7 +21,7 @@ def previous_steps(layouts: Sequence[Layout]) -> dict[Layout, Layout]:
     for layout in layouts:
         turns, setup = turns_of(layout), _setup(layout)
         digests = list(accumulate(turns, _chained, initial=hash(model_name(layout))))
-        asked = digests[_last_answer([role for role, _ in turns])]
+        asked = digests[last_answer([role for role, _ in turns])]
         if rivals := by_turns.get(asked):
             previous[layout] = by_setup.get((asked, setup)) or max(
                 reversed(rivals[-_RIVALS:]), key=lambda rival: _likeness(rival, layout)
@@ -36,7 +36,7 @@ def _chained(digest: int, turn: tuple[str, str]) -> int:
     return hash((digest, turn))
 
 
-def _last_answer(roles: Sequence[str]) -> int:
+def last_answer(roles: Sequence[str]) -> int:
     """Where the model's latest turns begin; 0 if it has had none."""
     starts = (n for n in range(len(roles) - 1, 0, -1) if roles[n] == "assistant" != roles[n - 1])
     return next(starts, 0)

@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 from prefixlint.model.layout import Layout, Segment, Zone
 from prefixlint.model.request import Site
-from prefixlint.structure.plans import Plan, history_start, is_sized, plan_of, tokens_of
+from prefixlint.structure.plans import (
+    HISTORY_REWRITTEN,
+    Plan,
+    history_start,
+    is_sized,
+    plan_of,
+    tokens_of,
+)
 from prefixlint.structure.reuse import in_steps
 
 USUAL_READ_PRICE = 0.1  # For a model that is not known.
@@ -24,6 +31,7 @@ class Load(NamedTuple):
     turns: float = 10
     turn_tokens: float = 100  # What each turn adds to a history: a short question and answer.
     opening_tokens: float = 0  # The history on a first turn.
+    rewritten: float = 1  # Of a history with that finding, the share that is sent on such turns.
     cold_calls: int = 1  # Those that find the cache empty.
 
 
@@ -54,7 +62,11 @@ def worth_of(layout: Layout, rules: Set[str], load: Load) -> Worth:
 
     @cache
     def cost(fixed: frozenset[str], long_enough: bool) -> float:
-        return _Pricer(layout, plan_of(layout, every, fixed), load, long_enough).total()
+        total = _Pricer(layout, plan_of(layout, every, fixed), load, long_enough).total()
+        if HISTORY_REWRITTEN not in every - fixed:
+            return total
+        intact = cost(fixed | {HISTORY_REWRITTEN}, long_enough)
+        return intact + load.rewritten * (total - intact)
 
     def gain(fixed: frozenset[str], long_enough: bool) -> float:
         """Alone, or after the others, which may hide it."""

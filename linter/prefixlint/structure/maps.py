@@ -117,7 +117,7 @@ def _with_traffic(
 ) -> Iterator[tuple[Prompt, Measures | None]]:
     for prompt in prompts:
         measured = survey.of(prompt) if survey else []
-        yield from ((prompt, seen) for seen in measured or [None])
+        yield from ((prompt, seen) for seen in measured) if measured else [(prompt, None)]
 
 
 def _price(layout: Layout, name: str | None, prices: Prices) -> float | None:

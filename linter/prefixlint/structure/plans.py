@@ -27,6 +27,7 @@ _FIXED_IN_PLACE = frozenset(
 # How often these strike depends on the order of the traffic, so each is counted only once.
 _WITHIN_A_CONVERSATION = frozenset({"tools-vary", "settings-drift"})
 BETWEEN_REQUESTS = _WITHIN_A_CONVERSATION | {"tools-reordered", "prefix-drift", "prewarm-mismatch"}
+HISTORY_REWRITTEN = "history-rewritten"
 _SAID = (Cause.INPUT, Cause.PARAMETER, Cause.REPLY)
 _STEADY_IN_A_PROCESS = (Disorder.SET, Disorder.FILE_SYSTEM)
 
@@ -61,8 +62,8 @@ def plan_of(layout: Layout, found: Set[str], fixed: Set[str] = frozenset()) -> P
         if (new := presumed_input(layout)) is not None:
             shared, session = min(shared, new), min(session, new)
     history = history_start(segments)
-    is_edited = "history-rewritten" in left or (
-        bool(layout.request.edits) and "history-rewritten" not in fixed
+    is_edited = HISTORY_REWRITTEN in left or (
+        bool(layout.request.edits) and HISTORY_REWRITTEN not in fixed
     )
     keeps_history = history < len(segments) and not is_edited
     if not moves:

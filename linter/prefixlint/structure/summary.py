@@ -93,9 +93,9 @@ def basis(atlas: Atlas) -> Iterator[str]:
         calls = f", at {counted(load.calls, 'call')} of each prompt" if atlas.terms.calls else ""
         yield f"Input costs from {counted(survey.requests, 'recorded request')}{period}{calls}."
         if others := survey.requests - survey.matched:
-            yield f"{others:,} of them fit no prompt in the code and are left out; see `replay`."
+            yield f"Left out, as no prompt in the code fits: {counted(others, 'request')}."
         if survey.undated:
-            yield f"{survey.undated:,} of them have no time, so they never find the cache expired."
+            yield f"Without a time, and so never too late: {counted(survey.undated, 'request')}."
     paying = (id(shown) for row in atlas.ranking if row.gain.saving.tokens for shown in row.maps)
     if max(Counter(paying).values(), default=0) > 1:
         yield "The savings of one prompt's findings overlap."
@@ -113,7 +113,7 @@ def _period(seconds: float) -> str:
 
 
 def migration(atlas: Atlas) -> Table:
-    headings = [">before", ">after", ">once fixed", "request", "from", ""]
+    headings = [">before", ">after", ">once fixed", "request", "model today", ""]
     return Table(headings, [_moved_row(move, atlas) for move in atlas.moves])
 
 
@@ -124,7 +124,9 @@ def _moved_row(move: Move, atlas: Atlas) -> list[str]:
         figures = [""] * len(figures)
     old = before and (before.layout.model.label if before.layout.model else "unknown model")
     notes = (LEFT_OUT.get(after.standing), "refused until fixed" if _is_refused(after) else "")
-    place = locate(after.layout.request.place.span()).short()
+    request = after.layout.request
+    places = (locate(each.span()).short() for each in (request.place, *request.filled[:1]))
+    place = " from ".join(places)
     return [*figures, place, atlas.mask(old or "not sent today"), ", ".join(filter(None, notes))]
 
 
@@ -158,7 +160,7 @@ def migration_verdict(atlas: Atlas) -> str:
     old, new, mended = (each.unpriced or each.dollars for each in (before, after, fixed))
     refused = sum(_is_refused(move.after) for move in moves)
     sentences = [
-        f"On {target} the cost goes from {spelled(before)} to {spelled(after)}, "
+        f"On {target} the input cost goes from {spelled(before)} to {spelled(after)}, "
         f"{against(new, old)} today.",
         mended < new and f"Once fixed it is {spelled(fixed)}, {against(mended, old)} today.",
         refused and f"Until then, {counted(refused, 'request')} would be refused.",

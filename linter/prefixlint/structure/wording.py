@@ -13,7 +13,7 @@ from prefixlint.structure.bar import parts_reused
 from prefixlint.structure.costs import USUAL_READ_PRICE
 from prefixlint.structure.maps import RequestMap, Standing
 from prefixlint.structure.parts import Breakpoint, Part, State
-from prefixlint.structure.plans import BETWEEN_REQUESTS, presumed_input
+from prefixlint.structure.plans import BETWEEN_REQUESTS, HISTORY_REWRITTEN, presumed_input
 from prefixlint.structure.reuse import Reuse, least_cached
 from prefixlint.structure.summary import LEFT_OUT, spelled
 
@@ -137,6 +137,12 @@ def remarks(shown: RequestMap) -> Iterator[str]:
             fate = "is read back" if reuse.later_end else "is read back, once it is long enough"
         grows = "grows" if shown.recorded_calls else "is taken to grow"
         yield f"The history {fate}. It {grows} by {load.turn_tokens:,.0f} tokens a turn."
+    if HISTORY_REWRITTEN in shown.worth.by_rule and reuse.history_reused is not None:
+        yield (
+            f"In the traffic, {percent(load.rewritten)} of it is sent on turns that rewrite it."
+            if shown.recorded_calls
+            else "It is taken to be rewritten on every turn, as when a window is full."
+        )
     if reuse.keyed_by_session:
         yield "The cache key is one for each user or session, so each conversation starts cold."
     if load.cold_calls > 1:

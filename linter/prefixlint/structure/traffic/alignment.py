@@ -6,6 +6,7 @@ from typing import NamedTuple
 from prefixlint.model.layout import Segment
 from prefixlint.model.tokens import estimate_tokens
 from prefixlint.model.values import Lifetime
+from prefixlint.providers.conversations import last_answer
 from prefixlint.structure.plans import is_sized
 from prefixlint.structure.traffic.units import (
     ASSISTANT,
@@ -28,6 +29,8 @@ class Alignment(NamedTuple):
     messages: int  # The tokens of all its other messages.
     messages_after: Segment | None  # What the code shows last ahead of those.
     continues: bool  # Whether they hold an answer of the model.
+    turns: int  # A digest of the conversation so far.
+    turns_before: int  # The same for the request that it continues.
 
 
 def align(written: Sequence[Unit], sent: Sequence[Unit]) -> Alignment:
@@ -45,7 +48,15 @@ def align(written: Sequence[Unit], sent: Sequence[Unit]) -> Alignment:
         sum(_tokens(sent[n]) for n in others),
         pairs[max(earlier)].segments[-1] if earlier else None,
         any(sent[n].kind in (ASSISTANT, OPEN) for n in others),
+        *_digests(sent),
     )
+
+
+def _digests(sent: Sequence[Unit]) -> tuple[int, int]:
+    turns = [unit for unit in sent if unit.kind not in (DEFINITIONS, SYSTEM)]
+    texts = tuple(unit.text for unit in turns)
+    answered = last_answer([unit.kind for unit in turns])
+    return hash(texts), hash(texts[:answered])
 
 
 def _tokens(unit: Unit) -> int:

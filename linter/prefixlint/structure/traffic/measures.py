@@ -57,6 +57,8 @@ class Measures:
         self._ahead, self._openings, self._later = _Tally(), _Tally(), _Tally()
         self._messages_after: defaultdict[Layout, Counter[Segment | None]] = defaultdict(Counter)
         self._keys: set[int] = set()
+        self._turns: set[int] = set()
+        self._rewritten = 0  # Tokens.
         self._times = array("d")
 
     @property
@@ -76,17 +78,26 @@ class Measures:
         (self._later if found.continues else self._openings).add(Filling(found.messages, 0))
         if found.messages:
             self._messages_after[path][found.messages_after] += 1
+        if found.continues and found.turns_before not in self._turns:
+            self._rewritten += found.messages
+        self._turns.add(found.turns)
         self._keys.add(hash(key))
         if time is not None:
             self._times.append(time)
 
     def load(self, layout: Layout) -> Load:
         turns = self.calls / self._conversations()
-        load = Load(self.calls, turns, cold_calls=max(sum(self._expiries(layout)), 1))
+        load = Load(
+            self.calls,
+            turns,
+            opening_tokens=self._openings.mean,
+            cold_calls=max(sum(self._expiries(layout)), 1),
+        )
         if not self._later.count:
-            return load._replace(opening_tokens=self._openings.mean)
+            return load
         growth = max(self._later.mean - self._openings.mean, 0) / (turns / 2)
-        return load._replace(opening_tokens=self._openings.mean, turn_tokens=growth)
+        rewritten = self._rewritten / max(self._later.tokens, 1)
+        return load._replace(turn_tokens=growth, rewritten=rewritten)
 
     def layout(self) -> Layout:
         """The prompt on the logged model, with the sizes and lifetimes that were seen."""
