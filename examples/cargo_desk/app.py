@@ -1,5 +1,6 @@
 """Answers hauliers, and reviews their manifests."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from openai import OpenAI
@@ -23,10 +24,8 @@ def review(manifest: str, email: str) -> str | None:
     response = client.chat.completions.create(
         model=MODEL,
         messages=[
-            {
-                "role": "system",
-                "content": f"{TERMS}\nList the terms that this manifest breaks:\n{manifest}",
-            },
+            {"role": "system", "content": f"{TERMS}\nIt is now {datetime.now(UTC)}."},
+            {"role": "user", "content": f"Which terms does this manifest break?\n{manifest}"},
         ],
         prompt_cache_key=f"cargo:{email}",
         prompt_cache_retention="in_memory",

@@ -129,7 +129,7 @@ def test_a_fixture_keeps_its_layout(fixer):
     [
         (
             "from agents import Agent, ModelSettings, Runner",
-            'Runner.run_sync(Agent(name="a", model="gpt-5.4", model_settings=ModelSettings(%s)), q)',
+            'Runner.run_sync(Agent("a", model="gpt-5.4", model_settings=ModelSettings(%s)), q)',
         ),
         (
             "from pydantic_ai import Agent",

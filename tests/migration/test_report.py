@@ -56,7 +56,7 @@ def test_the_report_has_three_parts(project):
         "  app.py:7:35: gpt-5.4",
         "  app.py:8:35: gpt-5.4",
         "  app.py:9:35: gpt-5.4",
-        "Moving 3 requests to gpt-5.6-sol: 1 refused, 1 costlier, 1 wrong already.",
+        "Moving 3 requests to gpt-5.6-sol brings 1 refusal and 1 new cost, besides 1 finding of today.",
         "2 errors, 1 warning. Checked 3 requests in 2 files (prompt unknown in 3).",
     ]
     assert (result.exit_code, result.stderr) == (1, "")
@@ -215,7 +215,7 @@ def test_a_list_of_allowed_models_hides_nothing(project):
 def test_a_test_that_cannot_be_decided_is_owned_up_to(project):
     app(project, 'model = os.environ["M"]', "if is_old(model):", f"    {send(SHORT, 'model')}")
     lines = project.run("check", "--migrate-to", NEW).stdout.splitlines()
-    assert lines[-3].startswith("The options of 1 request were not all judged")
+    assert lines[-3].startswith("The rules that need the model passed over paths of 1 request,")
     assert report(project)["findings"] == []
 
 

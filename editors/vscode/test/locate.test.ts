@@ -16,7 +16,6 @@ test("the selected Python comes ahead of PATH, and cannot import from the projec
 const SETTINGS = {
   lint: "lint",
   "bin/lint": resolve(folder, "bin/lint"),
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is VS Code's own variable.
   "${workspaceFolder}/bin/lint": resolve(folder, "bin/lint"),
   "~/bin/lint": resolve(homedir(), "bin/lint"),
 };

@@ -64,14 +64,16 @@ class Move(NamedTuple):
             )
         if reach.guarded:
             yield (
-                f"The options of {counted(reach.guarded, 'request')} were not all judged: they "
-                "depend on a test of the model that could not be decided."
+                "The rules that need the model passed over paths of "
+                f"{counted(reach.guarded, 'request')}, behind a test of the model that could not "
+                "be decided. Review those by hand."
             )
         impacts = Counter(finding.impact for finding in report.findings)
         yield (
-            f"Moving {counted(reach.requests, 'request')} to {printable(self.target)}: "
-            f"{impacts[Impact.REFUSED]:,} refused, {impacts[Impact.COSTLIER]:,} costlier, "
-            f"{impacts[Impact.EXISTING]:,} wrong already."
+            f"Moving {counted(reach.requests, 'request')} to {printable(self.target)} brings "
+            f"{counted(impacts[Impact.REFUSED], 'refusal')} and "
+            f"{counted(impacts[Impact.COSTLIER], 'new cost')}, besides "
+            f"{counted(impacts[Impact.EXISTING], 'finding')} of today."
         )
 
 
