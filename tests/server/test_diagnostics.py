@@ -188,3 +188,18 @@ async def test_other_peoples_code_and_other_kinds_of_document_are_left_alone(edi
     editor.open("a.rs", RETENTION)
     assert await editor.brief("lib/site-packages/a.json") == []
     assert {item.uri, editor.uri("a.rs")}.isdisjoint(editor.client.diagnostics)
+
+
+async def test_a_change_on_disk_in_a_linked_project_is_seen_at_the_next_save(project, editor):
+    app = (
+        "from openai import OpenAI\nfrom settings import MODEL\n"
+        'OpenAI().responses.create(model=MODEL, input="Hi", prompt_cache_retention="24h")\n'
+    )
+    model = "base/settings/__init__.py"
+    project.write({"app/pyproject.toml": "", "app/a.py": app, "base/pyproject.toml": ""})
+    project.write({model: 'MODEL = "gpt-5.4"'})
+    editor.open("app/a.py")
+    assert await editor.brief("app/a.py") == []
+    project.write({model: 'MODEL = "gpt-5.6-sol"'})
+    editor.save("app/a.py")
+    assert await editor.brief("app/a.py") == ["3 deprecated-retention"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from prefixlint.project.baseline import Baselines
-from prefixlint.project.config import ConfigError
+from prefixlint.project.config import CONFIG_FILES, ConfigError
 from prefixlint.project.discovery import THIRD_PARTY
 from prefixlint.project.report import Report
 from prefixlint.project.workspace import Project, Rulebook, Workspace
@@ -98,8 +98,11 @@ class Checker:
 
     def _check(self, project: Project, paths: list[Path]) -> Report:
         # Stamps are taken before anything is read, so that no later change can be missed.
-        if project not in self._listed and any(map(project.may_matter, paths)):
-            self._listed[project] = project_stamps(project)
+        if any(map(project.may_matter, paths)):
+            for member in self.workspace.program_of(project):
+                if member not in self._listed:
+                    self._listed[member] = project_stamps(member)
+                    self._watch_configuration(member.root / CONFIG_FILES[0])
         report = self.workspace.check(paths, force_exclude=True)
         baseline = project.config.baseline
         return Baselines(self.workspace).only_new(report, [baseline] if baseline else [])
