@@ -77,6 +77,14 @@ def test_the_retention_stays_if_anyone_can_replace_the_model(fixer, app, other):
     assert fixer.contents() == untouched
 
 
+def test_another_project_of_the_repository_can_replace_the_model_too(fixer):
+    app = "from openai import OpenAI\nclient = OpenAI()\n" + CONSTANT
+    other = "import bot\ndef old():\n    bot.MODEL = 'gpt-4.1'"
+    fixer.project.write({"one/pyproject.toml": "", "one/bot/__init__.py": app})
+    fixer.project.write({"two/pyproject.toml": "", "two/old.py": other})
+    fixer.declines(DEPRECATED, "one")
+
+
 def test_a_subclass_is_reported_on_and_left_alone(fixer):
     fixer.write(BOT).declines(DEPRECATED)
 

@@ -66,10 +66,12 @@ class Scope:
         return self.users(layout, entry.key, lambda each: [each.request.body.keys.get(key)])
 
     def files_with(self, word: str, near: Path) -> list[Code | None]:
-        """The project's Python files that have the word. None is a notebook or a broken file."""
+        """The program's Python files that have the word. None is a notebook or a broken file."""
         project = self._workspace.project_of(near)
         if (project.root, word) not in self._mentions:
-            self._mentions[project.root, word] = list(_search(project.files, word))
+            program = self._workspace.program_of(project)
+            found = [code for member in program for code in _search(member.files, word)]
+            self._mentions[project.root, word] = found
         return self._mentions[project.root, word]
 
     def mentioning(self, word: str, span: Span) -> list[Code]:
@@ -88,8 +90,10 @@ class Scope:
     def _of_project(self, path: Path) -> Sequence[Layout]:
         project = self._workspace.project_of(path)
         if project.root not in self._by_root:
-            covered = set(project.files.listing) <= set(self.report.checked)
-            report = self.report if covered else self._workspace.check([project.root])
+            program, checked = self._workspace.program_of(project), set(self.report.checked)
+            covered = all(checked.issuperset(member.files.listing) for member in program)
+            roots = [member.root for member in program]
+            report = self.report if covered else self._workspace.check(roots)
             self._by_root[project.root] = Scope(report, self._workspace).made_by_code
         return self._by_root[project.root]
 
