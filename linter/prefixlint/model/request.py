@@ -50,13 +50,13 @@ class Api(Declared):
     signs: tuple[str, ...] = ()  # Keys of which any shows a body to be its, without a model.
 
     @property
-    def value(self) -> str:
-        return self.name
-
-    @property
     def has_instructions(self) -> bool:
         """Whether its system field is no turn: a model may render it last, and never cache it."""
         return self.has_items and self.answers
+
+    @property
+    def moved_keys(self) -> set[str]:
+        return {path[0] for paths in self.paths.values() for path in paths}
 
     def answers_at(self, url: str) -> bool:
         return url.partition("?")[0].rstrip("/").endswith(self.endpoints)

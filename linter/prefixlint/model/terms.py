@@ -13,21 +13,7 @@ Schema: TypeAlias = Mapping[str, Any]
 KeyPath: TypeAlias = tuple[str, ...]
 
 
-class _Former(type):
-    def __call__(cls, *args: Any, **keywords: Any) -> Any:
-        if cls.__name__ == "Api":
-            return getattr(cls, args[0].upper())
-        return super().__call__(*args, **keywords)
-
-    def __getattr__(cls, name: str) -> Any:
-        if not name.isupper():
-            raise AttributeError(name)
-        from importlib import import_module
-
-        return import_module("prefixlint.providers.vendors").FORMER[cls.__name__, name]
-
-
-class Declared(metaclass=_Former):
+class Declared:
     """There is one of each. Its module holds it as `symbol`, so it is unpickled as itself."""
 
     symbol: str

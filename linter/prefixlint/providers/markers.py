@@ -1,7 +1,7 @@
 """Which marker a request takes, and where."""
 
 from prefixlint.model.layout import Holder, Layout, Verdict
-from prefixlint.model.request import Api, Request, Site
+from prefixlint.model.request import Request, Site
 from prefixlint.model.terms import Marking
 from prefixlint.model.values import Fields, Value
 from prefixlint.providers.catalog import can_serve
@@ -10,16 +10,6 @@ from prefixlint.providers.vendors import MARKINGS
 KINDS = {kind.key: kind for kind in MARKINGS}
 MARKER_KEYS = tuple(KINDS)
 _ALONE = frozenset(key for key, kind in KINDS.items() if kind.standalone)
-BREAKPOINT = "prompt_cache_breakpoint"
-CACHE_CONTROL = "cache_control"
-
-
-def native_key(api: Api) -> str:
-    return api.marking.key if api.marking else ""
-
-
-def text_type(api: Api) -> str:
-    return api.text_type or "text"
 
 
 def is_lone_marker(member: Value) -> bool:

@@ -28,7 +28,7 @@ BEARS_ON_CACHE = frozenset(
 )
 
 # The fields that an API's `canonical` takes those from.
-MOVED = frozenset(path[0] for api in APIS for paths in api.paths.values() for path in paths)
+MOVED = frozenset(key for api in APIS for key in api.moved_keys)
 
 
 class Chosen(NamedTuple):

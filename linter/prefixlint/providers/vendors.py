@@ -19,11 +19,6 @@ MARKINGS = tuple(dict.fromkeys(api.marking for api in reversed(APIS) if api.mark
 PLAIN_API = openai.CHAT  # The shape of messages that are not seen to be sent.
 DEPLOYMENT_ROUTE = openai.AZURE  # Where a configured deployment is, unless its model says so.
 OTHER_MODELS = compatible.OTHER_MODELS  # Names of models whose caching is not known.
-FORMER = {
-    **{("Api", api.name.upper()): api for api in APIS},
-    **{("Vendor", vendor.symbol): vendor for vendor in VENDORS},
-    ("Route", "AZURE"): openai.AZURE,
-}
 
 
 def api_named(name: str) -> Api:

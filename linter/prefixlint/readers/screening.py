@@ -28,7 +28,10 @@ _PROMPT_WORDS = (
     rb"|[\"'](?:role|function|input_schema)[\"']"
 )
 _SHEBANG = rb"(?:\xef\xbb\xbf)?#!.*\b(?:python|pypy|uv run|pipx run)"
-_SDK_USE = rb"(?i)openai|anthropic|litellm|langchain|prompt_cache_|\brole\W{1,8}(?:system|user)"
+_SDK_USE = (
+    rb"(?i)openai|anthropic|litellm|langchain|bedrock-runtime|google.genai|prompt_cache_"
+    rb"|\brole\W{1,8}(?:system|user)"
+)
 _BODY_IN_A_STRING = rb'\\"(?:messages|input|contents)\\"'
 _BODY_SIGNS = (
     *(("messages", sign) for sign in ("modelId", "anthropic_version", "inferenceConfig")),

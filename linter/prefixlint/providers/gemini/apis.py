@@ -177,8 +177,7 @@ class _Interactions(_Gemini):
     }
 
     def recognises(self, body: Fields) -> bool:
-        own = body.entries.keys() & {path[0] for paths in self.paths.values() for path in paths}
-        return "input" in body.entries and bool(own)
+        return "input" in body.entries and not self.moved_keys.isdisjoint(body.entries)
 
     def canonical(self, body: Fields) -> Fields:
         moved = hoisted(body, self.paths)

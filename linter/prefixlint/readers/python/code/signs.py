@@ -21,7 +21,7 @@ REQUEST_KEYS = CACHE_KEYS | {
     "messages",
     "tools",
 }
-CONTENT_KEYS = ("content", "text", "output")  # Where a turn holds what it says.
+CONTENT_KEYS = ("content", "text", "output", "parts")  # Where a turn holds what it says.
 FILLING_METHODS = frozenset({"format", "format_map", "render", "substitute", "safe_substitute"})
 LONG_TEXT = 300  # Characters.
 SOME_TEXT = 40

@@ -54,11 +54,12 @@ def _send(m: Machine, address: Value, given: Value, call: Call) -> Value:
         body.entries["model"] = text_of(model, address.place)
     api = (named or api_of_body(body)).for_body(body)
     # Chat services have a `/messages` too.
-    if api and ("model" in body.entries or api.turns_key in body.entries or "/v1/" in url):
+    is_meant = "model" in body.entries or api.turns_key in body.entries or "/v1/" in url
+    if is_meant and not api.stores_cache:
         host = url.partition("://")[2].partition("/")[0]
         is_known = host and (texts.GAP not in host or string(address) or "azure" in url)
         route = route_of_url(url) if is_known else None
-        m.recorder.capture(Stage.CALL, api, api.canonical(body), call.place, route)
+        m.recorder.capture(Stage.CALL, api, body, call.place, route)
     return NONE
 
 

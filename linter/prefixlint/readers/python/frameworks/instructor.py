@@ -7,6 +7,11 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Route
 from prefixlint.model.values import Fields, Items, Value, field, string
+from prefixlint.providers.anthropic import MESSAGES
+from prefixlint.providers.openai import (
+    CHAT,
+    RESPONSES,
+)
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External
 from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.python.library import lists, texts
@@ -43,11 +48,11 @@ def send(m: Machine, api: Api, client: External | None, given: Fields, route: Ro
     mode = chosen.path.rpartition(".")[2] if isinstance(chosen, External) else "TOOLS"
     if path.startswith("instructor."):
         if "anthropic" in path:
-            api = Api.ANTHROPIC
-        elif api is Api.ANTHROPIC:  # `messages.create` is instructor's own alias here.
-            api = Api.CHAT
+            api = MESSAGES
+        elif api is MESSAGES:  # `messages.create` is instructor's own alias here.
+            api = CHAT
     if mode.startswith("RESPONSES_"):
-        api, body = Api.RESPONSES, shared.renamed(body, {"messages": "input"})
+        api, body = RESPONSES, shared.renamed(body, {"messages": "input"})
     if schema := given.get("response_model"):
         _add_schema(m, body, schema, mode)
     route = Route.GATEWAY if "litellm" in path else route

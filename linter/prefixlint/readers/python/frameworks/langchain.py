@@ -203,9 +203,8 @@ CALLS = (
 )
 FUNCTIONS: dict[str, Function] = {
     **langchain_prompts.FUNCTIONS,
-    "ChatOpenAI": partial(chat_model, "openai"),
-    "AzureChatOpenAI": partial(chat_model, "azure"),
-    "ChatAnthropic": partial(chat_model, "anthropic"),
+    **{name: partial(chat_model, vendor) for name, vendor in langchain_models.PROVIDERS.items()},
+    "create_cache_point": langchain_models.cache_point,
     "init_chat_model": partial(chat_model, ANY_VENDOR),
     _KEY_MIDDLEWARE: _key_middleware,
     **dict.fromkeys(("create_agent", "create_react_agent"), _create_agent),

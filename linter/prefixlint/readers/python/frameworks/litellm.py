@@ -6,15 +6,23 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.profile import Caching, Profile, Vendor
+from prefixlint.model.profile import Caching, Profile
 from prefixlint.model.request import Api, Route
 from prefixlint.model.values import Cause, Fields, Items, Value, field, string, text_of
+from prefixlint.providers.anthropic import ANTHROPIC, CACHE_CONTROL
 from prefixlint.providers.catalog import profile_of
-from prefixlint.providers.markers import BREAKPOINT, CACHE_CONTROL, MARKER_KEYS
+from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.providers.openai import (
+    BREAKPOINT,
+    CHAT,
+    OPENAI,
+    RESPONSES,
+)
 from prefixlint.providers.parameters import REFUSAL
 from prefixlint.readers.python.evaluation.objects import Call, External
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.frameworks import conversion, shared
+from prefixlint.readers.python.frameworks.sdks import route_of
 from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
@@ -30,26 +38,31 @@ def _send(api: Api, positional: tuple[str, ...], m: Machine, call: Call) -> Valu
     body = shared.body_from(
         call.keywords, call.place, dict(zip(positional, call.args, strict=False))
     )
-    route = Route.GATEWAY
-    if model := profile_of(string(body.get("model")) or ""):
-        api, route = _translate(m, api, body, model)
+    host = route_of("", body)
+    route = host if host and host.translates else Route.GATEWAY
+    if model := profile_of(string(body.get("model")) or "", route):
+        api, is_direct = _translate(m, api, body, model)
+        route = Route.VENDOR if is_direct else route
     injects = body.get("cache_control_injection_points") is not None
     m.recorder.capture(Stage.CALL, api, body, call.place, route, whole=not injects)
     return born(m, call.place, Cause.REPLY)
 
 
-def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api, Route]:
-    """`cache_control` suits every model. OpenAI's own marker reaches OpenAI as it is written."""
-    key = "messages" if api is Api.CHAT else "input"
+def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api, bool]:
+    """`cache_control` suits every model. OpenAI's own marker reaches OpenAI as it is written.
+
+    Gives the API that it sends to, and whether nothing is translated.
+    """
+    key = "messages" if api is CHAT else "input"
     turns = body.get(key)
     if turns is None or not m.frame.recording:
-        return api, Route.GATEWAY
-    if api is Api.CHAT and _is_bridged(m, body, model):
+        return api, False
+    if api is CHAT and _is_bridged(m, body, model):
         del body.entries[key]
         body.entries["input"] = conversion.converted(
-            m, turns, lambda message: conversion.unmarked(m, message, [BREAKPOINT])
+            m, turns, lambda message: conversion.unmarked(m, message, [BREAKPOINT.key])
         )
-        return Api.RESPONSES, Route.GATEWAY
+        return RESPONSES, False
     seen: set[str] = set()
 
     def is_direct() -> bool:
@@ -57,41 +70,41 @@ def _translate(m: Machine, api: Api, body: Fields, model: Profile) -> tuple[Api,
 
     def block(each: Fields, role: str | None = None) -> Fields:
         seen.update(filter(each.get, MARKER_KEYS))
-        if model.vendor is Vendor.ANTHROPIC and _has_breakpoint_ttl(each):
+        if model.vendor is ANTHROPIC and _has_breakpoint_ttl(each):
             return _with_refused_ttl(each) if is_direct() else _without_ttl(each)
-        unread = [CACHE_CONTROL] if model.caching is Caching.PREFIX else []
+        unread = [CACHE_CONTROL.key] if model.caching is Caching.PREFIX else []
         return conversion.unmarked(m, each, unread)
 
     def message(each: Fields) -> Fields:
-        unread = [BREAKPOINT] if model.vendor is Vendor.ANTHROPIC else []
+        unread = [BREAKPOINT.key] if model.vendor is ANTHROPIC else []
         return conversion.unmarked(m, block(each), unread)
 
     body.entries[key] = conversion.converted(m, turns, message, block)
     if (
-        seen == {BREAKPOINT}
-        and model.vendor is Vendor.OPENAI
+        seen == {BREAKPOINT.key}
+        and model.vendor is OPENAI
         and "/" not in model.name.removeprefix("openai/")
         and is_direct()
     ):
         body.entries["model"] = shared.without_prefix(body.entries["model"], "openai/")
-        return api, Route.VENDOR
-    return api, Route.GATEWAY
+        return api, True
+    return api, False
 
 
 def _has_breakpoint_ttl(block: Fields) -> bool:
-    return bool(string(field(block, BREAKPOINT, "ttl"))) and not block.get(CACHE_CONTROL)
+    return bool(string(field(block, BREAKPOINT.key, "ttl"))) and not block.get(CACHE_CONTROL.key)
 
 
 def _without_ttl(block: Fields, **added: Value) -> Fields:
-    marker = block.entries[BREAKPOINT]
+    marker = block.entries[BREAKPOINT.key]
     assert isinstance(marker, Fields)
     kept = {key: entry for key, entry in marker.entries.items() if key != "ttl"}
     marker = replace(marker, entries=kept | added)
-    return replace(block, entries={**block.entries, BREAKPOINT: marker})
+    return replace(block, entries={**block.entries, BREAKPOINT.key: marker})
 
 
 def _with_refused_ttl(block: Fields) -> Fields:
-    ttl = field(block, BREAKPOINT, "ttl") or block
+    ttl = field(block, BREAKPOINT.key, "ttl") or block
     return _without_ttl(block, **{REFUSAL: text_of(_NO_TTL, ttl.place)})
 
 
@@ -111,7 +124,7 @@ _COMPLETIONS = ("completion", "acompletion", "completion_with_retries", "acomple
 PACKAGES = ("litellm",)
 CALLS = (*_COMPLETIONS, "responses", "aresponses")
 FUNCTIONS: dict[str, Function] = {
-    **dict.fromkeys(_COMPLETIONS, partial(_send, Api.CHAT, ("model", "messages"))),
-    **dict.fromkeys(("responses", "aresponses"), partial(_send, Api.RESPONSES, ("input", "model"))),
+    **dict.fromkeys(_COMPLETIONS, partial(_send, CHAT, ("model", "messages"))),
+    **dict.fromkeys(("responses", "aresponses"), partial(_send, RESPONSES, ("input", "model"))),
     "Router": lambda m, call: External(call.place, path="litellm.Router()", options=call.keywords),
 }

@@ -7,9 +7,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.request import Api, Route
+from prefixlint.model.request import Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Const, Fields, Items, Unknown, Value, string, text_of
+from prefixlint.providers.openai import (
+    CHAT,
+    RESPONSES,
+)
 from prefixlint.providers.parameters import GENERATED_KEY, KEY
 from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle, call_with
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
@@ -24,9 +28,9 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.library.builtins import Function
 
 _MODEL_APIS = {
-    "OpenAIResponsesModel": Api.RESPONSES,
-    "OpenAIChatCompletionsModel": Api.CHAT,
-    "LitellmModel": Api.CHAT,
+    "OpenAIResponsesModel": RESPONSES,
+    "OpenAIChatCompletionsModel": CHAT,
+    "LitellmModel": CHAT,
 }
 _HOSTED_TOOLS = {"WebSearchTool": "web_search", "FileSearchTool": "file_search"}
 _OTHER_CLIENTS = ("set_default_openai_client", "OPENAI_BASE_URL")
@@ -141,8 +145,8 @@ def _send(m: Machine, agent: Handle, run: Call, stage: Stage) -> None:
         "prompt": given.get("prompt"),
         "response_format": given.get("output_type"),
     }
-    api = _MODEL_APIS.get(kind, Api.RESPONSES)
-    if api is Api.RESPONSES:
+    api = _MODEL_APIS.get(kind, RESPONSES)
+    if api is RESPONSES:
         chained = run.keywords.get("previous_response_id") or run.keywords.get("conversation_id")
         fields |= {
             "instructions": instructions,

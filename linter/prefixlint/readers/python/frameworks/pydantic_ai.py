@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.profile import Caching, Profile, Vendor
+from prefixlint.model.profile import Caching, Profile
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
@@ -21,8 +21,14 @@ from prefixlint.model.values import (
     string,
     text_of,
 )
+from prefixlint.providers.anthropic import CACHE_CONTROL, MESSAGES
 from prefixlint.providers.catalog import profile_of
-from prefixlint.providers.markers import BREAKPOINT, native_key, text_type
+from prefixlint.providers.openai import (
+    AZURE,
+    BREAKPOINT,
+    CHAT,
+    RESPONSES,
+)
 from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.readers.python.evaluation import entries
 from prefixlint.readers.python.evaluation.objects import (
@@ -35,6 +41,7 @@ from prefixlint.readers.python.evaluation.objects import (
 )
 from prefixlint.readers.python.evaluation.unknowns import born, opaque
 from prefixlint.readers.python.frameworks import shared
+from prefixlint.readers.python.frameworks.sdks import route_of
 from prefixlint.readers.python.library import lists, mappings, texts
 from prefixlint.readers.python.library.constants import from_data
 from prefixlint.readers.python.sites import messages
@@ -45,18 +52,23 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.library.builtins import Function
 
 _MODEL_APIS = {
-    "OpenAIResponsesModel": Api.RESPONSES,
-    "OpenAIChatModel": Api.CHAT,
-    "OpenAIModel": Api.CHAT,
-    "AnthropicModel": Api.ANTHROPIC,
+    "OpenAIResponsesModel": RESPONSES,
+    "OpenAIChatModel": CHAT,
+    "OpenAIModel": CHAT,
+    "AnthropicModel": MESSAGES,
 }
+_TRANSLATED_MODELS = tuple(
+    f"{host}Model"
+    for host in ("BedrockConverse", "Google", "Groq", "Mistral", "Ollama", "OpenRouter", "Xai")
+)
+_PROVIDERS = ("Azure", "OpenAI", "DeepSeek", "Ollama", "OpenRouter", "Grok")
 _PREFIX_APIS = {
-    "openai": Api.RESPONSES,
-    "openai-responses": Api.RESPONSES,
-    "openai-chat": Api.CHAT,
-    "azure": Api.CHAT,
-    "azure-responses": Api.RESPONSES,
-    "anthropic": Api.ANTHROPIC,
+    "openai": RESPONSES,
+    "openai-responses": RESPONSES,
+    "openai-chat": CHAT,
+    "azure": CHAT,
+    "azure-responses": RESPONSES,
+    "anthropic": MESSAGES,
 }
 _SETTING_NAMES = {
     f"openai_{name}": name
@@ -129,7 +141,7 @@ def _send_to(m: Machine, agent: Handle, run: Call, stage: Stage, model: Value) -
     known_api = (
         _MODEL_APIS.get(model.kind) if isinstance(model, Handle) else _PREFIX_APIS.get(prefix)
     )
-    api = known_api or Api.CHAT
+    api = known_api or CHAT
     layers = [made.get("settings"), given.get("model_settings"), run.keywords.get("model_settings")]
     merged = mappings.merged(m, [layer or NONE for layer in layers], place)
     settings = shared.renamed(merged, _SETTING_NAMES)
@@ -147,7 +159,7 @@ def _send_to(m: Machine, agent: Handle, run: Call, stage: Stage, model: Value) -
     fields = {
         "model": made["name"],
         "tools": shared.tools_of_agent(m, agent, listed),
-        "input" if api is Api.RESPONSES else "messages": Items(turns, place),
+        "input" if api is RESPONSES else "messages": Items(turns, place),
         "instructions": trailing,
     }
     manages_markers = "capabilities" in given or any(
@@ -155,17 +167,26 @@ def _send_to(m: Machine, agent: Handle, run: Call, stage: Stage, model: Value) -
         for key, value in settings.entries.items()
     )
     whole = stage is Stage.CALL and known_api is not None and not manages_markers
-    route = _route(prefix, made.get("provider")) if known_api else Route.GATEWAY
+    route = _route(model, prefix, made.get("provider"), translated=known_api is None)
     body = shared.body_from(settings, place, fields)
     m.recorder.capture(stage, api, body, place, route, whole)
     return NONE
 
 
-def _route(prefix: str, provider: Value | None) -> Route | None:
+def _route(model: Value, prefix: str, provider: Value | None, translated: bool) -> Route | None:
     """None for a provider object, which may have any base URL."""
-    if "azure" in f"{prefix}{string(provider)}{getattr(provider, 'kind', '')}".lower():
-        return Route.AZURE
-    return None if provider else Route.VENDOR
+    kinds = (each.kind for each in (model, provider) if isinstance(each, Handle))
+    settings = provider.data if isinstance(provider, Handle) else {}
+    route = route_of(" ".join((string(provider) or "", *kinds)), Fields(settings, {}, model.place))
+    if translated:
+        return route if route and route.translates else Route.GATEWAY
+    if "azure" in prefix:
+        return AZURE
+    return None if provider and route is Route.VENDOR else route
+
+
+def _provider(kind: str, m: Machine, call: Call) -> Value:
+    return shared.inert(kind, dict(call.keywords.entries), call.place)
 
 
 def _tools(m: Machine, agent: Handle, run: Call) -> list[Value]:
@@ -201,11 +222,11 @@ def _system_text(
     apart = [[piece] for piece in prompts]
     trailing = None
     groups: list[Sequence[Value]]
-    if api is Api.ANTHROPIC:
+    if api is MESSAGES:
         # It opens any system text with a paragraph of its own.
         framed = [shared.library_text(place), *prompts] if prompts or instructions else []
         groups = [framed, fixed, *([piece] for piece in computed)]
-    elif api is Api.CHAT:
+    elif api is CHAT:
         groups = [*apart, fixed, *([piece] for piece in computed)]
     elif profile is None or profile.instructions_last:
         groups, trailing = [*apart, fixed], _joined(m, computed, place) if profile else None
@@ -218,14 +239,13 @@ def _user_content(m: Machine, prompt: Value, api: Api, profile: Profile | None) 
     if not isinstance(m.view(prompt), Items):
         return prompt
     takes_markers = not (profile and profile.caching is Caching.PREFIX)
-    key = native_key(Api.ANTHROPIC if profile and profile.vendor is Vendor.ANTHROPIC else api)
+    for_claude = api is MESSAGES or (profile and profile.vendor.marking is CACHE_CONTROL)
+    key = (CACHE_CONTROL if for_claude else BREAKPOINT).key
     blocks: list[Fields] = []
     for piece in lists.members(m, prompt, prompt.place):
         place = piece.place
         if not (isinstance(piece, Handle) and piece.kind == "CachePoint"):
-            blocks.append(
-                Fields({"type": text_of(text_type(api), place), "text": piece}, {}, place)
-            )
+            blocks.append(Fields({"type": text_of(api.text_type, place), "text": piece}, {}, place))
         elif blocks and takes_markers:
             blocks[-1].entries[key] = from_data(m, _marker(key, piece), place)
             blocks[-1].keys[key] = place
@@ -233,7 +253,7 @@ def _user_content(m: Machine, prompt: Value, api: Api, profile: Profile | None) 
 
 
 def _marker(key: str, cache_point: Handle) -> dict[str, str]:
-    if key == BREAKPOINT:
+    if key == BREAKPOINT.key:
         return {"mode": "explicit"}
     return {"type": "ephemeral", "ttl": string(cache_point.data["ttl"]) or "5m"}
 
@@ -243,9 +263,9 @@ CALLS = ("Agent", "run_sync", "run_stream")
 FUNCTIONS: dict[str, Function] = {
     "Agent": _agent,
     "CachePoint": _cache_point,
-    "AzureProvider": lambda m, call: shared.inert("AzureProvider", {}, call.place),
+    **{f"{host}Provider": partial(_provider, host) for host in _PROVIDERS},
     "Tool": lambda m, call: call.argument(0, "function"),
-    **{kind: partial(_model, kind) for kind in _MODEL_APIS},
+    **{kind: partial(_model, kind) for kind in (*_MODEL_APIS, *_TRANSLATED_MODELS)},
     **dict.fromkeys(
         ("ModelSettings", *(f"{kind}Settings" for kind in _MODEL_APIS)), shared.keywords
     ),

@@ -19,20 +19,31 @@ from prefixlint.model.values import (
     samples_of,
     string,
 )
+from prefixlint.providers.anthropic import MESSAGES
+from prefixlint.providers.openai import (
+    AZURE,
+    CHAT,
+    COMPACT,
+    DECISIONS,
+    RESPONSES,
+)
 from prefixlint.providers.parameters import CACHE_PARAMETERS
+from prefixlint.providers.scopes import route_of_client, route_of_url
 from prefixlint.providers.settings import BEARS_ON_CACHE
-from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
+from prefixlint.providers.vendors import ROUTES
+from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle, next_key
 from prefixlint.readers.python.evaluation.unknowns import born
-from prefixlint.readers.python.frameworks import instructor
+from prefixlint.readers.python.frameworks import instructor, shared
 from prefixlint.readers.python.library import lists, mappings, texts
 from prefixlint.readers.python.sites.capture import Stage
-from prefixlint.readers.shapes import route_of_url
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _CLIENT = regex(
     r"(?:openai|anthropic)\.(?:[\w.]+\.)?\w*(?:OpenAI|Anthropic\w*|Client)|langfuse\.openai\.\w+"
+    r"|groq\.\w*Groq"
 )
 _RESOURCE = regex(
     r"(?:^|\.)(responses|completions|messages|batches|response|decisions)(?:\.with_\w+_response)?$"
@@ -42,13 +53,14 @@ _RAW = "with_raw_response with_streaming_response"
 _METHODS = ("create", "parse", "stream", "compact", "create_with_completion", "tool_runner")
 PACKAGES = ("openai", "anthropic")
 SENDS = tuple(f"{each}.{name}" for each in f"{_RESOURCES} {_RAW}".split() for name in _METHODS)
+TYPED_DICTS = ("openai.types.", "anthropic.types.")
 _VENDOR = "(?i)openai|anthropic"
 _APIS = {
-    "responses": Api.RESPONSES,
-    "response": Api.RESPONSES,
-    "completions": Api.CHAT,
-    "decisions": Api.DECISIONS,
-    "messages": Api.ANTHROPIC,
+    "responses": RESPONSES,
+    "response": RESPONSES,
+    "completions": CHAT,
+    "decisions": DECISIONS,
+    "messages": MESSAGES,
 }
 
 
@@ -56,10 +68,27 @@ def is_client(path: str) -> bool:
     return bool(_CLIENT.fullmatch(path))
 
 
-def request_fields(m: Machine, given: Fields) -> Fields:
+def client(path: str, m: Machine, call: Call) -> External:
+    return External(
+        call.place, name="client", key=next_key(), path=f"{path}()", options=call.keywords
+    )
+
+
+def send_chat(route: Route, m: Machine, call: Call) -> Value:
+    """For a host's own SDK."""
+    positional = dict(zip(("model", "messages"), call.args, strict=False))
+    body = shared.body_from(call.keywords, call.place, positional)
+    if tools := shared.as_tools(m, body.get("tools")):
+        body.entries["tools"] = tools
+    m.recorder.capture(Stage.CALL, CHAT, body, call.place, route)
+    return born(m, call.place, Cause.REPLY)
+
+
+def request_fields(m: Machine, given: Fields, api: Api | None = None) -> Fields:
     """The fields that bear on caching, with those of `extra_body` among them."""
     fields = mappings.merged(m, [given, given.get("extra_body") or NONE], given.place)
-    fields.entries = {key: value for key, value in fields.entries.items() if key in BEARS_ON_CACHE}
+    kept = BEARS_ON_CACHE | api.moved_keys if api and api.paths else BEARS_ON_CACHE
+    fields.entries = {key: value for key, value in fields.entries.items() if key in kept}
     return fields
 
 
@@ -71,7 +100,7 @@ def sdk_method(resource: Unknown, name: str, place: Place) -> Handle | None:
     if not found and not spelled.startswith("instructor."):
         return None
     kind = found[1] if found else "completions"
-    api = Api.COMPACT if name == "compact" else _APIS.get(kind)
+    api = COMPACT if name == "compact" else _APIS.get(kind)
     client = resource if isinstance(resource, External) else None
     return Handle("sdk", {}, place, partial(_send, api, kind, client))
 
@@ -101,16 +130,16 @@ def _send(
 
 def _is_request(m: Machine, api: Api, body: Fields, client: External | None) -> bool:
     """Other libraries have a `messages.create` too."""
-    if "prompt" in body.entries and api in (Api.CHAT, Api.RESPONSES):
-        return api is Api.RESPONSES
-    if api is Api.DECISIONS:
+    if "prompt" in body.entries and api in (CHAT, RESPONSES):
+        return api is RESPONSES
+    if api is DECISIONS:
         return "input" in body.entries and bool(body.entries.keys() & {"model", "questions"})
     if body.entries.keys() & {"model", "messages", "input", "instructions", *CACHE_PARAMETERS}:
         return True
     if body.rest is None:
         return False
     ours = client is not None and client.path.startswith(("openai", "anthropic"))
-    return ours or api is Api.CHAT or bool(re.search(_VENDOR, m.frame.module.source.text))
+    return ours or api is CHAT or bool(re.search(_VENDOR, m.frame.module.source.text))
 
 
 def _send_batch(m: Machine, given: Fields, place: Place) -> None:
@@ -118,7 +147,7 @@ def _send_batch(m: Machine, given: Fields, place: Place) -> None:
         for shown in samples_of(entry):
             if params := mappings.as_fields(m, shown).get("params"):
                 body = mappings.as_fields(m, params)
-                m.recorder.capture(Stage.CALL, Api.ANTHROPIC, body, place)
+                m.recorder.capture(Stage.CALL, MESSAGES, body, place)
 
 
 def route_of(client: str, options: Fields | None) -> Route | None:
@@ -127,8 +156,13 @@ def route_of(client: str, options: Fields | None) -> Route | None:
     spelled = texts.Flat(base).string if isinstance(base, Text) else ""
     has_azure_path = texts.GAP in spelled and "/openai/v1" in spelled
     if has_azure_path or "azure" in f"{client}{spelled}".lower():
-        return Route.AZURE
-    if not base or isinstance(base, Const):
-        return Route.VENDOR
-    known = string(base)
-    return route_of_url(known) if known else None
+        return AZURE
+    own = route_of_client(client.partition("()")[0].rpartition(".")[2])
+    if own or not base or isinstance(base, Const):
+        return own or Route.VENDOR
+    if known := string(base):
+        return route_of_url(known)
+    # As in `os.getenv("URL", default)` or f"{host}:11434/v1": every address in sight must agree.
+    shown = (texts.Flat(leaf).string for leaf in leaves(base) if isinstance(leaf, Text))
+    routes = {route_of_url(url) for url in shown}
+    return routes.pop() if len(routes) == 1 and routes <= set(ROUTES) else None

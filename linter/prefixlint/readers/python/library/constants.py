@@ -19,6 +19,7 @@ from prefixlint.model.values import (
     text_of,
 )
 from prefixlint.readers.python.evaluation.objects import NONE, TRUE, Instance, SetItems, TupleItems
+from prefixlint.readers.python.frameworks import adapters
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -31,7 +32,7 @@ _WEB_REQUESTS = frozenset({"flask.request", "quart.request", "bottle.request", "
 
 def external_constant(path: str, place: Place) -> Value | None:
     name = path.rpartition(".")[2]
-    if name in _ABSENT_MARKS and path.startswith(("openai.", "anthropic.")):
+    if name in _ABSENT_MARKS and adapters.of_package(path.partition(".")[0]) is not None:
         return NONE
     if path in _WEB_REQUESTS:
         return Unknown(place, Lifetime.CALL, Cause.INPUT, "request", key=hash(path))

@@ -10,7 +10,7 @@ from prefixlint.readers.python.evaluation import foreign
 from prefixlint.readers.python.evaluation.objects import Call, External, next_key
 from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
 from prefixlint.readers.python.frameworks import adapters, http
-from prefixlint.readers.python.frameworks.sdks import is_client
+from prefixlint.readers.python.frameworks.sdks import TYPED_DICTS, is_client
 from prefixlint.readers.python.library import builtins, mappings, standard, templates
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
         return External(place, path=f"{path}()", options=Fields({"folder": folder}, {}, place))
     if name == "__getitem__" and call.args:
         return mappings.get(m, altered(callee, name=path.split(".")[-2]), call.args[0], None, place)
-    if path.startswith(("openai.types.", "anthropic.types.")):  # Typed dicts.
+    if path.startswith(TYPED_DICTS):
         return m.recorder.saw_mapping(mappings.from_arguments(m, call))
     if path.startswith(_DIGESTS):
         hashed = derived(m, call.values, place, modelled=True)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
-from prefixlint.model.request import Api
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.settings import BEARS_ON_CACHE
+from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, IDLE_KEYWORDS, SENDING_NAME
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import leaves
@@ -109,7 +109,7 @@ def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
         return False
     body, named = body_with(turns), call.keywords.entries
     body.entries.update({key: named[key] for key in ("model", "tools") if key in named})
-    m.recorder.capture(Stage.MESSAGES, Api.CHAT, body, call.place, whole=False)
+    m.recorder.capture(Stage.MESSAGES, PLAIN_API, body, call.place, whole=False)
     return True
 
 

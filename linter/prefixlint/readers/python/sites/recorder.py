@@ -10,6 +10,7 @@ from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import Choice, Edited, Fields, Items, Text, Value
 from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
 from prefixlint.readers.python.evaluation import entries, following, loops
 from prefixlint.readers.python.evaluation.merging import leaves
@@ -91,8 +92,9 @@ class Recorder:
     ) -> None:
         if self._m.frame.recording:
             containers: set[Value] = set()
-            frozen = freeze(self._m, request_fields(self._m, body), containers)
+            frozen = freeze(self._m, request_fields(self._m, body, api), containers)
             assert isinstance(frozen, Fields)
+            frozen = api.canonical(frozen) if api else frozen
             self.captures.append(
                 Capture(stage, api, frozen, place, self.moment(), route, whole, containers)
             )
@@ -109,7 +111,7 @@ class Recorder:
         role = template_role(Contents(value), name)
         if role:
             body = messages.body_of([messages.message(role, value, value.place)], value.place)
-            self.capture(Stage.TEMPLATE, Api.CHAT, body, value.place, whole=False)
+            self.capture(Stage.TEMPLATE, PLAIN_API, body, value.place, whole=False)
             if self._m.frame.is_module and not self._m.iterating:
                 self.captures[-1].moment.imported_until = self._m.mark().epoch
         return role is not None
@@ -187,7 +189,7 @@ class Recorder:
         result = frame.variables.get(RESULT)
         if result and has_system_message(m, result):
             body = messages.body_with(result)
-            self.capture(Stage.MESSAGES, Api.CHAT, body, result.place, whole=False)
+            self.capture(Stage.MESSAGES, PLAIN_API, body, result.place, whole=False)
         due = [action for owner, action in self._later if owner is frame]
         self._later = [later for later in self._later if later[0] is not frame]
         for action in due:

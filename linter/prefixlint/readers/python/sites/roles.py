@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from prefixlint.model.layout import SYSTEM_ROLES
-from prefixlint.model.request import Api, Request, Site
+from prefixlint.model.request import Request, Site
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Items, Run, Text, Unknown, Value, field, string
+from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.definitions import CONSTRUCTORS, MODULE_BODY, Function
 from prefixlint.readers.python.code.senders import Role, Sender
 from prefixlint.readers.python.evaluation import histories
@@ -87,7 +88,7 @@ def hand_over(
     if listed or tools:
         body = messages.body_of(listed, place)
         body.entries.update({"tools": tools} if tools else {})
-        m.recorder.capture(Stage.MESSAGES, Api.CHAT, body, place, whole=False)
+        m.recorder.capture(Stage.MESSAGES, PLAIN_API, body, place, whole=False)
 
 
 def _fits(m: Machine, value: Value, role: Role) -> bool:

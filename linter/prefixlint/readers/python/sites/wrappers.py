@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from prefixlint.model.request import Api
 from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Unknown, Value
 from prefixlint.providers.parameters import CACHE_PARAMETERS, KEY
+from prefixlint.providers.vendors import api_named
 from prefixlint.readers.hints import Wrapper
 from prefixlint.readers.python.evaluation import functions
 from prefixlint.readers.python.evaluation.hinting import configured
@@ -18,8 +18,6 @@ from prefixlint.readers.python.sites.capture import Stage
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
-
-_SYSTEM_KEYS = {Api.RESPONSES: "instructions", Api.ANTHROPIC: "system"}
 
 
 def configured_call(
@@ -52,12 +50,12 @@ def _send(m: Machine, wrapper: Wrapper, closure: Closure | None, call: Call) -> 
         value = value or (functions.default_of(m, closure.function, key) if closure else None)
         return None if isinstance(value, Const) else value
 
-    api, place = Api(wrapper.api), call.place
+    api, place = api_named(wrapper.api), call.place
     system, earlier, user = given("system"), given("messages"), given("user")
     if type(earlier) is Unknown:
         earlier = altered(earlier, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
     turns = [
-        *([messages.message("system", system, place)] if system and api is Api.CHAT else []),
+        *([messages.message("system", system, place)] if system and not api.system_key else []),
         *(lists.members(m, earlier, place) if earlier else ()),
         *([messages.message("user", user, place)] if user else []),
     ]
@@ -66,8 +64,8 @@ def _send(m: Machine, wrapper: Wrapper, closure: Closure | None, call: Call) -> 
         "model": given("model"),
         "tools": given("tools"),
         KEY: given("key") or call.keywords.get(KEY),
-        _SYSTEM_KEYS.get(api, ""): system,
-        "input" if api is Api.RESPONSES else "messages": Items(tuple(turns), place),
+        api.system_key or "": system,
+        api.turns_key: Items(tuple(turns), place),
     }
     entries = {key: value for key, value in fields.items() if key and value}
     body = Fields(entries, call.keywords.keys, place)
