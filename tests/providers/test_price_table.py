@@ -1,4 +1,4 @@
-"""The catalog, held against every OpenAI and Claude name in LiteLLM's table of prices."""
+"""The catalog, held against every name of a known vendor in LiteLLM's table of prices."""
 
 import json
 import re
@@ -66,3 +66,26 @@ def test_minimums():
     theirs = {name: row[key] for name, row in OWN.items() if key in row}
     assert theirs
     assert {name: profile_of(name).minimum for name in theirs} == theirs
+
+
+@pytest.mark.parametrize(
+    ("provider", "least"),
+    [
+        ("gemini", 15),
+        ("bedrock_converse", 50),
+        ("deepseek", 10),
+        ("xai", 30),
+        ("groq", 3),
+        ("mistral", 30),
+    ],
+)
+def test_the_read_prices_of_other_hosts(provider, least):
+    key = "cache_read_input_token_cost"
+    theirs = {
+        name: ratio(row, key)
+        for name, row in CHAT_MODELS.items()
+        if row["litellm_provider"] == provider and row.get(key) and profile_of(name)
+    }
+    assert len(theirs) >= least
+    ours = {name: profile_of(name).read_price for name in theirs}
+    assert ours == pytest.approx(theirs, abs=0.03)

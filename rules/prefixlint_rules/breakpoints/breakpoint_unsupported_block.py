@@ -7,9 +7,10 @@
 | Responses | `input_text`, `input_image`, `input_file`, also in a tool's output; audio and video from the user | messages, items, tools, the request, `refusal`, blocks of an assistant message, Chat's block types |
 | Chat | `text`; `image_url`, `input_audio` and `file` from the user | messages, tools, the request, `refusal`, Responses' block types |
 | Anthropic | the request, tools, most blocks | messages, `thinking`, `redacted_thinking`, empty text, deferred tools |
+| Converse | a list member of its own in `system`, `content` or `tools` | a second key of a block, a tool result's content, the end of a video or of a document that is no PDF, Nova's tools |
 
 On `output_text`, and on the blocks inside a `tool_result` at Anthropic, it is a warning, because
-reports disagree on whether it works.
+reports disagree on whether it works. On Bedrock, Claude up to 4.6 takes none on the request.
 
 ## Why it costs
 

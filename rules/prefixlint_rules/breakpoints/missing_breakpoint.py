@@ -7,7 +7,8 @@ message as per-call text or in turns ahead of it in a one-shot request. With few
 the opening system text is stable, it is a note.
 
 At Anthropic, and in OpenAI's explicit mode: a cacheable prefix or a growing history past the last
-marker.
+marker. So too on Bedrock, where a request with no marker at all gets a note, because the guide
+claims implicit caching.
 
 ## Why it costs
 

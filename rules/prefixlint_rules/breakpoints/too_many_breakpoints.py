@@ -2,9 +2,9 @@
 
 ## What it finds
 
-At Anthropic, more than four markers. At OpenAI it is a warning, when the new markers exceed the
-write slots: three in implicit mode and four in explicit mode. Markers from earlier turns do not
-count there.
+At Anthropic and on Bedrock, more than four markers. At OpenAI it is a warning, when the new markers
+exceed the write slots: three in implicit mode and four in explicit mode. Markers from earlier turns
+do not count there.
 
 ## Why it costs
 

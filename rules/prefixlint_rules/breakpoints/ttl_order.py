@@ -2,8 +2,8 @@
 
 ## What it finds
 
-At Anthropic, a `1h` marker after a `5m` one, in the order tools, system, messages. At OpenAI it is
-a warning, for `12h` after `30m`.
+At Anthropic and on Bedrock, a `1h` marker after a `5m` one, in the order tools, system, messages.
+At OpenAI it is a warning, for `12h` after `30m`.
 
 ## Why it costs
 

@@ -10,6 +10,7 @@
 | `prompt_cache_options` on Chat and `responses.compact` | `mode`, `ttl` (`30m`) |
 | `prompt_cache_breakpoint` | `mode` (required, `explicit`), `ttl` (`30m`, `12h`) |
 | `cache_control` | `type` (required, `ephemeral`), `ttl` (`5m`, `1h`) |
+| `cachePoint` | `type` (required, `default`), `ttl` (`5m`, `1h`) |
 
 LiteLLM converts `prompt_cache_breakpoint` for Claude, and raises if it has a `ttl`.
 

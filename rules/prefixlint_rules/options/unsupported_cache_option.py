@@ -3,7 +3,10 @@
 ## What it finds
 
 `prompt_cache_options` or `prompt_cache_breakpoint` before GPT-5.6, and breakpoints on a provisioned
-Azure deployment before GPT-6. One vendor's marker sent straight to the other is a warning.
+Azure deployment before GPT-6. One vendor's marker sent straight to another is a warning.
+
+At Gemini, `system_instruction`, `tools` or `tool_config` beside `cached_content`. On Bedrock, a
+`ttl` on a model that has only one lifetime is a warning.
 
 ## Why it costs
 

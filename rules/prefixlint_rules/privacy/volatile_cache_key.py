@@ -9,6 +9,9 @@ one long prefix whose keys differ in a timestamp or a request id.
 A framework may make such a key too. With no session, group id or key of yours, the OpenAI Agents
 SDK sends a new one for each run, which is reported when the request has a cacheable prefix.
 
+Likewise a stored cache of Gemini's that is made for each call and used once. One that is kept,
+returned, made under a test or used twice is not reported.
+
 ## Why it costs
 
 The key routes a request to the machine that holds its prefix. With a new key each time, no request

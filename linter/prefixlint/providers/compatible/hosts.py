@@ -75,7 +75,7 @@ DEEPSEEK = Host(
         *("deepseek-chat", "deepseek-reasoner", "deepseek-flash", "deepseek-v4"),
     ),
     clients=("deepseek",),
-    read_prices={"flash": 0.02, "v4-pro": 0.033},
+    read_prices={"flash": 0.02, "v4-pro": 0.033, "v3.": 0.1, "v3": 0.25, "r1": 0.25},
 )
 XAI = Host(
     "XAI",
@@ -83,7 +83,14 @@ XAI = Host(
     domains=("api.x.ai",),
     prefixes=(*_routed("xai", "grok"), "grok-"),
     clients=("xai",),
-    read_prices={"4.20": 0.16, "4.3": 0.16, "4.5": 0.15, "code": 0.2, "build": 0.2},
+    read_prices={
+        "4.20": 0.16,
+        "4.3": 0.16,
+        "4.5": 0.15,
+        "build-latest": 0.15,
+        "code": 0.2,
+        "build": 0.2,
+    },
 )
 GROQ = Host(
     "GROQ",
@@ -102,6 +109,7 @@ MISTRAL = Host(
         *("mistral-large-", "mistral-medium-", "mistral-small-latest", "magistral-"),
     ),
     clients=("mistral",),
+    read_prices={"deepseek": 0.02, "flash": 0.2},
 )
 OLLAMA = Host(
     "OLLAMA",
