@@ -1,7 +1,7 @@
 import pytest
 
 SEND = """
-import base64, os
+import base64, json, os
 from jinja2 import Template
 
 def send(text):
@@ -21,6 +21,10 @@ FLOWS = [
     'send("Use " + os.getenv("DB_PASSWORD", "marlinspike"))',
     'senha = "marlinspike"\nsame = senha\nsend(f"Use {base64.b64encode(same.encode())}")',
     'def login(password):\n    send(f"Use {password}")\nlogin("marlinspike")',
+    'class Settings:\n    password = "marlinspike"\nsend(getattr(Settings, "password"))',
+    'API_KEYS = ["marlinspike7x2Lq9"]\nsend(", ".join(API_KEYS))',
+    'PASSWORDS = {"db": "marlinspike7x2Lq9"}\nsend(PASSWORDS["db"])',
+    'send(json.dumps({"user": "desk", "password": "marlinspike7x2Lq9"}))',
 ]
 
 
@@ -45,6 +49,23 @@ def test_a_map_hides_a_secret_that_is_read_by_another_name(project, flow):
     project.write({"app.py": f"{SEND}\n{flow}\n", "settings.py": 'DB_PASSWORD = "marlinspike"'})
     shown = project.run("map").stdout
     assert "Rule 0" in shown and "marlinspike" not in shown
+
+
+def test_a_secret_that_is_imported_under_another_name(project):
+    flow = "from settings import DB_PASSWORD as word\nsend(word)"
+    project.write({"app.py": f"{SEND}\n{flow}\n", "settings.py": 'DB_PASSWORD = "marlinspike"'})
+    assert [finding["rule"] for finding in project.findings()] == ["secret-in-prefix"]
+
+
+@pytest.mark.parametrize(
+    "flow",
+    [
+        'send(json.dumps({"user": "string", "password": "string"}))',
+        'WEAK_PASSWORDS = ["letmein", "123456"]\nsend(", ".join(WEAK_PASSWORDS))',
+    ],
+)
+def test_a_format_or_a_list_of_samples_is_no_finding(project, flow):
+    assert project.write({"app.py": f"{SEND}\n{flow}\n"}).brief() == []
 
 
 def test_each_secret_of_a_file_is_found_whatever_its_form(project):

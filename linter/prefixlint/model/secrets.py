@@ -100,7 +100,7 @@ def written_secret(name: str, text: str) -> str | None:
     if kind := secret_field(name):
         is_prose = len(text.split()) > _LONGEST_PASSPHRASE and "-----" not in text
         return None if is_prose or _is_label(name, text) else kind
-    return ambiguous_field(name) if _is_opaque(text) else None
+    return ambiguous_field(name) if is_opaque(text) else None
 
 
 def _is_label(name: str, text: str) -> bool:
@@ -111,7 +111,7 @@ def _is_label(name: str, text: str) -> bool:
     return repeats_name or " " in text or (text.isupper() and "_" in text)
 
 
-def _is_opaque(text: str) -> bool:
+def is_opaque(text: str) -> bool:
     """One run of letters and digits that is no word with a number, such as `desk-v2`."""
     text = text.removeprefix("Bearer ").removeprefix("Basic ")
     if re.search(r"[\s<>|\[\]]", text):

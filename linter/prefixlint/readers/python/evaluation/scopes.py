@@ -25,6 +25,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Phase,
     call_with,
 )
+from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import with_name
 from prefixlint.readers.python.library.constants import external_constant
 
@@ -115,7 +116,7 @@ def _bound_by_import(m: Machine, module: Module, name: str) -> Value | None:
 def resolved(m: Machine, value: Value) -> Value:
     """Imports are followed when a name is used, so that most modules are never parsed."""
     if isinstance(value, Imported) and value.name:
-        return member_of_module(m, value.path, value.name, value.place)
+        return concealed(member_of_module(m, value.path, value.name, value.place), value.name)
     if isinstance(value, Choice) and Imported in map(type, leaves(value)):
         return map_leaves(value, lambda leaf: resolved(m, leaf))
     return value

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 
-from prefixlint.model.secrets import may_name_secret, written_secret
+from prefixlint.model.secrets import is_opaque, may_name_secret, secret_field, written_secret
 from prefixlint.model.values import (
     Choice,
     Const,
+    Fields,
+    Items,
     Lifetime,
     Sensitive,
     Text,
@@ -24,9 +27,28 @@ _GETTERS = ("get_", "read_", "load_", "fetch_", "default_")
 
 def concealed(value: Value, name: str) -> Value:
     """As an unknown it stays secret through every encoding, and no report has its text."""
+    if type(value) in (Items, Fields) and name[-1:] in ("s", "S") and secret_field(name[:-1]):
+        return with_members_concealed(value, name[:-1])
     if type(value) not in _MAY_BE_WRITTEN or not may_name_secret(name):
         return value
     return map_leaves(value, lambda each: _concealed(each, name))
+
+
+def with_members_concealed(value: Value, name: str = "") -> Value:
+    """Only the random-looking ones, since a collection may as well hold samples or a format."""
+
+    def member(each: Value, key: str = "") -> Value:
+        label = name or key
+        is_secret = secret_field(label) and is_opaque(string(each) or "")
+        return _concealed(each, label) if is_secret else each
+
+    if type(value) is Items:
+        items = tuple(map(member, value.items))
+        return value if items == value.items else replace(value, items=items)
+    if type(value) is Fields:
+        entries = {key: member(each, key) for key, each in value.entries.items()}
+        return value if entries == value.entries else replace(value, entries=entries)
+    return value
 
 
 def returned_by(value: Value, callee: ast.expr) -> Value:

@@ -34,6 +34,7 @@ from prefixlint.readers.python.evaluation.objects import (
     TupleItems,
     is_open,
 )
+from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
@@ -138,7 +139,9 @@ def _getattr(m: Machine, call: Call) -> Value | None:
 
     def named(name: Value) -> Value:
         known = string(name)
-        return m.attribute(call.args[0], known, call.place) if known else opaque(m, call.place)
+        if not known:
+            return opaque(m, call.place)
+        return concealed(m.attribute(call.args[0], known, call.place), known)
 
     return m.each(texts.spread(call.args[1]), named)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place, Source, UnreadableError, Verbatim
 from prefixlint.model.values import Cause, Fields, Lifetime, Part, Text, Unknown, Value
 from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle
+from prefixlint.readers.python.evaluation.secrecy import with_members_concealed
 from prefixlint.readers.python.evaluation.unknowns import derived, with_traits
 from prefixlint.readers.python.library import paths, texts
 from prefixlint.readers.python.library.builtins import Function
@@ -46,6 +47,8 @@ def _written(m: Machine, call: Call) -> Value:
     given = call.keywords.entries
     options = {key: as_data(m, given[key]) for key in _DUMP_OPTIONS if key in given}
     data, contents = as_data(m, value), m.view(value)
+    if type(hidden := with_members_concealed(contents)) is Fields and hidden is not contents:
+        return _entry_by_entry(m, hidden, bool(options.get("sort_keys")), place)
     known = data is not UNKNOWN and UNKNOWN not in options.values()
     if known and options.get("indent") in (None, 0, 1, 2, 3, 4):
         with suppress(TypeError, ValueError):
