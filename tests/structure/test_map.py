@@ -212,3 +212,8 @@ def test_an_unreadable_file_fails_the_run_and_the_rest_is_mapped(project, format
 def test_an_empty_project(project):
     result = project.run("map")
     assert (result.exit_code, result.stdout) == (0, "Mapped 0 prompts.\n")
+
+
+def test_the_cache_changes_nothing(project):
+    app(project, send("gpt-5.4", 'f"{uuid4()}{RULES}"'))
+    assert maps(project, "--no-cache") == maps(project) == maps(project)

@@ -18,6 +18,7 @@ from prefixlint.cli.shared import (
     explain_idle_options,
     explain_omissions,
     migrate_option,
+    no_cache_option,
     print_lines,
     view_format_option,
     workspace_for,
@@ -51,6 +52,7 @@ _COUNT = click.IntRange(1, 10**12)
 )
 @price_option
 @excerpts_option
+@no_cache_option
 def command(
     paths: tuple[Path, ...],
     format_name: str,
@@ -59,6 +61,7 @@ def command(
     traffic: tuple[Path, ...],
     prices: Prices,
     excerpts: bool,
+    no_cache: bool,
     **counts: int | None,
 ) -> None:
     """Rank the findings by what a fix saves, and show how much of each request is reused."""
@@ -71,7 +74,8 @@ def command(
     from prefixlint.structure.traffic.survey import Survey
 
     logs = [file for path in traffic for file in log_files(path)]
-    overrides, paths = Overrides(model=model, migrate_to=migrate_to), paths or (Path(),)
+    overrides = Overrides(model=model, migrate_to=migrate_to, no_cache=no_cache)
+    paths = paths or (Path(),)
     workspace = workspace_for(overrides)
     report = workspace.check(paths, jobs=0)
     explain_omissions(report, paths, workspace)
