@@ -168,3 +168,25 @@ def test_findings(announced):
         return client.invoke_model(modelId="amazon.titan-embed-text-v2:0", body=body)
     """
     announced(BOTO, code)
+
+
+@pytest.mark.parametrize(
+    ("tidy", "expected"),
+    [
+        ("", ["error[too-many-breakpoints]"]),
+        ('turn["content"] = [b for b in turn["content"] if "cachePoint" not in b]', []),
+        ('turn["content"] = [b for b in turn["content"] if not b.get("cachePoint")]', []),
+    ],
+)
+def test_a_cache_point_on_every_turn(project, tidy, expected):
+    code = f"""
+    TURNS = []
+    def ask(question):
+        for turn in TURNS:
+            {tidy or "pass"}
+        point = {{"cachePoint": {{"type": "default"}}}}
+        TURNS.append({{"role": "user", "content": [{{"text": question}}, point]}})
+        return client.converse(modelId=MODEL, messages=TURNS)
+    """
+    found = project.write({"app.py": BOTO + code}).brief()
+    assert [line.partition(" ")[2] for line in found] == expected

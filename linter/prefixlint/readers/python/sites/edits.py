@@ -18,6 +18,7 @@ from prefixlint.model.values import (
     holes,
     string,
 )
+from prefixlint.providers.markers import KINDS, MARKER_KEYS
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
@@ -27,7 +28,12 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 
-_REMOVAL = r"""(?:pop\(|del .*\[|!= |not in .*)["']cache_control|cache_control\W+= None"""
+_MARKER = f"(?:{'|'.join(MARKER_KEYS)})"
+_ALONE = f"(?:{'|'.join(key for key, kind in KINDS.items() if kind.standalone)})"
+_REMOVAL = (
+    rf"""(?:pop\(|del .*\[|!= |not in .*)["']{_MARKER}|{_MARKER}\W+= None"""
+    rf"""|{_ALONE}["'] (?:not )?in |get\(["']{_ALONE}"""  # Such blocks are filtered out.
+)
 
 
 class Stored:
