@@ -56,7 +56,8 @@ def test_the_report_has_three_parts(project):
         "  app.py:7:35: gpt-5.4",
         "  app.py:8:35: gpt-5.4",
         "  app.py:9:35: gpt-5.4",
-        "Moving 3 requests to gpt-5.6-sol brings 1 refusal and 1 new cost, besides 1 finding of today.",
+        "Moving 3 requests to gpt-5.6-sol brings 1 refusal and 1 new cost, "
+        "besides 1 finding of today.",
         "2 errors, 1 warning. Checked 3 requests in 2 files (prompt unknown in 3).",
     ]
     assert (result.exit_code, result.stderr) == (1, "")
@@ -75,6 +76,7 @@ def test_a_finding_that_stands_alone_names_its_part(project, format_name):
         ('"gpt-4.1"', "client", "", ["app.py:7 gpt-4.1"]),
         ('os.environ["MODEL"]', "client", "", ["app.py:7 None"]),
         ('"desk"', "azure", "", ["app.py:7 desk"]),
+        ('"azure/desk"', 'OpenAI(base_url="https://llm.example/v1")', "", ["app.py:7 azure/desk"]),
         (
             '"desk"',
             "azure",
@@ -113,6 +115,7 @@ def test_other_vendors_stay(project):
         project,
         'claude.messages.create(model=os.environ["M"], max_tokens=9, messages=q)',
         f'client.chat.completions.create(model="llama-3.3-70b", messages=q, {SHORT})',
+        send(SHORT, '"tern-7b"', 'OpenAI(base_url="https://llm.example/v1")'),
     )
     result = project.run("check", "--migrate-to", NEW)
     assert result.exit_code == 0
@@ -204,6 +207,19 @@ def test_the_branch_for_the_new_model_is_judged_in_place_of_the_old(project):
         "13 existing error[pii-in-cache-key]",
     ]
     assert names(project) == ["app.py:7 gpt-5.4", "app.py:13 gpt-5.4"]
+
+
+def test_a_notebook_takes_the_new_branch_too(project):
+    code = "\n".join(GUARDED).replace("%s", "24h")
+    sources = [
+        ("markdown", "Notes"),
+        ("code", "%%bash"),
+        ("code", f"{HEAD}    pass"),
+        ("code", code),
+    ]
+    project.write({"a.ipynb": {"cells": [{"cell_type": k, "source": s} for k, s in sources]}})
+    [finding] = report(project)["findings"]
+    assert (finding["cell"], finding["line"], finding["rule"]) == (4, 3, "invalid-cache-option")
 
 
 def test_a_list_of_allowed_models_hides_nothing(project):

@@ -4,14 +4,15 @@ So the project is read once more with the new name written in, and that reading 
 gives a request another shape.
 """
 
+import json
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from prefixlint.model.finding import Finding
 from prefixlint.model.layout import Layout
-from prefixlint.model.source import Span
+from prefixlint.model.source import CellLine, Span
 from prefixlint.model.values import plain, string
 from prefixlint.project.coverage import coverage_of
 from prefixlint.project.migration.names import written_at
@@ -27,11 +28,22 @@ def renamed_texts(layouts: Iterable[Layout]) -> dict[Path, str]:
         changes[span.source.path][span] = name
     texts = {}
     for path, names in changes.items():
-        text = next(iter(names)).source.text
+        source = next(iter(names)).source
+        text = source.text
         for span in sorted(names, key=lambda span: -span.start):
             text = text[: span.start] + names[span] + text[span.end :]
-        texts[path] = text
+        texts[path] = _notebook(text, source.cell_lines) if source.cell_lines else text
     return texts
+
+
+def _notebook(code: str, cell_lines: Sequence[CellLine]) -> str:
+    """One that reads as this code, with each line in its cell."""
+    cells: list[list[str]] = [[] for _ in range(cell_lines[-1].cell)]
+    for line, place in zip(code.split("\n"), cell_lines, strict=True):
+        cells[place.cell - 1].append(line)
+    # As a list, a source that is one empty line still counts.
+    written = [{"cell_type": "code", "source": lines and ["\n".join(lines)]} for lines in cells]
+    return json.dumps({"cells": written})
 
 
 def _renamings(layouts: Iterable[Layout]) -> Iterator[tuple[Span, str]]:

@@ -29,11 +29,14 @@ def _retargeted(request: Request, catalog: Catalog, target: str) -> Request:
 def _served(request: Request, old: Profile | None, catalog: Catalog, target: str) -> Profile | None:
     """The target on the host, and the kind of capacity, that the request uses today."""
     name, own = string(request.body.get("model")), catalog.named(target)
-    new = catalog.named(target, (name and route_in_name(name)) or request.route)
+    route = (name and route_in_name(name)) or request.route
+    new = catalog.named(target, route)
     if own is None or new is None or new.vendor is not own.vendor:
         return None
     if old is None:
-        return new if can_serve(request, new) and not is_other_vendor(name) else None
+        # A strange name is a deployment's, except at a gateway, which serves any vendor's models.
+        is_foreign = name is not None and (route.translates or is_other_vendor(name))
+        return new if can_serve(request, new) and not is_foreign else None
     if old.vendor is not new.vendor:
         return None
     return new.vendor.provisioned(new) if old.provisioned else new
