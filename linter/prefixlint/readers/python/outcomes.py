@@ -7,6 +7,7 @@ import os
 import pickle
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,12 @@ from prefixlint.readers.python.code.program import Program
 from prefixlint.readers.python.code.senders import Sender
 from prefixlint.readers.python.evaluation import entries, following
 from prefixlint.readers.python.evaluation.budget import OutOfStepsError
+from prefixlint.readers.python.evaluation.demand import evaluated
 from prefixlint.readers.python.evaluation.machine import Machine
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.world import Dependency, Question, Remark, World
 from prefixlint.readers.python.sites.requests import requests_of
-from prefixlint.readers.python.sites.roles import sender_of
+from prefixlint.readers.python.sites.roles import inputs_of, sender_of
 from prefixlint.readers.python.stack import with_deep_stack
 
 
@@ -37,30 +39,36 @@ class Outcome(NamedTuple):
         return all(world.digest(each) == digest for each, digest in self.dependencies.items())
 
 
+class _Shown(NamedTuple):
+    requests: Sequence[Request] = ()
+    sender: Sender = Sender()
+    entered: frozenset[Symbol] = frozenset()
+    summarised: frozenset[Symbol] = frozenset()
+
+
 def outcome_of(world: World, entry: Symbol) -> Outcome:
-    def follow() -> tuple[Sequence[Request], Sender, list[frozenset[Symbol]]]:
+    def follow() -> _Shown:
         function = world.function(entry)
         if function is None:
-            return (), Sender(), [frozenset(), frozenset()]
-        with Machine.for_entry(world, function.module) as m:
-            requests, sender = _follow(m, function)
-            met = (m.entered, m.summarised)
-            return requests, sender, [frozenset(f.scope for f in each) - {entry} for each in met]
+            return _Shown()
+        start = partial(Machine.for_entry, world, function.module)
+        return evaluated(start, lambda m: _follow(m, function))
 
-    (requests, sender, met), noted = with_deep_stack(lambda: world.watching(follow))
+    shown, noted = with_deep_stack(lambda: world.watching(follow))
     remarks = [each for each in noted if isinstance(each, Cut | UnreadableError)]
     read = {each: world.digest(each) for each in noted if isinstance(each, Path | Question)}
-    packed = _pack([*requests, *remarks]) if requests or remarks else b""
-    return Outcome(read, sender, met[0], met[1], packed)
+    packed = _pack([*shown.requests, *remarks]) if shown.requests or remarks else b""
+    return Outcome(read, shown.sender, shown.entered - {entry}, shown.summarised, packed)
 
 
-def _follow(m: Machine, function: Function) -> tuple[Sequence[Request], Sender]:
+def _follow(m: Machine, function: Function) -> tuple[_Shown, set[str]]:
     try:
         with suppress(PathRaisesError):
             entries.enter(m, function, following.goal_of_entry(m, function))
         m.recorder.finish()
         requests = requests_of(m, function)
-        return requests, sender_of(m, function, requests)
+        met = (frozenset(each.scope for each in found) for found in (m.entered, m.summarised))
+        return _Shown(requests, sender_of(m, function, requests), *met), inputs_of(m, requests)
     except (OutOfStepsError, RecursionError):
         cause = f"`{function.name}` is too complex to follow"
     except Exception as error:
@@ -70,7 +78,7 @@ def _follow(m: Machine, function: Function) -> tuple[Sequence[Request], Sender]:
         cause = f"following `{function.name}` ended in an internal error ({type(error).__name__})"
     start = entries.place_of(function).span().start
     m.world.note(UnreadableError(cause, Span(function.module.source, start, start + 1)))
-    return (), Sender()
+    return _Shown(), set()
 
 
 def _pack(found: list[Request | Remark]) -> bytes:

@@ -15,7 +15,6 @@ from prefixlint.readers.python.code.steps import BUILT_IN
 from prefixlint.readers.python.frameworks import adapters
 
 Site = tuple[Symbol, CallFact]
-_FEW_FAMILIES = 3  # With more unrelated methods of one name, the name does not say which is meant.
 _OWN_TYPES = (Kind.CLASS, Kind.INSTANCE)
 
 
@@ -86,20 +85,21 @@ class CallGraph(Index):
             yield from self._by_name(scope, name, call)
 
     def _by_name(self, scope: Symbol, name: str, call: CallFact) -> Sequence[Symbol]:
-        """The project's methods that would take the call, unless many unrelated ones would."""
+        """The project's methods that would take the call, unless unrelated ones would as well."""
         methods = ((each, self.function(each)) for each in self.members_named.get(name, ()))
         fitting = {
             each: facts.parameters for each, facts in methods if facts and _accepts(facts, call)
         }
         # Services in one repository often have the same files. Each uses the copy beside it.
-        ranked = sorted(
-            fitting, key=lambda each: len(os.path.commonprefix([each.file, scope.file]))
-        )
+        ranked = sorted(fitting, key=lambda each: len(os.path.commonpath([each.file, scope.file])))
         nearest = sorted({each.name: each for each in ranked}.values())
-        roots = {self.lineage(each.owner)[-1] for each in nearest}
-        if min(len(roots), len({fitting[each][:2] for each in nearest})) <= _FEW_FAMILIES:
-            return nearest
-        return [each for each in nearest if len(set(call[3]) & set(fitting[each])) > 1]
+        beside = [each for each in nearest if each.file == scope.file and each.owner != scope]
+        by_keyword = [each for each in nearest if set(call[3]) & set(fitting[each])]
+        for candidates in (nearest, by_keyword, beside):
+            roots = {self.lineage(each.owner)[-1] for each in candidates}
+            if len(roots) == 1 or len({fitting[each][:1] for each in candidates}) == 1:
+                return candidates
+        return by_keyword if len(call[3]) > 1 else ()
 
     def sites_of(self, callee: Symbol) -> list[Site]:
         """Outside the tests, whose arguments are samples."""

@@ -103,7 +103,7 @@ def _declared_in(cls: Class) -> Iterator[tuple[str, Variable]]:
         if not isinstance(value, ast.ClassDef):
             types = [annotated_with(cls.fields[name], {})] if name in cls.fields else []
             types = types or list(references_in(value, {}) if value else ())
-            nodes = [node for node in ast.walk(value)] if value else []
+            nodes = list(ast.walk(value)) if value else []
             named = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute))
             references = _distinct(reference_to(node, {}) for node in named)
             yield name, Variable(tuple(types), Flow(_held_in(nodes), references))

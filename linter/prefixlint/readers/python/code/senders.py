@@ -19,7 +19,12 @@ class Role(IntEnum):
 class Sender(NamedTuple):
     roles: tuple[tuple[str, Role], ...] = ()  # Of its parameters and, as `self.x`, attributes.
     sends: bool = False  # Otherwise it only builds a prompt.
+    heavy: bool = False  # Following it takes many steps.
+    distance: int = 0  # How many callees lie between it and the one that builds the request.
+    tags: tuple[str, ...] = ()  # What has to be worked out for its requests.
 
     def including(self, other: Sender) -> Sender:
         roles = dict(sorted([*self.roles, *other.roles]))
-        return Sender(tuple(roles.items()), self.sends or other.sends)
+        sends, heavy = self.sends or other.sends, self.heavy or other.heavy
+        distance, tags = min(self.distance, other.distance), sorted({*self.tags, *other.tags})
+        return Sender(tuple(roles.items()), sends, heavy, distance, tuple(tags))

@@ -29,6 +29,7 @@ from prefixlint.readers.python.evaluation import (
     functions,
     histories,
 )
+from prefixlint.readers.python.evaluation.demand import is_tag, tag_of, tagged
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import is_lookup
@@ -153,7 +154,9 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
 def invoke(m: Machine, callee: Value, call: Call) -> Value:
     if isinstance(callee, Choice):
         return m.each(callee, lambda each: invoke(m, each, call))
-    return _invoke(m, callee, call) or foreign.call(m, call)
+    result = _invoke(m, callee, call)
+    inputs = callee.inputs if isinstance(callee, Unknown) else ()
+    return result or tagged(foreign.call(m, call), filter(is_tag, inputs))
 
 
 def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
@@ -196,7 +199,9 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
     except PathRaisesError:
         result = None  # More often a path that we misjudged than a call that always fails.
     if result is None:
-        return _annotated(m, foreign.call(m, call), function)
+        tags = {tag_of(call.place)} & m.postponed.keys() if m.postponed else ()
+        result = foreign.call(m, call)
+        return _annotated(m, tagged(result, tags) if tags else result, function)
     if m.recorder.sends == sent and m.frame.recording:
         foreign.passed_function(m, call)
         m.recorder.handed(call, foreign=False)

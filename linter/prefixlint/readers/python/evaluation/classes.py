@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import ast
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Run, Text, Unknown, Value, text_of
-from prefixlint.readers.python.code.definitions import CONSTRUCTORS, Class, last_name
+from prefixlint.readers.python.code.definitions import CONSTRUCTORS, Class, Function, last_name
 from prefixlint.readers.python.evaluation import entries, origins
-from prefixlint.readers.python.evaluation.budget import SIDE_STEPS
+from prefixlint.readers.python.evaluation.budget import (
+    BODY_STEPS,
+    CALL_STEPS,
+    PLAIN_CALL_STEPS,
+    OutOfStepsError,
+)
 from prefixlint.readers.python.evaluation.decisions import Decisions
+from prefixlint.readers.python.evaluation.demand import postpone, tagged, thoroughly
 from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
@@ -142,37 +150,51 @@ def unseen_instance(cls: Class, place: Place, origin: Unknown | None = None) -> 
 
 def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None:
     """What construction gives an attribute. Only the statements that bear on it are followed."""
-    followed = CONSTRUCTORS if instance.wanted is None else ()
-    constructors = [
-        found for each in followed if isinstance(found := member(m, instance.cls, each), Closure)
-    ]
+    members = (member(m, instance.cls, each) for each in CONSTRUCTORS if instance.wanted is None)
+    constructors = [each.function for each in members if isinstance(each, Closure)]
     if not constructors:
         return field_value(m, instance, name)
-    decisions, mark = m.decisions, m.mark()
-    scratch = m.own(
-        replace(instance, entries={}, keys={}, general=None, wanted=frozenset({f"self.{name}"}))
+    tag, mark, limit = f"@{instance.cls.symbol}={name}", m.mark(), m.step_limit
+    in_passing = not m.thorough and tag not in m.wanted
+    m.step_limit = min(
+        limit, m.steps + (PLAIN_CALL_STEPS if in_passing else CALL_STEPS + BODY_STEPS)
     )
-    first_born = len(m.born)
-    m.decisions = Decisions()
-    backdated, m.backdated = m.backdated, instance.epoch - 1
-    call_limit, m.call_limit = m.call_limit, m.steps + SIDE_STEPS
-    testing, m.testing = m.testing, False
     try:
-        for constructor in constructors:
-            entries.run_constructor(m, constructor.function, scratch)
-    except PathRaisesError:
-        pass
+        with nullcontext() if in_passing else thoroughly(m):
+            built = _constructed(m, instance, name, constructors)
+    except OutOfStepsError:
+        if m.steps > limit:
+            raise
+        m.undo(mark)
+        if not in_passing:
+            m.cut(instance.place, f"what `{name}` is set to is past the budget, and is unknown")
+        postpone(m, tag)
+        return tagged(unseen_attribute(instance, name, instance.place), [tag])
     finally:
-        m.decisions, m.backdated = decisions, backdated
-        m.call_limit, m.testing = call_limit, testing
+        m.step_limit = limit
+    m.keep_writes(mark)
+    return built.entries.get(name) or field_value(m, instance, name)
+
+
+def _constructed(m: Machine, instance: Instance, name: str, constructors: list[Function]) -> Fields:
+    wanted = frozenset({f"self.{name}"})
+    scratch = m.own(replace(instance, entries={}, keys={}, general=None, wanted=wanted))
+    first_born, outer = len(m.born), (m.decisions, m.backdated, m.call_limit, m.testing)
+    m.decisions, m.backdated = Decisions(), instance.epoch - 1
+    m.call_limit, m.testing = max(m.call_limit, m.steps + PLAIN_CALL_STEPS), False
+    try:
+        with suppress(PathRaisesError):
+            for constructor in constructors:
+                entries.run_constructor(m, constructor, scratch)
+    finally:
+        m.decisions, m.backdated, m.call_limit, m.testing = outer
     built = m.view(scratch)
     assert isinstance(built, Fields)
     scratch.wanted = None
     # What construction made is as old as the object, whichever branch first asks for it.
-    for container in list(m.born)[first_born - 1 :]:
+    for container in islice(reversed(m.born), len(m.born) - first_born + 1):
         m.born[container] = instance.epoch
-    m.keep_writes(mark)
-    return built.entries.get(name) or field_value(m, instance, name)
+    return built
 
 
 def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
@@ -199,15 +221,10 @@ def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
     made_here = isinstance(default, Unknown) and default.cause in _MADE_AFRESH
     if made_here or isinstance(default, Window):
         return default
-    supplied = (
-        origins.arguments(m, instance.cls.symbol, name, list(fields).index(name), unknown.place)
-        if not arguments
-        else []
-    )
-    stored = [
-        remap(each, origins.as_stored) for each in supplied if unknown.lifetime <= Lifetime.UNKNOWN
-    ]
-    return origins.or_given(entries.unknown_or_default(unknown, default), stored, unknown.place)
+    unseen = entries.unknown_or_default(unknown, default)
+    if arguments or unknown.lifetime > Lifetime.UNKNOWN:
+        return unseen
+    return origins.argument(m, unseen, instance.cls.symbol, name, list(fields).index(name))
 
 
 def _default(m: Machine, instance: Instance, name: str) -> Value | None:

@@ -17,6 +17,7 @@ from prefixlint.readers.python.code.references import annotated_with
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import classes, scopes
 from prefixlint.readers.python.evaluation.budget import MAX_ALTERNATIVES
+from prefixlint.readers.python.evaluation.demand import untagged
 from prefixlint.readers.python.evaluation.merging import either
 from prefixlint.readers.python.evaluation.objects import NONE, Closure, Definition, Instance
 
@@ -57,7 +58,7 @@ def _of_type(m: Machine, unknown: Unknown, annotation: ast.expr, module: Module)
 
 
 def _as(m: Machine, unknown: Unknown, cls: Class) -> Value:
-    made = classes.unseen_instance(cls, unknown.place, unknown)
+    made = classes.unseen_instance(cls, unknown.place, untagged(unknown))
     return m.once.setdefault((unknown.key, cls), made)
 
 

@@ -22,7 +22,7 @@ from prefixlint.model.words import vocabulary
 from prefixlint.readers.python.code.definitions import CONSTRUCTORS, Class, Function
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, functions, origins
-from prefixlint.readers.python.evaluation.budget import SENDING_STEPS, OutOfStepsError
+from prefixlint.readers.python.evaluation.budget import IMPORT_STEPS, OutOfStepsError
 from prefixlint.readers.python.evaluation.merging import either, leaves, or_else
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -40,7 +40,6 @@ from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import altered, with_name
 from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.library.clocks import CLOCKS
-from prefixlint.readers.python.sites.freezing import remap
 from prefixlint.readers.syntax.positions import NodePlace
 
 if TYPE_CHECKING:
@@ -72,7 +71,7 @@ def enter(
     call = unseen_call(m, function, receiver is not None, constructing)
     _inject(m, function, call, goal)
     if m.traces_parameters and function.symbol:
-        _trace(m, function, call, goal, constructing)
+        _trace(m, function, call, constructing)
     phase = Phase.CONSTRUCTION if constructing else None
     return functions.follow(m, Closure(function, place, outer, receiver), call, goal, phase)
 
@@ -88,19 +87,12 @@ def _inject(m: Machine, function: Function, call: Call, goal: Goal) -> None:
             given[parameter.arg] = next(filter(None, offers), unseen)
 
 
-def _trace(m: Machine, function: Function, call: Call, goal: Goal, constructing: bool) -> None:
-    """Adds to each argument that bears on the goal what the callers in sight give for it."""
-    callee = function.scope.owner if constructing else function.scope
-    needed, given = m.world.body(function).slice(goal).names, call.keywords.entries
+def _trace(m: Machine, function: Function, call: Call, constructing: bool) -> None:
+    callee, given = function.scope.owner if constructing else function.scope, call.keywords.entries
     positional = len(given) - len(function.node.args.kwonlyargs)
-    for position, name in enumerate(given):
-        if name in needed:
-            place = given[name].place
-            found = origins.arguments(
-                m, callee, name, position if position < positional else -1, place
-            )
-            found = [remap(each, origins.as_stored) for each in found] if constructing else found
-            given[name] = origins.or_given(given[name], found, place)
+    for index, name in enumerate(given):
+        position = index if index < positional else -1
+        given[name] = origins.argument(m, given[name], callee, name, position)
 
 
 def unseen_call(m: Machine, function: Function, bound: bool, constructing: bool = False) -> Call:
@@ -176,13 +168,13 @@ def run_constructor(m: Machine, function: Function, scratch: Instance) -> None:
         name for name in m.world.body(function).slice(goal).names if name.startswith("self.")
     }
     if not given and function.name == "__init__":
-        _trace(m, function, call, goal, constructing=True)
+        _trace(m, function, call, constructing=True)
     functions.follow(m, Closure(function, call.place, None, scratch), call, goal, scratch.phase)
 
 
 def at_import(m: Machine, compute: Callable[[], Value], place: Place) -> Value:
     """Works out a value that later evaluations share, with the containers in it as they end up."""
-    m.step_limit = SENDING_STEPS
+    m.step_limit = IMPORT_STEPS
     try:
         value = compute()
     except (OutOfStepsError, PathRaisesError):

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
+from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Const,
+    Fields,
+    Items,
+    Lifetime,
+    Run,
+    Text,
+    Unknown,
+    Value,
+)
 from prefixlint.model.values import string as known_text
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.senders import Role, Sender
@@ -21,6 +32,8 @@ from prefixlint.readers.python.sites.material import carries_prompt
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
+_OF_ARGUMENTS = (Cause.HISTORY, Cause.PARAMETER, Cause.IDENTITY)
+_BORN_CHANGING = (*GENERATED, Cause.DATE, Cause.LOOKUP, Cause.COUNTER)
 _INNER = Summary(changing=True, material=True)  # An inner function has no facts of its own.
 
 
@@ -72,7 +85,7 @@ def goal_of_call(
     carrying = {name for name in given if any(carries_prompt(m, value) for value in given[name])}
     callbacks = {name for name in given if any(may_send(m, value) for value in given[name])}
     if sender := sender_of(m, function):
-        onward = bool(callbacks or carrying) or _tells_more(m, sender, receiver, given)
+        onward = bool(callbacks) or _tells_more(m, sender, receiver, given)
     else:
         onward = not function.symbol or bool(callbacks or (carrying and summary.may_send))
     if not onward:
@@ -107,6 +120,8 @@ def _tells_more(
     m: Machine, sender: Sender, receiver: Value | None, given: Mapping[str, list[Value]]
 ) -> bool:
     """Whether its requests would show anything that they do not when it is followed by itself."""
+    if sender.heavy:
+        return any(_may_spoil(m, given.get(name, ()), role) for name, role in sender.roles)
     stored: Mapping[str, Value] = {}
     if isinstance(receiver, Instance):
         if receiver.arguments and sender.sends:
@@ -124,16 +139,30 @@ def _tells_more(
             if _is_informative(m, m.view(leaf), role):
                 return True
         inputs += {each for value in unknowns_in(m, given.get(name, ())) for each in value.inputs}
-    own = [each for each in inputs if not each.startswith("self")]
+    own = [each for each in inputs if not each.startswith(("self", "@"))]
     return len(own) > len(set(own))  # What is asked may then also stand ahead of the history.
+
+
+def _may_spoil(m: Machine, values: Iterable[Value], role: Role) -> bool:
+    """Whether it may cost a request its cache in a way that the sender's summary does not show."""
+    if role in (Role.TURNS, Role.QUESTION):
+        return False
+    changing = filter(is_notable, unknowns_in(m, values))
+    return any(each.cause in _BORN_CHANGING or each.traits.unordered for each in changing)
 
 
 def _is_informative(m: Machine, value: Value, role: Role) -> bool:
     if role is Role.QUESTION and isinstance(value, Text | Unknown):
         private = any(each.traits.secret for each in unknowns_in(m, [value]))
         return private or carries_prompt(m, value)
+    if type(value) is Items and all(isinstance(item, Run) for item in value.items):
+        runs = [item for item in value.items if isinstance(item, Run)]
+        return not runs or any(r.items or _is_informative(m, r.source, role) for r in runs)
+    if type(value) is Fields and not value.entries:
+        return False
     if isinstance(value, Unknown):
-        return is_notable(value) or value.traits.thread is not None
+        is_passed_on = value.inputs and value.cause in _OF_ARGUMENTS and not value.traits.edited
+        return value.traits.thread is not None or (is_notable(value) and not is_passed_on)
     return not isinstance(value, Const)
 
 
@@ -168,8 +197,10 @@ def is_of_interest(
 ) -> bool:
     """Whether its result, or what it changes, may be something that a finding rests on."""
     summary = summary_of(m, closure.function)
-    if not call.wants_result and isinstance(closure.receiver, Instance):
-        return True  # Only the statements that change a wanted attribute are followed.
+    if not call.wants_result and isinstance(receiver := closure.receiver, Instance):
+        if "self" not in _wanted_attributes(m, receiver, call):
+            return True  # Only the statements that change a wanted attribute are followed.
+        return any(carries_prompt(m, value) for value in call.values)
     passed = [value for name in summary.passes for value in given.get(name, ())]
     if any(carries_prompt(m, value) for value in passed):
         return True

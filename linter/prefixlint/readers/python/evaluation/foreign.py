@@ -8,19 +8,29 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
 from prefixlint.model.values import GENERATED, Cause, Lifetime, Unknown, Value
+from prefixlint.readers.python.code.signs import MODEL_CALL_NAME, is_sending
 from prefixlint.readers.python.evaluation import scopes
 from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
-from prefixlint.readers.python.evaluation.objects import Call, Closure, External, Handle, call_with
+from prefixlint.readers.python.evaluation.objects import (
+    NONE,
+    Call,
+    Closure,
+    External,
+    Handle,
+    call_with,
+)
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
     born,
     derived,
+    unknowns_in,
     with_name,
     with_traits,
 )
 from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.library import clocks, templates
 from prefixlint.readers.python.sites import messages, wrappers
+from prefixlint.readers.python.sites.material import carries_prompt
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -45,9 +55,17 @@ def call(m: Machine, call: Call) -> Value:
     if known:
         return known
     m.recorder.escaped(call)
+    if m.frame.recording and m.postponed and _seems_to_ask(m, call):
+        given = unknowns_in(m, [*call.values, call.receiver or NONE])
+        m.recorder.asked.update(name for unknown in given for name in unknown.inputs)
     if m.recorder.handed(call, foreign=True):
         return born(m, call.place, Cause.REPLY)
     return looked_up(m, call) if is_lookup(call.name) else _of_arguments(m, call)
+
+
+def _seems_to_ask(m: Machine, call: Call) -> bool:
+    has_prompt = is_sending(call.name) and any(carries_prompt(m, each) for each in call.values)
+    return has_prompt or bool(MODEL_CALL_NAME.search(call.name))
 
 
 def modelled(m: Machine, call: Call) -> Value | None:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Fields, Unknown, Value
+from prefixlint.model.values import Cause, Fields, Items, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
+from prefixlint.readers.python.code.signs import SOME_TEXT
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.evaluation import budget, entries, following, subscripts
+from prefixlint.readers.python.evaluation.demand import postpone, tag_of, thoroughly
 from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
@@ -17,10 +21,12 @@ from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
     Frame,
+    Instance,
     Phase,
     TupleItems,
     is_open,
 )
+from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
@@ -31,6 +37,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     with_name,
 )
 from prefixlint.readers.python.evaluation.world import Way
+from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 from prefixlint.readers.python.sites import roles
 
 if TYPE_CHECKING:
@@ -49,9 +56,14 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     sender, sent = following.sender_of(m, function), m.recorder.sends
     if sender:
         roles.hand_over(m, sender, closure, given, call.place)
+    m.wanted.update(sender.tags if sender and goal.requests else ())
     matters = goal.requests or following.is_of_interest(m, closure, call, given)
     result = None
-    if matters or not following.only_decides(m, call):
+    if goal == Goal(result=True) and (known := _same_for_all(m, closure, call, matters)):
+        result = known
+    elif matters and goal.result and not goal.requests and not m.thorough:
+        result = _on_demand(m, closure, call, goal)
+    elif matters or not following.only_decides(m, call):
         result = _within_budget(m, closure, call, goal, matters)
     if sender and sender.sends:
         m.recorder.sends = max(m.recorder.sends, sent + 1)
@@ -64,6 +76,42 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     is_reply = not goal.result or (result is None and sender and sender.sends)
     if call.wants_result and is_reply:
         return born(m, call.place, Cause.REPLY)
+    return result
+
+
+def _same_for_all(m: Machine, closure: Closure, call: Call, matters: bool) -> Value | None:
+    """The result for constant arguments is worked out once, unless it holds something changing."""
+    function, data = closure.function, [as_data(m, value) for value in call.values]
+    is_plain = not closure.outer and not isinstance(closure.receiver, Instance)
+    if not is_plain or any(each is UNKNOWN or len(str(each)) >= SOME_TEXT for each in data):
+        return None
+
+    def compute() -> Value | None:
+        place = entries.place_of(function)
+        with m.spawn(function.module, Phase.CALL) as apart, suppress(PathRaisesError):
+            apart.thorough, given = True, Goal(result=True)
+            apart.step_limit, apart.call_limit = budget.MAX_STEPS, budget.CALL_STEPS
+            value = _within_budget(apart, closure, call._replace(place=place), given, matters)
+            if value is None:
+                return opaque(apart, place)
+            entries.commit(apart)
+            return None if any(map(is_notable, unknowns_in(apart, [value]))) else value
+        return None
+
+    written = [each.place.span() for each in (*call.values, closure.receiver) if each]
+    key = function, matters, repr(data), *written, *call.keywords.entries
+    value = m.world.remember(key, compute, None)
+    return m.own(replace(value)) if isinstance(value, Items | Fields) else value
+
+
+def _on_demand(m: Machine, closure: Closure, call: Call, goal: Goal) -> Value | None:
+    """A short call is followed in passing, and a long one once its result is known to matter."""
+    if m.wanted and tag_of(call.place) in m.wanted:
+        with thoroughly(m):
+            return _within_budget(m, closure, call, goal, matters=True)
+    result = _within_budget(m, closure, call, goal, matters=False)
+    if result is None:
+        postpone(m, tag_of(call.place))
     return result
 
 
@@ -83,7 +131,7 @@ def _within_budget(
         for_calls = min(m.call_limit, m.steps + budget.CALL_STEPS)
         limits = for_calls, max(for_calls, m.steps) + budget.BODY_STEPS
     else:
-        is_late = m.steps > m.call_limit
+        is_late = m.steps > m.call_limit or function in m.too_long
         limits = m.call_limit, m.steps + budget.PLAIN_CALL_STEPS
     if not is_late and len(callers) < budget.MAX_CALL_DEPTH:
         mark = m.mark()
@@ -94,6 +142,7 @@ def _within_budget(
             if m.steps > outer[1]:
                 raise
             m.undo(mark)
+            m.too_long.add(function)
         finally:
             m.call_limit, m.step_limit = outer
     if matters:

@@ -56,10 +56,9 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
     attribute = f"self.{name}"
     if m.probing:
         return initial
-    assigned = origins.assignments(m, instance.cls, name)
     writers = _writers(m, instance.cls.symbol, name)
     if not writers:
-        return origins.or_given(initial, assigned, initial.place)
+        return origins.attribute(m, initial, instance.cls, name)
 
     def study(probe: Machine, writer: Function, stand_in: Unknown) -> Value:
         subject = classes.unseen_instance(instance.cls, stand_in.place)
@@ -76,7 +75,7 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
         for method in instance.cls.methods.values():
             if any(attribute in step.reads for step in method.steps):
                 histories.note_pruning(m, method, [value])
-    return origins.or_given(value, assigned, initial.place)
+    return origins.attribute(m, value, instance.cls, name)
 
 
 def _writers(m: Machine, owner: Symbol, name: str, in_place: bool = True) -> list[Function]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from prefixlint.model.cut import Cut
@@ -39,6 +39,10 @@ class Machine(State):
         self.call_limit = budget.SIDE_STEPS  # Past it, summaries stand in for calls.
         self.reach = 0  # Through how many more functions an argument is traced to its callers.
         self.traces_parameters = False  # Those of the entry too, and not only of constructors.
+        self.thorough = phase is Phase.IMPORT  # No call is put off.
+        self.postponed: dict[str, Callable[[], bool]] = {}  # By tag: would it tell anything?
+        self.wanted: set[str] = set()  # The tags that have been seen to reach a request.
+        self.too_long: set[Function] = set()  # To try in passing.
         self.entered: set[Function] = set()
         self.summarised: set[Function] = set()  # Senders that were called, and not entered.
         self.probing = False  # One method is being studied apart from the others.

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import GENERATED, Cause, Const, Lifetime, Unknown, Value
+from prefixlint.model.values import GENERATED, Cause, Const, Fields, Items, Lifetime, Unknown, Value
 from prefixlint.readers.python.code.call_graph import CallGraph
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Class, Function, Symbol
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import Step, callee_name, expression_step
 from prefixlint.readers.python.evaluation import classes, dispatch, entries
 from prefixlint.readers.python.evaluation.budget import MAX_SUPPLIERS, OutOfStepsError
+from prefixlint.readers.python.evaluation.demand import evaluated, tagged
 from prefixlint.readers.python.evaluation.merging import is_notable, leaves, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
@@ -26,9 +27,11 @@ from prefixlint.readers.python.evaluation.objects import (
     Handle,
     Instance,
     Phase,
+    next_key,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError, ReachedError
 from prefixlint.readers.python.library import mappings
+from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.freezing import freeze, remap
 
 if TYPE_CHECKING:
@@ -37,34 +40,62 @@ if TYPE_CHECKING:
 _STARTS_A_SESSION = (*GENERATED, Cause.INPUT, Cause.IDENTITY)
 
 
-def arguments(m: Machine, callee: Symbol, name: str, position: int, place: Place) -> list[Value]:
-    """What the callers of a function or a class give for one parameter."""
-    suppliers = m.world.ask(CallGraph.suppliers, callee, name, position) if m.reach else ()
-    if len(suppliers) > MAX_SUPPLIERS and m.frame.recording:
-        m.cut(place, f"`{name}` is traced to only {MAX_SUPPLIERS} of its callers")
+def argument(m: Machine, unseen: Value, callee: Symbol, name: str, position: int) -> Value:
+    """A parameter of a function or a class, with what the callers in sight give for it."""
+    if not m.reach:
+        return unseen
+
+    def find() -> list[Value]:
+        found = _arguments(m, callee, name, position, unseen.place)
+        return [remap(each, as_stored) for each in found] if m.world.cls(callee) else found
+
+    return _traced(m, unseen, f"@{callee}:{name}", find)
+
+
+def _traced(m: Machine, unseen: Value, tag: str, find: Callable[[], list[Value]]) -> Value:
+    if tag in m.wanted:
+        return or_given(unseen, find(), unseen.place)
+    m.postponed[tag] = lambda: any(map(says_something, find()))
+    return tagged(unseen, [tag])
+
+
+def _arguments(m: Machine, callee: Symbol, name: str, position: int, place: Place) -> list[Value]:
+    suppliers = m.world.ask(CallGraph.suppliers, callee, name, position)
+    if len(suppliers) > MAX_SUPPLIERS:
+        m.cut(place, f"`{name}` is given in {len(suppliers)} functions, and is not traced to them")
+        return []
     found: list[Value | None] = []
-    for symbol, written in suppliers[:MAX_SUPPLIERS]:
+    for symbol, written in suppliers:
         for caller, step, call in nodes_in(m, symbol):
             if isinstance(call, ast.Call) and callee_name(call) == written:
                 given = [*call.args[position:][:1]] if position >= 0 else []
                 given += (keyword.value for keyword in call.keywords if keyword.arg == name)
                 spread = [keyword.value for keyword in call.keywords if keyword.arg is None]
-                for node in (given or spread)[:1]:
+                for node in (given or spread)[: len(found) < 2 * MAX_SUPPLIERS]:
                     found.append(value_at(m, caller, step, node, "" if given else name))
-    return [value for value in found[: 2 * MAX_SUPPLIERS] if value]
+    return [value for value in found if value]
 
 
-def assignments(m: Machine, cls: Class, name: str) -> list[Value]:
-    """What functions outside a class store in one attribute of its instances."""
+def attribute(m: Machine, value: Value, cls: Class, name: str) -> Value:
+    """An attribute, with what functions outside its class store in it."""
     assigners = m.world.ask(CallGraph.assigners, cls.symbol, name) if m.reach else ()
-    found = (
-        value_at(m, function, step, step.node.value)
-        for symbol in assigners[:MAX_SUPPLIERS]
-        for function, step, node in nodes_in(m, symbol)
-        if isinstance(node, ast.Attribute) and node.attr == name
-        if isinstance(step.node, ast.Assign) and node in step.node.targets
-    )
-    return [remap(value, as_stored) for value in found if value and says_something(value)]
+
+    def find() -> list[Value]:
+        found = (
+            value_at(m, function, step, step.node.value)
+            for symbol in assigners[:MAX_SUPPLIERS]
+            for function, step, node in nodes_in(m, symbol)
+            if isinstance(node, ast.Attribute) and node.attr == name
+            if isinstance(step.node, ast.Assign) and node in step.node.targets
+        )
+        return [remap(each, as_stored) for each in found if each]
+
+    if not assigners or isinstance(m.view(value), Items | Fields):
+        return value
+    if not any(type(leaf) is Unknown for leaf in leaves(value)):
+        unseen = Unknown(value.place, key=next_key(), inputs=frozenset({"self"}))
+        value = dispatch.one_of([value, unseen], unseen.key, value.place)
+    return _traced(m, value, f"@{cls.symbol}.{name}", find)
 
 
 def nodes_in(m: Machine, symbol: Symbol) -> Iterator[tuple[Function, Step, ast.expr]]:
@@ -79,12 +110,13 @@ def value_at(
     """An expression, or one entry of it, on the first way through a function that reaches it."""
     phase = Phase.IMPORT if function.name == MODULE_BODY else Phase.CALL
 
-    def compute() -> Value | None:
-        goal = Goal(changed=expression_step(node).reads, until=step)
-        with m.spawn(function.module, phase) as there, suppress(OutOfStepsError, PathRaisesError):
-            there.reach, there.traces_parameters = m.reach - 1, True
+    def run(there: Machine) -> tuple[Value | None, set[str]]:
+        there.reach, there.traces_parameters = m.reach - 1, True
+        with suppress(OutOfStepsError, PathRaisesError):
             try:
-                entries.enter(there, function, goal)
+                entries.enter(
+                    there, function, Goal(changed=expression_step(node).reads, until=step)
+                )
             except ReachedError as reached:
                 with there.inside(reached.frame):
                     value = there.evaluate(node)
@@ -92,9 +124,10 @@ def value_at(
                     value = mappings.as_fields(there, value).entries.get(key, NONE)
                 kept = map_leaves(there.narrow(value), partial(_portable, there))
                 entries.commit(there)
-                return kept
-        return None
+                return kept, {name for each in Contents(kept).unknowns for name in each.inputs}
+        return None, set()
 
+    compute = partial(evaluated, partial(m.spawn, function.module, phase), run)
     return m.world.remember((node, key, m.reach), compute, None)
 
 

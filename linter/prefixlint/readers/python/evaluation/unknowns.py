@@ -156,7 +156,8 @@ def combination_of(
             result.lifetime, result.cause = source.lifetime, source.cause
             result.name = source.name if modelled else ""
         if source.inputs:
-            result.inputs |= source.inputs
+            # What callers give is not sought for a value that only went through unknown code.
+            result.inputs |= {n for n in source.inputs if modelled or not n.startswith("@Symbol")}
         if source.traits is not NO_TRAITS:
             about_model |= source.traits.about_model
             result.traits = _combined(result.traits, source.traits, modelled)

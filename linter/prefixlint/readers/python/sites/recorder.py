@@ -50,6 +50,8 @@ class Recorder:
         self.stored_turns: list[Value] = []
         self.passed_on: set[tuple[str, Role]] = set()  # The entry's inputs that senders are given.
         self.state_read: set[str] = set()  # Those that are objects, or the receiver's attributes.
+        self.distances: list[int] = []  # Those of the senders that it calls.
+        self.asked: set[str] = set()  # The inputs of calls out of sight that seem to send.
         self._histories: list[Callable[[], Value]] = []
         self._later: list[tuple[Frame, Callable[[], object]]] = []
 

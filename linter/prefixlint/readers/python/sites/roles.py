@@ -13,8 +13,10 @@ from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.definitions import CONSTRUCTORS, MODULE_BODY, Function
 from prefixlint.readers.python.code.senders import Role, Sender
 from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.budget import HEAVY_STEPS, MAX_DISTANCE
+from prefixlint.readers.python.evaluation.demand import is_tag
 from prefixlint.readers.python.evaluation.merging import leaves
-from prefixlint.readers.python.evaluation.objects import Closure
+from prefixlint.readers.python.evaluation.objects import NONE, Closure
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Stage
@@ -41,7 +43,27 @@ def sender_of(m: Machine, function: Function, requests: Sequence[Request]) -> Se
     if placed or requests:
         placed.update((name, Role.OTHER) for name in m.recorder.state_read)
     sends = m.recorder.sends > 0 or any(request.site is Site.CALL for request in requests)
-    return Sender(tuple(each for each in placed if each[0] != "self"), sends).including(Sender())
+    roles = (each for each in placed if each[0] != "self" and not is_tag(each[0]))
+    builds = any(function.holds(request.place) for request in requests)
+    distance = 0 if builds else 1 + min(m.recorder.distances, default=0)
+    near = (each for each in roles if each[1] > Role.OTHER or distance < MAX_DISTANCE)
+    heavy = m.steps > HEAVY_STEPS
+    sender = Sender(tuple(near), sends, heavy, distance, tuple(m.wanted))
+    return sender.including(sender)
+
+
+def inputs_of(m: Machine, requests: Sequence[Request]) -> set[str]:
+    """Those that a finding could come from. What joins a history at its end is none of them."""
+    found = m.recorder.asked | {name for name, role in m.recorder.passed_on if role > Role.OTHER}
+    for request in requests:
+        body, turns = request.body, turns_in(request.body)
+        end = next((i for i, turn in enumerate(turns) if histories.is_history(turn)), len(turns))
+        others = (value for key, value in body.entries.items() if key != request.api.turns_key)
+        later = (each.source if isinstance(each, Run) else each for each in turns[end:])
+        shown = (*others, *turns[:end], *(each for each in later if isinstance(each, Unknown)))
+        unknowns = Contents(Items((*shown, body.rest or NONE), body.place)).unknowns
+        found.update(name for each in unknowns for name in each.inputs)
+    return found
 
 
 def _placed_in(request: Request) -> Iterator[tuple[Unknown, Role]]:
@@ -72,6 +94,7 @@ def hand_over(
     That request gives way to the one that following the call shows, unless that one shows less.
     """
     parts: dict[Role, Value] = {}
+    m.recorder.distances.append(sender.distance)
     for name, role in sender.roles:
         if name.startswith("self.") and m.recorder.is_receiver(closure.receiver):
             m.recorder.passed_on.add((name, role))

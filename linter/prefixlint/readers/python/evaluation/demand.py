@@ -1,0 +1,75 @@
+"""Puts off costly work until its value is seen to reach a request, and then evaluates again.
+
+A long call, or the search for what callers give, first yields an unknown with a tag among its
+`inputs`. Tags pass on to whatever is made of it. Those that arrive in a request are worked out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from prefixlint.model.source import Place
+from prefixlint.model.values import Unknown, Value
+from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.evaluation.budget import CALL_STEPS, MAX_PASSES, WANTED_STEPS
+from prefixlint.readers.python.evaluation.merging import map_leaves
+
+if TYPE_CHECKING:
+    from prefixlint.readers.python.evaluation.machine import Machine
+
+T = TypeVar("T")
+
+
+def tag_of(place: Place, name: str = "") -> str:
+    span = place.span()
+    return f"@{span.source.path}:{span.start}-{span.end}:{name}"
+
+
+def is_tag(name: str) -> bool:
+    return name.startswith("@")
+
+
+def tagged(value: Value, tags: Iterable[str]) -> Value:
+    added = frozenset(tags)
+
+    def tag(leaf: Value) -> Value:
+        return replace(leaf, inputs=leaf.inputs | added) if type(leaf) is Unknown else leaf
+
+    return map_leaves(value, tag) if added else value
+
+
+def untagged(unknown: Unknown) -> Unknown:
+    return replace(unknown, inputs=frozenset(each for each in unknown.inputs if not is_tag(each)))
+
+
+def evaluated(start: Callable[[], Machine], run: Callable[[Machine], tuple[T, set[str]]]) -> T:
+    """`run` gives its result, and the inputs that the result depends on."""
+    wanted: set[str] = set()
+    too_long: set[Function] = set()
+    for remaining in reversed(range(MAX_PASSES)):
+        with start() as m:
+            m.wanted, m.too_long = wanted, too_long
+            result, inputs = run(m)
+            arrived = sorted(inputs & m.postponed.keys() - wanted) if remaining else []
+            worthwhile = [tag for tag in arrived if m.postponed[tag]()]
+        if not worthwhile:
+            break
+        wanted.update(worthwhile)
+    return result
+
+
+@contextmanager
+def thoroughly(m: Machine) -> Iterator[None]:
+    outer, start = (m.thorough, m.call_limit), m.steps
+    m.thorough, m.call_limit = True, max(m.call_limit, min(m.steps + CALL_STEPS, WANTED_STEPS))
+    try:
+        yield
+    finally:
+        m.thorough, m.call_limit = outer[0], outer[1] + m.steps - start
+
+
+def postpone(m: Machine, tag: str) -> None:
+    m.postponed[tag] = lambda: True
