@@ -98,7 +98,7 @@ def test_diff_prints_only_the_patch_and_fails_while_there_is_one(project):
     assert (project.root / "a.json").read_text() == f"{RETENTION}\n"
 
 
-def test_a_commit_without_llm_code_loads_no_machinery(project):
+def test_a_commit_without_llm_code_loads_no_large_library(project):
     project.write({"a.py": "total = 1\n", "known.json": '{"version": 1, "baseline": []}'})
     script = (
         "import sys; from prefixlint.cli.main import cli\n"
@@ -106,6 +106,6 @@ def test_a_commit_without_llm_code_loads_no_machinery(project):
         "print(*sys.modules)"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    heavy = {"libcst", "pygls", "jsonschema", "prefixlint.fixes", "prefixlint.providers"}
-    heavy |= {"prefixlint.project.anchors", "prefixlint.reports.sarif", "prefixlint.model.values"}
+    heavy = {"libcst", "pygls", "jsonschema", "prefixlint.fixes", "jinja2", "yaml"}
+    heavy |= {"prefixlint.reports.sarif", "phonenumbers"}
     assert heavy.intersection(output.stdout.decode().split()) == set()

@@ -63,9 +63,9 @@ class Analysis:
         found = [finding for finding in found if enables(finding.rule)]
         errors = [item for item in read if isinstance(item, UnreadableError)]
         if UNREADABLE_FILE not in self._config.ignore:
-            found += map(
-                judging.unreadable, [*errors, *self._of_unknown_kind(set(named) - code.data_files)]
-            )
+            spans = (*(each.place for each in requests), *(error.span for error in errors))
+            unused = set(named) - code.data_files - {span.source.path for span in spans}
+            found += map(judging.unreadable, [*errors, *self._of_unknown_kind(sorted(unused))])
         suppressions = Suppressions(self._config)
         findings = judging.distinct(found, suppressions)
         if any(finding.layout and finding.layout.request.logged for finding in findings):
