@@ -46,8 +46,7 @@ def test_the_page_plots_both_rates_and_marks_the_fall(project):
     page = project.run("replay", "log.jsonl", "--format", "html").stdout
     assert re.findall(r'class="fall" d="M([\d.]+) ', page) == ["33.33"]
     for name, hit in (("predicted", "3.6"), ("recorded", "2.1")):
-        points = re.search(rf'<polyline class="{name}" points="([^"]+)"', page)[1].split()
-        heights = [point.partition(",")[2] for point in points[::2]]
+        heights = re.findall(r"([\d.]+)H", re.search(rf'class="{name}" d="([^"]+)"', page)[1])
         assert heights == ["100.0", *[hit] * 9, *["100.0"] * 10, *[hit] * 11]
 
 

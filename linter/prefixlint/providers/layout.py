@@ -1,5 +1,6 @@
 """Lays a request out in the order that its model renders it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from prefixlint.model.layout import (
@@ -14,7 +15,7 @@ from prefixlint.model.layout import (
     Zone,
 )
 from prefixlint.model.profile import Profile
-from prefixlint.model.request import Request
+from prefixlint.model.request import Api, Request
 from prefixlint.model.terms import Marking
 from prefixlint.model.values import (
     Cause,
@@ -46,6 +47,16 @@ _MEDIA = frozenset(
     | {"input_video_reference", "redacted_thinking", "reasoning", "compaction", "item_reference"}
     | {"video", "audio"}
 )
+
+
+class Repeated(Fields):
+    """A message or a tool that many logged requests share. It keeps what it was laid out as."""
+
+    __slots__ = ("laid_out",)
+
+    def __init__(self, fields: Fields) -> None:
+        super().__init__(fields.entries, fields.keys, fields.place)
+        self.laid_out: dict[tuple[Api, str, int], tuple[list[Segment], list[Tool]]] = {}
 
 
 def lay_out(request: Request, model: Profile | None) -> Layout:
@@ -94,13 +105,32 @@ class _Builder:
 
     def _tools(self, key: str) -> None:
         for index, member in enumerate(members_of(self.request.body.get(key))):
-            for tool in self._definitions(member):
-                self.layout.tools.append(Tool(tool_name(tool), tool))
-                if not is_deferred(tool):
-                    self.segments += data_segments(Block(Zone.TOOLS, tool, (key, index)), tool)
-            for shown in samples_of(member):
-                self._mark(shown, Holder.TOOL)
-                self._mark(field(shown, "function"), Holder.TOOL)
+            if type(member) is not Repeated:
+                self._tool(member, (key, index), index)
+            elif known := member.laid_out.get((self.api, key, index)):
+                self.segments += known[0]
+                self.layout.tools += known[1]
+            else:
+                self._remember(self._tool, member, key, index)
+
+    def _tool(self, member: Value, path: JsonPath, _: int) -> None:
+        for tool in self._definitions(member):
+            self.layout.tools.append(Tool(tool_name(tool), tool))
+            if not is_deferred(tool):
+                self.segments += data_segments(Block(Zone.TOOLS, tool, path), tool)
+        for shown in samples_of(member):
+            self._mark(shown, Holder.TOOL)
+            self._mark(field(shown, "function"), Holder.TOOL)
+
+    def _remember(
+        self, add: Callable[[Fields, JsonPath, int], None], member: Repeated, key: str, index: int
+    ) -> None:
+        """A marker is judged by its request, so a member that has one is laid out each time."""
+        layout = self.layout
+        segments, tools, markers = len(layout.segments), len(layout.tools), len(layout.markers)
+        add(member, (key, index), index)
+        if len(layout.markers) == markers:
+            member.laid_out[self.api, key, index] = layout.segments[segments:], layout.tools[tools:]
 
     def _definitions(self, member: Value) -> tuple[Value, ...]:
         if not isinstance(member, Run):
@@ -117,6 +147,12 @@ class _Builder:
     def _messages(self, key: str) -> None:
         value = self.request.body.get(key)
         for turn, message in enumerate(members_of(value)):
+            if type(message) is Repeated:
+                if known := message.laid_out.get((self.api, key, turn)):
+                    self.segments += known[0]
+                else:
+                    self._remember(self._message, message, key, turn)
+                continue
             path: JsonPath = (key, turn) if isinstance(value, Items) else (key,)
             if isinstance(message, Unknown):
                 self._unseen(Run(message, (), message.used or message.place), path, turn)

@@ -48,6 +48,8 @@ def settings_of(layout: Layout) -> tuple[Setting, ...]:
 
 def chosen(body: Fields, setting: Setting) -> Chosen | None:
     for path in setting.paths:
+        if path[0] not in body.entries:
+            continue
         holder = field(body, *path[:-1])
         if isinstance(holder, Fields) and (value := holder.get(path[-1])):
             is_default = bool(setting.defaults) and canonical(value) in setting.defaults

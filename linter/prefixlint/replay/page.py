@@ -1,6 +1,7 @@
 """A replay as one HTML page."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from prefixlint.replay import sections
 from prefixlint.replay.report import Replay
@@ -31,18 +32,17 @@ def replay_page(replay: Replay, rows: int | None) -> str:
         moment=moment,
         tallest=max(heights, default=0) or 1,
         periods=periods,
-        predicted=_points([period.predicted for period in periods]),
-        recorded=_points([period.recorded for period in periods]),
+        predicted=_line([period.predicted for period in periods]),
+        recorded=_line([period.recorded for period in periods]),
         falls=[round(100 * (time - start) / seconds, 2) for time in times] if start else [],
     )
 
 
-def _points(rates: Sequence[float | None]) -> str:
-    """A line of steps in a square of 100 by 100."""
-    width = 100 / (len(rates) or 1)
-    return " ".join(
-        f"{edge * width:.2f},{100 * (1 - min(rate, 1)):.1f}"
-        for number, rate in enumerate(rates)
-        if rate is not None
-        for edge in (number, number + 1)
-    )
+def _line(rates: Sequence[float | None]) -> str:
+    """An SVG path of steps in a square of 100 by 100. It is broken where there is no request."""
+    width, steps = 100 / (len(rates) or 1), []
+    for number, (before, rate) in enumerate(pairwise([None, *rates])):
+        if rate is not None:
+            opening = f"M{number * width:.2f} " if before is None else "V"
+            steps.append(f"{opening}{100 * (1 - min(rate, 1)):.1f}H{(number + 1) * width:.2f}")
+    return "".join(steps)

@@ -96,7 +96,7 @@ class Summary:
     def _blame(self, result: Result, miss: Miss) -> Cause:
         key: Hashable = miss.reason, "" if miss.reason == "expired" else miss.detail
         if miss.blames_difference and (difference := miss.difference):
-            place = _stretch(difference.path)
+            place = result.model, result.callers[:1], _stretch(difference.path)
             key = miss.reason, place, _kind(difference), difference.dropped_turns
         if (cause := self._causes.get(key)) is None:
             shown = show_miss(miss, self.wording.excerpts)

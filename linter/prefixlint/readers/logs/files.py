@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from prefixlint.model.request import Request
 from prefixlint.model.source import UnreadableError
 from prefixlint.model.values import Fields, Items, Value
+from prefixlint.providers.layout import Repeated
 from prefixlint.readers.logs import ordering
 from prefixlint.readers.logs.batches import Answers, with_reply
 from prefixlint.readers.logs.bodies import request_of
@@ -161,6 +162,7 @@ class _SharedValues:
     def _member(self, data: Any) -> Value:
         spelling = marshal.dumps(data, 2)  # Later versions depend on which objects are shared.
         if (value := self._known.get(spelling)) is None:
-            value = self._known[spelling] = to_value(data, _NOWHERE, 2)
+            value = to_value(data, _NOWHERE, 2)
+            value = self._known[spelling] = Repeated(value) if isinstance(value, Fields) else value
             self._size += len(spelling) + _BYTES_PER_MEMBER
         return value
