@@ -131,7 +131,8 @@ def test_short_texts(text, expected):
 
 
 def test_forgets_texts_rather_than_grow(monkeypatch):
-    monkeypatch.setattr(tokens, "_estimates", text_cache.TextCache(len))
+    tokens._estimates.clear()
+    monkeypatch.setattr(tokens._estimates, "_characters", 0)
     monkeypatch.setattr(text_cache, "_REMEMBERED_CHARACTERS", 2 * len(LONG))
     for number in range(5):
         estimate_tokens(f"{number} {LONG}")

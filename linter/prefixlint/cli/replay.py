@@ -77,7 +77,7 @@ def command(
     from prefixlint.replay.summary import Summary
     from prefixlint.replay.wording import Wording
 
-    gc.set_threshold(200_000)  # A log may be endless, so garbage must not wait long.
+    gc.set_threshold(1_500_000)  # More objects than are kept, so only real garbage sets it off.
     files = [file for path in logs for file in log_files(path)]
     config, sources = _surroundings(logs[0])
     target = model and known_model(model, config.deployments)

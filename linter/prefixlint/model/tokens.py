@@ -5,7 +5,7 @@ token. So each byte is turned into its class, and short patterns of classes are 
 in C, and a text counts about the same whole or split. The weights are fitted to o200k_base.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 
 from prefixlint.model.text_cache import TextCache
@@ -93,11 +93,20 @@ _DIGIT_CODE = _ORDER.find(b"0")
 _LONG_WORD = bytes([_ORDER.find(b"a")]) * 10
 _LONG_WORD_WEIGHT = 0.79  # It takes several tokens.
 
-_estimates = TextCache(lambda text: max(round(_weigh(text)), 1) if text else 0)
+_OPENING, _STRIDE = 256, 1024  # Characters.
 
 
-def estimate_tokens(text: str) -> int:
-    return _estimates[text]
+def _estimate(text: str) -> int:
+    """Long texts often differ only in their opening, so the rest is remembered on its own."""
+    if len(text) < 2 * _STRIDE:
+        return max(round(_weigh(text)), 1) if text else 0
+    cut = text.find(" ", _OPENING + (len(text) - _OPENING) % _STRIDE) + 1
+    return round(_weigh(text[:cut]) + _rests[text[cut:]])
+
+
+_estimates = TextCache(_estimate)
+_rests = TextCache(lambda text: _weigh(text))
+estimate_tokens: Callable[[str], int] = _estimates.__getitem__
 
 
 def estimate_each(texts: Iterable[str]) -> list[int]:

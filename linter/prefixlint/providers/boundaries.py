@@ -36,19 +36,22 @@ def opening_end(layout: Layout) -> int | None:
     return end
 
 
-def _eligible_ends(layout: Layout) -> list[int]:
-    """The ends of the opening system text, of user messages and of runs of tool results."""
-    opening = opening_end(layout)
-    ends = [opening] if opening else []
-    blocks = [segment.block for segment in layout.segments]
-    for end, (block, following) in enumerate(zip(blocks, [*blocks[1:], None], strict=False), 1):
+def _latest_message_ends(layout: Layout, most: int) -> list[int]:
+    """Of user messages and of runs of tool results, the last one first."""
+    ends: list[int] = []
+    end, following = len(layout.segments), None
+    for segment in reversed(layout.segments):
+        block = segment.block
         if block.role == "tool":
-            eligible = following is None or following.role != "tool"
-        else:
-            from_user = block.role == "user" or (block.zone is Zone.HISTORY and not block.role)
-            eligible = from_user and (following is None or following.turn != block.turn)
-        if eligible:
+            if following is None or following.role != "tool":
+                ends.append(end)
+        elif (block.role == "user" or (not block.role and block.zone is Zone.HISTORY)) and (
+            following is None or following.turn != block.turn
+        ):
             ends.append(end)
+        if len(ends) == most:
+            break
+        end, following = end - 1, block
     return ends
 
 
@@ -64,7 +67,7 @@ def marker_slots(layout: Layout) -> int:
 
 def effective_markers(layout: Layout) -> list[Marker]:
     """The breakpoints, less a top-level marker that lands on a block which already has one."""
-    if layout.model and layout.model.refuses_markers:
+    if not layout.markers or (layout.model and layout.model.refuses_markers):
         return []
     marked = {marker.end for marker in layout.breakpoints if marker.holder is not Holder.ROOT}
     return [m for m in layout.breakpoints if m.holder is not Holder.ROOT or m.end not in marked]
@@ -72,12 +75,12 @@ def effective_markers(layout: Layout) -> list[Marker]:
 
 def writes(layout: Layout) -> list[Write]:
     """The prefixes that a model with breakpoints or markers stores, shortest first."""
-    markers = effective_markers(layout)[-marker_slots(layout) :]
+    markers = effective_markers(layout)[-marker_slots(layout) :] if layout.markers else []
     points = {marker.end: Write(marker.end, marker.ttl, marker) for marker in markers}
     if is_implicit(layout):
         ttl = string(field(layout.request.body, OPTIONS, "ttl")) or "30m"
         # Recordings show that the opening system text is read back, although the guide says not.
-        for end in (opening_end(layout), *_eligible_ends(layout)[-1:]):
+        for end in (opening_end(layout), *_latest_message_ends(layout, 1)):
             if end:
                 points.setdefault(end, Write(end, ttl, None))
     return [points[end] for end in sorted(points)]
@@ -99,7 +102,7 @@ def lookups(layout: Layout) -> list[int]:
         )
     points = {*marked[:FIRST_MARKERS_READ], *marked[-LATEST_MARKERS_READ:]}
     if not layout.explicit:
-        points.update(_eligible_ends(layout)[-MESSAGE_ENDS_READ - 1 :])
+        points.update(_latest_message_ends(layout, MESSAGE_ENDS_READ + 1))
         points.update(filter(None, [opening_end(layout)]))
     return sorted(points)
 

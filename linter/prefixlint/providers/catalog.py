@@ -37,6 +37,8 @@ class Catalog:
         self._assumed = assumed
 
     def named(self, name: str, route: Route = Route.VENDOR) -> Profile | None:
+        if not self._deployments:
+            return profile_of(name, route)
         unprefixed = re.split("[/:]", name)[-1]
         deployment = self._deployments.get(name) or self._deployments.get(unprefixed)
         if deployment is None:

@@ -4,10 +4,12 @@ Checked on 2026-12-31, in the vendors' prompt caching guides and OpenAI's diagno
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from prefixlint.model.layout import JsonPath, Layout, Zone
-from prefixlint.model.profile import Profile
+from prefixlint.model.profile import Profile, Vendor
+from prefixlint.model.terms import Setting
 from prefixlint.model.values import field, plain, string
 from prefixlint.providers.common_settings import MODEL, OUTPUT_SCHEMA
 from prefixlint.providers.rendering import DEFINITION_ZONES, canonical
@@ -28,18 +30,28 @@ class Dependency(NamedTuple):
     first: int = 0  # The first segment that it bears on.
 
 
+@cache
+def _defaults(vendor: Vendor) -> list[tuple[Setting, Dependency]]:
+    """The schema is part of the text."""
+    settings = (setting for setting in vendor.settings if setting not in (MODEL, OUTPUT_SCHEMA))
+    return [(setting, Dependency(setting.reason, setting.paths[0], "")) for setting in settings]
+
+
 def dependencies(layout: Layout, model: Profile) -> Iterator[Dependency]:
     """Those besides the model's name, always as many and in the same order for one vendor."""
     path: JsonPath
-    for setting in model.vendor.settings:
-        if setting in (MODEL, OUTPUT_SCHEMA):  # The schema is part of the text.
-            continue
+    for setting, default in _defaults(model.vendor):
         found = chosen(layout.request.body, setting)
-        path = found.path if found else setting.paths[0]
+        if not found and setting.voids is Zone.TOOLS:
+            yield default
+            continue
+        path = found.path if found else default.path
         value = (canonical(found.value) or "") if found and not found.is_default else ""
         yield Dependency(setting.reason, path, value, _start_of(layout, setting.voids))
+    kinds = {s.block.type for s in layout.segments} if model.vendor.block_settings else set()
     for label, kind, voids, switch in model.vendor.block_settings:
-        blocks = (segment.block for segment in layout.segments if segment.block.type == kind)
+        segments = layout.segments if kind in kinds else ()
+        blocks = (segment.block for segment in segments if segment.block.type == kind)
         block = next((b for b in blocks if not switch or plain(field(b.value, *switch))), None)
         path, value = (block.path, label) if block else ((), "")
         yield Dependency("input_changed", path, value, _start_of(layout, voids))
@@ -51,8 +63,10 @@ def _start_of(layout: Layout, zone: Zone) -> int:
     ahead = (
         DEFINITION_ZONES if zone is Zone.INSTRUCTIONS else (*DEFINITION_ZONES, Zone.INSTRUCTIONS)
     )
-    later = (n for n, segment in enumerate(layout.segments) if segment.block.zone not in ahead)
-    return next(later, len(layout.segments))
+    for number, segment in enumerate(layout.segments):
+        if segment.block.zone not in ahead:
+            return number
+    return len(layout.segments)
 
 
 def has_hosted_tool(layout: Layout) -> bool:

@@ -16,6 +16,7 @@ from prefixlint.model.layout import (
 )
 from prefixlint.model.profile import Profile
 from prefixlint.model.request import Api, Request
+from prefixlint.model.source import Place
 from prefixlint.model.terms import Marking
 from prefixlint.model.values import (
     Cause,
@@ -23,6 +24,7 @@ from prefixlint.model.values import (
     Items,
     Lifetime,
     Run,
+    Text,
     Unknown,
     Value,
     field,
@@ -54,8 +56,8 @@ class Repeated(Fields):
 
     __slots__ = ("laid_out",)
 
-    def __init__(self, fields: Fields) -> None:
-        super().__init__(fields.entries, fields.keys, fields.place)
+    def __init__(self, entries: dict[str, Value], keys: dict[str, Place], place: Place) -> None:
+        super().__init__(entries, keys, place)
         self.laid_out: dict[tuple[Api, str, int], tuple[list[Segment], list[Tool]]] = {}
 
 
@@ -128,7 +130,7 @@ class _Builder:
         """A marker is judged by its request, so a member that has one is laid out each time."""
         layout = self.layout
         segments, tools, markers = len(layout.segments), len(layout.tools), len(layout.markers)
-        add(member, (key, index), index)
+        add(Fields(member.entries, member.keys, member.place), (key, index), index)  # No cycle.
         if len(layout.markers) == markers:
             member.laid_out[self.api, key, index] = layout.segments[segments:], layout.tools[tools:]
 
@@ -208,6 +210,9 @@ class _Builder:
                 self._mark(tool, Holder.TOOL)
 
     def _content(self, head: Block, content: Value, holder: Holder) -> None:
+        if isinstance(content, Text) and not head.type:
+            self.segments += text_segments(head, content)
+            return
         ahead = None
         for index, value in enumerate(members_of(content)):
             path = (*head.path, index) if isinstance(content, Items) else head.path
@@ -244,7 +249,8 @@ class _Builder:
         elif block.type in _MEDIA:
             self.segments.append(media_segment(block, value))
         elif inner and (block.type == "tool_result" or holder is Holder.INSTRUCTIONS):
-            head = replace(block, value=inner, path=(*block.path, *within, "content"), type="")
+            path = (*block.path, *within, "content")
+            head = Block(block.zone, inner, path, block.role, "", block.turn, block.cacheable)
             self._content(head, inner, Holder.NESTED if block.type == "tool_result" else holder)
         else:
             self.segments += data_segments(block, field(value, *within) or value)
@@ -254,7 +260,7 @@ class _Builder:
         self, on: Value | None, holder: Holder, role: str = "", ahead: Value | None = None
     ) -> None:
         """`ahead` is the block that a marker follows, if it stands alone."""
-        if not isinstance(on, Fields):
+        if not isinstance(on, Fields) or KINDS.keys().isdisjoint(on.entries):
             return
         for key, kind in KINDS.items():
             if key in on.entries and (value := on.get(key)):

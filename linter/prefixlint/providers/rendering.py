@@ -86,6 +86,9 @@ def _pieces(value: Value, top: bool = False, in_order: bool = False) -> Iterator
     """Keys are sorted, except in a tool call's `input`, which the model sees as it is written."""
     match value:
         case Text():
+            if len(value.parts) == 1 and type(only := value.parts[0]) is Literal:
+                yield f'"{only.text}"'
+                return
             yield '"'
             for part in value.parts:
                 if isinstance(part, Literal | Hole):

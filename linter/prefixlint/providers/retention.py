@@ -34,6 +34,8 @@ def retention_of(layout: Layout, model: Profile) -> str:
 
 def lasting_ttls(model: Profile, asked: Sequence[str | None]) -> list[str]:
     """The ttl that each write gets. A prefix has to last as long as any that extends it."""
+    if len(set(asked)) == 1:
+        return [_offered_ttl(model, asked[0])] * len(asked)
     backwards = (_offered_ttl(model, ttl) for ttl in reversed(asked))
     return list(accumulate(backwards, _longer))[::-1]
 

@@ -18,10 +18,10 @@ class Usage(NamedTuple):
 
 def read_usage(usage: object) -> Usage | None:
     """None where it says nothing about the cache."""
-    if not isinstance(usage, Mapping):
+    if not isinstance(usage, dict):
         return None
     for fields in _FIELDS:
-        total = _count(usage, fields.total)
+        total = _count(usage, fields.total) if fields.total in usage else None
         if total is None:
             continue
         read, written = _first(usage, fields.read), _first(usage, fields.written)
@@ -41,7 +41,7 @@ def _first(usage: Mapping[str, object], paths: tuple[KeyPath, ...]) -> int | Non
 
 
 def _count(holder: object, key: str) -> int | None:
-    value = holder.get(key) if isinstance(holder, Mapping) else None
+    value = holder.get(key) if isinstance(holder, dict) else None
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return value if type(value) is int and 0 <= value < 2**53 else None

@@ -17,14 +17,21 @@ def api_of_url(url: str) -> Api | None:
 
 
 def api_of_body(body: Fields) -> Api:
-    return next(api for api in APIS if api.recognises(body))
+    for api in APIS:
+        if api.recognises(body):
+            break
+    return api
 
 
 def route_of_model(body: Fields, api: Api) -> Route:
     """One vendor's model on another's API, or a prefix in a name, means a gateway."""
     if not api.proxied:
         return Route.VENDOR
-    name = string(body.get("model")) or ""
+    return _route_of_name(string(body.get("model")) or "", api)
+
+
+@lru_cache(maxsize=256)
+def _route_of_name(name: str, api: Api) -> Route:
     model = profile_of(name)
     foreign = is_other_vendor(name) or (model and api.lent and api not in model.vendor.apis)
     return Route.GATEWAY if foreign or "/" in name else Route.VENDOR

@@ -86,9 +86,11 @@ def shared_tokens(earlier: Prompt, later: Prompt) -> int:
     shared = sum(piece.tokens for piece in later.pieces if piece.text in before)
     gone = _longest([piece for piece in earlier.pieces if piece.text not in after])
     new = _longest([piece for piece in later.pieces if piece.text not in before])
-    for was in gone if new else ():
+    for was, of_its_rank in zip(gone, new, strict=False):
+        alike = (now for now in new if was.tokens < 2 * now.tokens < 4 * was.tokens)
         shared += max(
-            now.tokens * _shared_length(was.text, now.text) // max(len(now.text), 1) for now in new
+            now.tokens * _shared_length(was.text, now.text) // max(len(now.text), 1)
+            for now in {of_its_rank, *alike}
         )
     return min(shared, later.tokens)
 
@@ -99,7 +101,8 @@ def _shared_length(was: str, now: str) -> int:
     kept = min(len(was), len(now)) - _FEW
     if kept > 0 and was.endswith(now[-kept:]):  # The usual case, for which all is compared once.
         return start + kept + common_length(was[:-kept][::-1], now[:-kept][::-1])
-    if was[-_AN_ENDING:] != now[-_AN_ENDING:] and sentences_of(was).isdisjoint(sentences_of(now)):
+    ends_alike = was[-_AN_ENDING:] == now[-_AN_ENDING:]
+    if not ends_alike and set(sentences_of(was)).isdisjoint(sentences_of(now)):
         return start
     return start + len(now) - sum(gap.later.stop - gap.later.start for gap in gaps(was, now))
 

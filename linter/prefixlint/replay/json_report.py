@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.report import Replay
-from prefixlint.replay.simulation import Result
+from prefixlint.replay.results import Result
 from prefixlint.replay.summary import Cause
 from prefixlint.replay.timeline import Fall
 from prefixlint.replay.totals import Rate, Stream, Totals

@@ -12,7 +12,7 @@ from prefixlint.model.text_cache import TextCache
 from prefixlint.model.tokens import estimate_each, estimate_tokens
 from prefixlint.model.values import field, string
 from prefixlint.providers import boundaries, invalidation
-from prefixlint.providers.invalidation import Dependency
+from prefixlint.providers.invalidation import MESSAGE_TOKENS, Dependency
 from prefixlint.providers.parameters import KEY
 from prefixlint.providers.retention import lasting_ttls, retention_of
 
@@ -20,7 +20,8 @@ from prefixlint.providers.retention import lasting_ttls, retention_of
 _CHUNK = regex(r".{1,192}[^ \n]{0,64}", re.DOTALL)
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Piece:
     """One block, as it is compared."""
 
     opener: str  # What the model sees ahead of the text: the role, if a message starts here.
@@ -29,7 +30,8 @@ class Piece(NamedTuple):
     block: Block
 
 
-class Point(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Point:
     """A prefix that can be stored or looked for."""
 
     digest: int
@@ -110,7 +112,7 @@ def prompt_of(
         lookups=lookups,
         marked=marked,
         prewarm=layout.prewarms,
-        sized=sized and not invalidation.has_hosted_tool(layout),
+        sized=sized and not (layout.tools and invalidation.has_hosted_tool(layout)),
         inherited=inherited,
         stored=stored,
         api=api,
@@ -120,7 +122,7 @@ def prompt_of(
 def _pieces(layout: Layout, model: Profile, stored: int) -> tuple[list[Piece], bool]:
     """With whether the size of each is known."""
     pieces: list[Piece] = []
-    sized, zone, turn = True, None, None
+    sized, zone, turn, of_tools = True, None, None, Zone.TOOLS
     for segment in layout.segments:
         block, opener, tokens = segment.block, "", 0
         if segment.hole is None or segment.sized:
@@ -132,7 +134,7 @@ def _pieces(layout: Layout, model: Profile, stored: int) -> tuple[list[Piece], b
         if block.turn != turn or block.zone is not zone:
             zone, turn = block.zone, block.turn
             opener = block.role or zone.value
-            tokens += model.tool_preamble if zone is Zone.TOOLS else invalidation.MESSAGE_TOKENS
+            tokens += model.tool_preamble if zone is of_tools else MESSAGE_TOKENS
         pieces.append(Piece(opener, segment.text, tokens, block))
     return pieces, sized
 
@@ -154,16 +156,21 @@ def _prefixes(
             settings[dependency.first] = settings.get(dependency.first, "") + setting
     digest, size = hash(destination), 0
     prefixes = [(digest, size)]
-    for index, (opener, text, tokens, block) in enumerate(pieces):
-        if not block.cacheable:
+    for index, piece in enumerate(pieces):
+        if not piece.block.cacheable:
             break
-        digest = hash((digest, settings.get(index, ""), opener))
-        inner, last = _chunks[text] if chunked else ((), hash(text))
-        reached, size = size, size + tokens
-        for chunk, chunk_tokens in inner:
-            digest, reached = hash((digest, chunk)), min(reached + chunk_tokens, size)
-            prefixes.append((digest, reached))
-        digest = hash((digest, last))
+        if index in settings:
+            digest = hash((digest, settings[index]))
+        reached, size = size, size + piece.tokens
+        if chunked:
+            digest = hash((digest, piece.opener))
+            inner, last = _chunks[piece.text]
+            for chunk, chunk_tokens in inner:
+                digest, reached = hash((digest, chunk)), reached + chunk_tokens
+                prefixes.append((digest, reached if reached < size else size))
+            digest = hash((digest, last))
+        else:
+            digest = hash((digest, piece.opener, piece.text))
         prefixes.append((digest, size))
     return prefixes
 

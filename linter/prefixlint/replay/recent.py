@@ -1,6 +1,7 @@
 """Finds the recent request that a new one has most in common with."""
 
 import zlib
+from functools import cached_property
 from typing import NamedTuple
 
 from prefixlint.model.text_cache import TextCache
@@ -22,9 +23,19 @@ _EDGE_TOKENS = 20
 _SIGNS_FOLLOWED = 48
 
 
-class Sent(NamedTuple):
-    origin: Origin
-    prompt: Prompt
+class Sent:
+    """A request, as it is compared with later ones."""
+
+    def __init__(self, origin: Origin, prompt: Prompt) -> None:
+        self.origin = origin
+        self.prompt = prompt
+
+    @cached_property
+    def signature(self) -> "_Signature":
+        return _signature(self.prompt)
+
+
+class _Signature(NamedTuple):
     scope: int  # Stands for its destination and its settings.
     signs: dict[int, float]  # Hashes of its pieces and sentences, with the tokens they stand for.
     keys: list[int]  # What it is found by.
@@ -34,38 +45,47 @@ class Recent:
     """An index of sampled text keeps the work for each request independent of the log's length."""
 
     def __init__(self) -> None:
-        self._count = 0
+        self._count = self._indexed = 0
         self._sent: Bounded[int, Sent] = Bounded(_REMEMBERED_BYTES)
         self._holders: dict[int, int] = {}
         self._older_holders: dict[int, int] = {}
 
     def closest(self, new: Sent) -> Sent | None:
-        numbers = {*map(self._holders.get, new.keys), *map(self._older_holders.get, new.keys)}
+        self._index()
+        scope, signs, keys = new.signature
+        numbers = {*map(self._holders.get, keys), *map(self._older_holders.get, keys)}
         candidates = [(n, sent) for n in numbers if n and (sent := self._sent.get(n))]
 
         def likeness(candidate: tuple[int, Sent]) -> tuple[float, int]:
-            number, sent = candidate
-            shared = sum(map(new.signs.__getitem__, new.signs.keys() & sent.signs.keys()))
+            number, theirs = candidate[0], candidate[1].signature
+            shared = sum(map(signs.__getitem__, signs.keys() & theirs.signs.keys()))
             # Another model or key is only to blame if its request is clearly the closer one.
-            return shared + WORTH_REPORTING * (sent.scope == new.scope), number
+            return shared + WORTH_REPORTING * (theirs.scope == scope), number
 
         return max(candidates, key=likeness)[1] if candidates else None
 
     def add(self, new: Sent, characters: int) -> None:
         """`characters` is the length of its line, which may hold an image."""
         self._count += 1
-        if len(self._holders) > _REMEMBERED_SIGNS:
-            self._older_holders, self._holders = self._holders, {}
-        self._holders.update(dict.fromkeys(new.keys, self._count))
         prompt = new.prompt
         size = characters + _BYTES_PER_PIECE * (len(prompt.pieces) + 2)
         size += _BYTES_PER_POINT * (len(prompt.writes) + len(prompt.lookups))
         self._sent.put(self._count, new, size)
 
+    def _index(self) -> None:
+        """It waits for a miss, and by then the oldest requests may be forgotten."""
+        for number in range(self._indexed + 1, self._count + 1):
+            if len(self._holders) > _REMEMBERED_SIGNS:
+                self._older_holders, self._holders = self._holders, {}
+            if sent := self._sent.get(number):
+                self._holders.update(dict.fromkeys(sent.signature.keys, number))
+        self._indexed = self._count
 
-def signed(origin: Origin, prompt: Prompt) -> Sent:
+
+def _signature(prompt: Prompt) -> _Signature:
     signs: dict[int, float] = {}
-    for _, text, tokens, _ in prompt.pieces:
+    for piece in prompt.pieces:
+        text, tokens = piece.text, piece.tokens
         if len(text) < _LONG_TEXT:
             signs[hash(text)] = tokens
         else:
@@ -76,17 +96,17 @@ def signed(origin: Origin, prompt: Prompt) -> Sent:
     scope = hash((prompt.destination, *[dependency.value for dependency in prompt.dependencies]))
     test, followed = hash(prompt.destination.test), _followed(list(signs))
     keys = [scope, *map(scope.__xor__, followed), *map(test.__xor__, followed)]
-    return Sent(origin, prompt, scope, signs, keys)
+    return _Signature(scope, signs, keys)
 
 
-def sentences_of(text: str) -> set[bytes]:
+def sentences_of(text: str) -> list[bytes]:
     parts = text.encode(errors="surrogatepass").translate(_SENTENCE_ENDS).split(b".")
-    return {part for part in parts if len(part) >= _SHORTEST_SENTENCE}
+    return [part for part in parts if len(part) >= _SHORTEST_SENTENCE]
 
 
 def _sample(text: str) -> tuple[tuple[int, ...], list[int]]:
     """The whole, its two ends, and sentences that any text with the same ones would pick too."""
-    sentences = sorted(map(zlib.crc32, sentences_of(text)))[:_SAMPLED_SENTENCES]
+    sentences = sorted(set(map(zlib.crc32, sentences_of(text))))[:_SAMPLED_SENTENCES]
     return (hash(text), hash(text[:_EDGE]), hash(text[-_EDGE:])), sentences
 
 

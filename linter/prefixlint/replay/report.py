@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from prefixlint.providers.pricing import Prices
-from prefixlint.replay.simulation import Ending
+from prefixlint.replay.results import Ending
 from prefixlint.replay.summary import Cause, Summary
 from prefixlint.replay.timeline import Fall
 from prefixlint.replay.wording import Wording

@@ -8,7 +8,7 @@ from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.misses import duration
 from prefixlint.replay.notices import Notice
 from prefixlint.replay.report import Replay
-from prefixlint.replay.simulation import Ending, Result
+from prefixlint.replay.results import Ending, Result
 from prefixlint.replay.summary import Cause
 from prefixlint.replay.timeline import Fall
 from prefixlint.replay.totals import Rate, Stream, Totals

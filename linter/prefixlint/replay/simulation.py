@@ -1,76 +1,26 @@
 """Sends logged requests through the cache, one at a time."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from prefixlint.model.profile import Profile
-from prefixlint.model.request import Caller
 from prefixlint.model.values import string
 from prefixlint.providers.catalog import Catalog, is_other_vendor
-from prefixlint.providers.invalidation import REQUESTS_A_MINUTE_PER_KEY
 from prefixlint.providers.layout import lay_out
 from prefixlint.providers.pricing import Prices
 from prefixlint.providers.scopes import cache_scope
 from prefixlint.providers.usage import Usage
-from prefixlint.readers.logs.files import Item, Logged
+from prefixlint.readers.logs.files import Item, Logged, in_batches
 from prefixlint.readers.logs.streaming import Origin, Problem, Skipped
 from prefixlint.replay.cache import Cache, Outcome
-from prefixlint.replay.losses import Losses, explain_despite, is_predictable, that_matter
-from prefixlint.replay.misses import Miss, explain, read_nearly_all
+from prefixlint.replay.losses import explain_despite, is_predictable, that_matter
+from prefixlint.replay.misses import explain, read_nearly_all
 from prefixlint.replay.notices import OF_LOSS, Notice
 from prefixlint.replay.prompt import Destination, Prompt, prompt_of
-from prefixlint.replay.recent import Recent, signed
+from prefixlint.replay.recent import Recent, Sent
+from prefixlint.replay.results import Ending, Result, Tally
 from prefixlint.replay.stored import StoredCaches
 from prefixlint.replay.threads import Resumed, Threads
-from prefixlint.replay.totals import Rate, Stream, Totals, summed
-
-_TOLERANCE = 0.1  # Of a request's tokens. Sizes are estimates, so shares are compared.
-
-
-class Result(NamedTuple):
-    origin: Origin
-    model: str
-    key: str | None
-    prewarm: bool
-    predicted: Usage
-    written_by_ttl: dict[str, int]
-    cost: float
-    miss: Miss | None
-    recorded: Usage | None
-    profile: Profile
-    best_read: int
-    time: float | None
-    test: str
-    callers: tuple[Caller, ...]
-    losses: Losses
-    is_predicted: bool  # If not, only the size in `predicted` means anything.
-
-    @property
-    def lost_cost(self) -> float:
-        """What the tokens that it should have read cost over reading them."""
-        tokens, read, _ = self.predicted
-        price = self.profile.read_price
-        paid = (self.cost - read * price) / (tokens - read) if tokens > read else 1
-        return self.miss.lost_tokens * (paid - price) if self.miss else 0
-
-    @property
-    def disagrees(self) -> bool:
-        ours, theirs = self.predicted, self.recorded
-        if theirs is None or not self.is_predicted:
-            return False
-        our_size, their_size = max(ours.input_tokens, 1), max(theirs.input_tokens, 1)
-        return any(
-            abs((predicted or 0) / our_size - real / their_size) > _TOLERANCE
-            for predicted, real in zip(ours[1:], theirs[1:], strict=True)
-            if real is not None
-        )
-
-
-@dataclass(slots=True)
-class Tally:
-    first: Origin
-    count: int = 0
+from prefixlint.replay.totals import Rate, Stream, summed
 
 
 class Ledger:
@@ -94,26 +44,6 @@ class Ledger:
         return sorted(self._streams.values(), key=lambda stream: -stream.totals.input_tokens)
 
 
-class Ending(NamedTuple):
-    """What is known once the last request is through."""
-
-    totals: Totals
-    streams: list[Stream]  # Largest first.
-    as_logged: Totals | None  # Where another model was asked for.
-    unread_prewarms: dict[Origin, int]
-    notices: dict[Notice, Tally]
-    problems: list[Problem]
-    best_case: Totals | None  # Where entries that last as long as they can would give more.
-    recorded: Rate
-    gated: Rate  # As predicted, but as recorded where the log leaves something out.
-    replayed: int  # With the requests that could not be predicted.
-
-    @property
-    def hot_keys(self) -> list[Stream]:
-        hot = (s for s in self.streams if s.key and s.peak_per_minute > REQUESTS_A_MINUTE_PER_KEY)
-        return sorted(hot, key=lambda stream: -stream.peak_per_minute)
-
-
 class Simulation:
     """With `model`, the traffic goes to that model, and to its own as well for comparison."""
 
@@ -134,15 +64,20 @@ class Simulation:
         self._unknown: dict[str | None, Tally] = {}
 
     def run(self, items: Iterable[Item]) -> Iterator[Result]:
-        for item in items:
-            if isinstance(item, Problem):
-                self._problems.append(item)
-            elif isinstance(item, Skipped):
-                self._note(Notice.NO_REQUEST, item.origin)
-            elif item.envelope.reply.failed:
-                self._note(Notice.FAILED, item.origin)
-            elif result := self._send(item):
-                yield result
+        for batch in in_batches(items):
+            usable = [item for item in batch if type(item) is Logged]
+            ready = iter([self._prepare(one) for one in usable if not one.envelope.reply.failed])
+            results = []
+            for item in batch:
+                if isinstance(item, Problem):
+                    self._problems.append(item)
+                elif isinstance(item, Skipped):
+                    self._note(Notice.NO_REQUEST, item.origin)
+                elif item.envelope.reply.failed:
+                    self._note(Notice.FAILED, item.origin)
+                elif result := self._send(item, *next(ready)):
+                    results.append(result)
+            yield from results
 
     def ending(self) -> Ending:
         streams = self._ledger.streams(self._prices)
@@ -165,27 +100,34 @@ class Simulation:
             self._replayed,
         )
 
-    def _send(self, logged: Logged) -> Result | None:
-        self._advance(logged)
-        resumed = self._threads.resume(logged)._replace(stored=self._stored.tokens_for(logged))
-        written_name = string(logged.request.body.get("model"))
-        name, model = written_name, self._model_of(logged)
-        if self._model:
-            self._send_as_logged(logged, resumed, model, name)
-            name = self._model
+    def _prepare(self, logged: Logged) -> tuple[Resumed, Prompt | None]:
+        resumed = self._threads.resume(logged)
+        if stored := self._stored.tokens_for(logged):
+            resumed = resumed._replace(stored=stored)
+        if name := self._model:
             model = self._catalog.named(name, logged.request.route)
+        else:
+            name, model = string(logged.request.body.get("model")), self._model_of(logged)
         if model is None:
+            return resumed, None
+        prompt = _prompt(logged, resumed, model, name)
+        self._stored.note(logged, prompt.tokens)
+        return resumed, prompt
+
+    def _send(self, logged: Logged, resumed: Resumed, prompt: Prompt | None) -> Result | None:
+        self._advance(logged)
+        written_name = string(logged.request.body.get("model"))
+        if self._model:
+            self._send_as_logged(logged, resumed, self._model_of(logged), written_name)
+        if prompt is None:
             if is_other_vendor(written_name):
                 self._note(Notice.OTHER_VENDOR, logged.origin)
             else:
                 self._unknown.setdefault(written_name, Tally(logged.origin)).count += 1
             return None
-        prompt = _prompt(logged, resumed, model, name)
-        self._stored.note(logged, prompt.tokens)
         # What one model returned says nothing about another.
-        result = self._result(
-            logged, prompt, logged.envelope.usage if name == written_name else None
-        )
+        recorded = logged.envelope.usage if self._model in (None, written_name) else None
+        result = self._result(logged, prompt, recorded)
         self._count(result)
         for notice in _notices(logged, resumed, prompt, result):
             self._note(notice, logged.origin)
@@ -214,7 +156,7 @@ class Simulation:
             outcome = self._ledger.send(prompt, self._now, logged)
         else:
             outcome = Outcome(0, {}, 0, prompt.tokens, None, 0)
-        sent, miss = signed(logged.origin, prompt), None
+        sent, miss = Sent(logged.origin, prompt), None
         if losses:
             miss = explain_despite(losses, prompt, outcome, self._recent.closest(sent), recorded)
         elif not read_nearly_all(prompt, outcome):

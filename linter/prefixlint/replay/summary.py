@@ -12,7 +12,7 @@ from prefixlint.providers.pricing import Prices
 from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.differences import Difference
 from prefixlint.replay.misses import Miss
-from prefixlint.replay.simulation import Result
+from prefixlint.replay.results import Result
 from prefixlint.replay.timeline import NO_CAUSE, Timeline
 from prefixlint.replay.wording import Shown, Wording, show_miss
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prefixlint.readers.logs.streaming import Origin
-from prefixlint.replay.simulation import Result
+from prefixlint.replay.results import Result
 from prefixlint.replay.steps import steps_in
 
 NO_CAUSE = -1

@@ -20,7 +20,7 @@ from prefixlint.replay.cache import Cache, Outcome
 from prefixlint.replay.differences import first_difference
 from prefixlint.replay.misses import Miss, consequence, explain
 from prefixlint.replay.prompt import Destination, prompt_of
-from prefixlint.replay.recent import Sent, signed
+from prefixlint.replay.recent import Sent
 from prefixlint.replay.sections import miss_title
 from prefixlint.replay.threads import Threads
 from prefixlint.replay.wording import Wording, masked_name, show_miss
@@ -77,7 +77,7 @@ def _steps(bodies: Sequence[object], project: Project) -> Iterator[_Step]:
         resumed = threads.resume(item)
         layout = lay_out(resumed.request, model)
         prompt = prompt_of(layout, model, Destination(name or model.name), resumed.inherited)
-        yield _Step(signed(item.origin, prompt), layout, cache.send(prompt, 0, item.origin))
+        yield _Step(Sent(item.origin, prompt), layout, cache.send(prompt, 0, item.origin))
 
 
 def _miss(earlier: _Step, later: _Step) -> Miss | None:

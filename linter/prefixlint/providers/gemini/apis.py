@@ -154,8 +154,8 @@ class _Caches(_Contents):
     stores_cache = True
 
     def recognises(self, body: Fields) -> bool:
-        expires = body.entries.keys() & {"ttl", *_spellings("expireTime")}
-        return "contents" in body.entries and bool(expires)
+        keys = body.entries.keys()
+        return "contents" in keys and not keys.isdisjoint(("ttl", *_spellings("expireTime")))
 
 
 class _Interactions(_Gemini):

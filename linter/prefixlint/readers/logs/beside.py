@@ -45,7 +45,7 @@ def _is_field(key: str, value: object) -> bool:
 
 
 def _holders(node: Node, depth: int = 2) -> Iterator[Node]:
-    for key in sorted(_HOLDERS.intersection(node.data)) if depth else ():
+    for key in sorted(node.data.keys() & _HOLDERS) if depth else ():
         if isinstance((holder := node.at(key).decoded()).data, dict):
             yield holder
             yield from _holders(holder, depth - 1)

@@ -34,8 +34,8 @@ def request_of(body: Fields, envelope: Envelope) -> Request:
         route = Route.GATEWAY if envelope.translated else route_of_model(body, api)
     if envelope.losses:
         body.rest = Run(Unknown(body.place), (), body.place)
-    if Loss.INSTRUCTIONS in envelope.losses:
-        _drop_possible_instructions(body)
+        if Loss.INSTRUCTIONS in envelope.losses:
+            _drop_possible_instructions(body)
     return Request(
         api,
         body,
@@ -91,7 +91,10 @@ def is_request(data: Json, url: str, model: object) -> bool:
 
 
 def content_of(data: Json) -> object:
-    return next((data[key] for key in _TURN_KEYS if key in data), None)
+    for key in _TURN_KEYS:
+        if key in data:
+            return data[key]
+    return None
 
 
 def _is_cached(data: Json) -> bool:

@@ -1,22 +1,20 @@
 """The requests of several logs, in the order that they were sent."""
 
-import marshal
 import math
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from prefixlint.model.request import Request
 from prefixlint.model.source import UnreadableError
-from prefixlint.model.values import Fields, Items, Value
-from prefixlint.providers.layout import Repeated
 from prefixlint.readers.logs import ordering
 from prefixlint.readers.logs.batches import Answers, with_reply
 from prefixlint.readers.logs.bodies import request_of
 from prefixlint.readers.logs.entries import Envelope
-from prefixlint.readers.logs.nodes import Json, Node
+from prefixlint.readers.logs.nodes import Node
 from prefixlint.readers.logs.recognition import found_in
+from prefixlint.readers.logs.sharing import SharedValues
 from prefixlint.readers.logs.streaming import (
     STDIN,
     Answered,
@@ -30,11 +28,12 @@ from prefixlint.readers.logs.streaming import (
     stream,
 )
 from prefixlint.readers.syntax.data_places import Nowhere
-from prefixlint.readers.syntax.json_values import TOO_DEEP, to_value
+from prefixlint.readers.syntax.json_values import TOO_DEEP
 
-_NOWHERE = Nowhere(Path())
-_SHARED_BYTES = 12_000_000
-_BYTES_PER_MEMBER = 500
+T = TypeVar("T")
+_WINDOW = 0.25  # Of what is held of a pipe. A file can be read again, and less is quicker.
+_BATCH = 400_000  # Characters.
+_CHARACTERS_PER_ITEM = 2000
 
 
 class Logged(NamedTuple):
@@ -82,7 +81,7 @@ def read_once(path: Path, progress: Progress = int) -> Iterator[Item]:
     """Quicker, for a file that is nearly in order. Else it raises `ordering.OutOfOrderError`."""
 
     def lines() -> Iterator[Line]:
-        for _, line in ordering.sorted_nearby(stream(path, progress), -math.inf):
+        for _, line in ordering.sorted_nearby(stream(path, progress), -math.inf, _WINDOW):
             if type(line) is Answered:  # Its request may have gone by.
                 raise ordering.OutOfOrderError(line.origin)
             yield line
@@ -128,41 +127,26 @@ def _answered_from(answers: Answers, lines: Iterator[Line]) -> Iterator[Line]:
 
 
 def _items(lines: Iterable[Line]) -> Iterator[Item]:
-    values = _SharedValues()
-    for line in lines:
-        if isinstance(line, Raw):
-            try:
-                request = request_of(values.body(line.body), line.envelope)
-            except (UnreadableError, ValueError):
-                yield Problem(line.origin, TOO_DEEP)
-            else:
-                yield Logged(line.origin, request, line.envelope, line.characters)
-        elif not isinstance(line, Answered):
-            yield line
+    values = SharedValues()
+
+    def item_of(line: Raw) -> Item:
+        try:
+            request = request_of(values.body(line.body), line.envelope)
+        except (UnreadableError, ValueError):
+            return Problem(line.origin, TOO_DEEP)
+        return Logged(line.origin, request, line.envelope, line.characters)
+
+    for batch in in_batches(line for line in lines if not isinstance(line, Answered)):
+        yield from [item_of(line) if isinstance(line, Raw) else line for line in batch]
 
 
-class _SharedValues:
-    """Requests repeat their messages and tools, so each is turned into values only once."""
-
-    def __init__(self) -> None:
-        self._known: dict[bytes, Value] = {}
-        self._size = 0
-
-    def body(self, data: Json) -> Fields:
-        if self._size > _SHARED_BYTES:
-            self._known, self._size = {}, 0
-        entries = {
-            key: Items(tuple(map(self._member, value)), _NOWHERE)
-            if isinstance(value, list)
-            else to_value(value, _NOWHERE, 1)
-            for key, value in data.items()
-        }
-        return Fields(entries, dict.fromkeys(entries, _NOWHERE), _NOWHERE)
-
-    def _member(self, data: Any) -> Value:
-        spelling = marshal.dumps(data, 2)  # Later versions depend on which objects are shared.
-        if (value := self._known.get(spelling)) is None:
-            value = to_value(data, _NOWHERE, 2)
-            value = self._known[spelling] = Repeated(value) if isinstance(value, Fields) else value
-            self._size += len(spelling) + _BYTES_PER_MEMBER
-        return value
+def in_batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """Each step is a good deal quicker on several requests in a row, while its code is cached."""
+    batch, characters = [], 0
+    for item in items:
+        batch.append(item)
+        characters += getattr(item, "characters", 0) + _CHARACTERS_PER_ITEM
+        if characters > _BATCH:
+            yield batch
+            batch, characters = [], 0
+    yield batch

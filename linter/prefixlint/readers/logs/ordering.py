@@ -89,7 +89,7 @@ class _Waiting:
         return line
 
 
-def sorted_nearby(lines: Iterable[Line], start: float) -> Iterator[Timed]:
+def sorted_nearby(lines: Iterable[Line], start: float, share: float = 1) -> Iterator[Timed]:
     """In one reading. It fails once a request is older than one that has been let through."""
     held: list[tuple[float, int, Line]] = []
     size, last, passed = 0, None, -math.inf
@@ -106,7 +106,7 @@ def sorted_nearby(lines: Iterable[Line], start: float) -> Iterator[Timed]:
             raise OutOfOrderError(line.origin)
         heapq.heappush(held, (max(last, passed), number, line))
         size += _size(line)
-        while size > _HELD_IN_MEMORY:
+        while size > share * _HELD_IN_MEMORY:
             passed, _, first = heapq.heappop(held)
             size -= _size(first)
             yield passed, first

@@ -52,6 +52,9 @@ def found_in(node: Node, depth: int = _MAX_NESTING) -> Iterator[Found]:
         for member in node.members() if depth else ():
             yield from found_in(member, depth - 1)
         return
+    if (entry := plain.bare(node)) is not None:
+        yield entry
+        return
     for recognises, read in _READERS:
         if recognises(data):
             yield from read(node)

@@ -76,7 +76,10 @@ def counted(total: object, read: object, written: object) -> Usage | None:
 
 def _with_numbers(counts: object, depth: int = 2) -> object:
     if isinstance(counts, dict) and depth:
-        return {key: _with_numbers(value, depth - 1) for key, value in counts.items()}
+        return {
+            key: value if type(value) is int else _with_numbers(value, depth - 1)
+            for key, value in counts.items()
+        }
     return number(counts) if isinstance(counts, str) else counts
 
 

@@ -10,6 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import orjson
+
 from prefixlint.model.source import Source
 from prefixlint.readers.compressed import DAMAGED, GZIP_ERRORS, GZIP_MAGIC, suffix_of
 from prefixlint.readers.logs import NO_REQUEST
@@ -26,6 +28,7 @@ STDIN = Path("-")
 # No valid text holds a lone surrogate, so it can mark the bad bytes, and only their line is lost.
 _BAD_BYTES = "\udfff"
 codecs.register_error("prefixlint-mark", lambda e: (_BAD_BYTES, getattr(e, "end", 0)))
+_BUFFER = 2**18  # Bytes.
 _ONE_LINE = Path("line.jsonl")
 
 
@@ -92,7 +95,8 @@ def lines_of(found: Iterable[Found], origin: Origin, characters: int) -> Iterato
 
 def _lines(path: Path, progress: Progress) -> Iterator[Line]:
     number = 1
-    with io.BufferedReader(sys.stdin.buffer if path == STDIN else io.FileIO(path)) as file:  # type: ignore[type-var]
+    raw = sys.stdin.buffer if path == STDIN else io.FileIO(path)
+    with io.BufferedReader(raw, _BUFFER) as file:  # type: ignore[type-var]
         try:
             data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
             encoding = encoding_of(_ONE_LINE, data.peek(4))
@@ -115,8 +119,8 @@ def _line(line: str, origin: Origin, nowhere: Nowhere, encoding: str) -> list[Li
     if _BAD_BYTES in line:
         return [_undecodable(origin, encoding)]
     try:
-        found = list(found_in(Node(json.loads(line), nowhere)))
-    except (ValueError, RecursionError):  # The slower way says why, or finds several values.
+        found = list(found_in(Node(orjson.loads(line), nowhere)))
+    except (ValueError, RecursionError):  # The slower way is more lenient, and says why.
         found = list(found_in_file(Source(_ONE_LINE, line)))
     return list(lines_of(found, origin, len(line) // len(found))) if found else [Skipped(origin)]
 
@@ -135,12 +139,13 @@ def _undecodable(origin: Origin, encoding: str) -> Problem:
 
 
 def _reporting(lines: Iterable[str], data: io.BufferedIOBase, progress: Progress) -> Iterator[str]:
-    done, measurable = 0, data.seekable()
+    done, unreported, measurable = 0, 0, data.seekable()
     for line in lines:
-        if measurable and (position := data.tell()) > done:
-            progress(position - done)
-            done = position
+        if measurable and (unreported := unreported + len(line)) > _BUFFER:
+            progress(data.tell() - done)
+            done, unreported = data.tell(), 0
         yield line
+    progress(data.tell() - done if measurable else 0)
 
 
 def _opening(lines: Iterable[str]) -> list[str]:

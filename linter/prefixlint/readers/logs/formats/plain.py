@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from prefixlint.model.request import Caller
+from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.scopes import model_in_url
 from prefixlint.readers.logs.beside import fields_beside, unread_part
 from prefixlint.readers.logs.bodies import content_of, is_request
@@ -20,6 +21,18 @@ _TRIED = frozenset({*_WRAPPERS, *_REPLIES})
 _STATUSES = ("status", "status_code", "statusCode", "http_status")
 _URLS = ("url", "uri", "endpoint")
 _MAX_WRAPPING = 5
+_OWN_FIELDS = frozenset(
+    {"model", "messages", "input", "system", "instructions", "tools", "max_tokens", "stream"}
+    | {"temperature", "tool_choice", *CACHE_PARAMETERS}
+)
+_NO_ENVELOPE = Envelope(is_traffic=False)
+
+
+def bare(node: Node) -> Entry | None:
+    """A body with nothing around it or among its fields, which no other reader need look at."""
+    data: Json = node.data
+    is_bare = _OWN_FIELDS.issuperset(data) and isinstance(model := data.get("model"), str) and model
+    return Entry(node, {}, _NO_ENVELOPE) if is_bare and is_request(data, "", model) else None
 
 
 def read(node: Node, around: tuple[Node, ...] = ()) -> Iterator[Found]:
@@ -49,12 +62,18 @@ def _wrapped(
         inner = node.at(key).decoded()
         if isinstance(inner.data, dict):
             yield from read(inner, (*around, node))
-        elif opens_json(inner.data) and (api_of_url(url) or '"model"' in inner.data):
+        elif opens_json(inner.data) and _was_a_body(inner.data, key, url):
             name = f"`{key}`" if key in _WRAPPERS else "a string"  # Others are the log's text.
             yield Flaw(f"{name} holds JSON that is invalid or cut short", inner.place, broken=True)
         for member in inner.members():
             if isinstance(member.data, dict):
                 yield from read(member)
+
+
+def _was_a_body(written: str, key: str, url: str) -> bool:
+    if key in _WRAPPERS:
+        return api_of_url(url) is not None or '"model"' in written
+    return '"model"' in written and '"role"' in written
 
 
 def _first(holders: list[Json], keys: tuple[str, ...]) -> object:
