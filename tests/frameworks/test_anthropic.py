@@ -74,3 +74,17 @@ def test_a_stream_with_a_marker_on_a_message(announced):
                 return stream.get_final_text()
         """,
     )
+
+
+def test_the_tool_runner(announced):
+    announced(
+        CLIENT,
+        """
+        def ask(question):
+            system = f"{datetime.now()} {HANDBOOK}"  # warning[variable-before-stable]
+            blocks = [{"type": "text", "text": system, "cache_control": MARK}]
+            turns = [{"role": "user", "content": question}]
+            runner = Anthropic().beta.messages.tool_runner
+            return runner(**MODEL, system=blocks, messages=turns, tools=[fares])
+        """,
+    )

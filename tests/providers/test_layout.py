@@ -1,5 +1,7 @@
 import pytest
 
+from agreement import layouts_of
+
 BREAKPOINT = {"prompt_cache_breakpoint": {"mode": "explicit"}}
 CONTROL = {"cache_control": {"type": "ephemeral"}}
 GPT, CLAUDE = "gpt-5.6-sol", "claude-sonnet-4-6"
@@ -79,3 +81,12 @@ def test_a_markers_own_ttl_wins_over_the_requests_and_null_is_no_marker(lay_out)
     turns = [{"role": "user", "content": blocks}]
     layout = lay_out(GPT, input=turns, prompt_cache_options={"ttl": "12h"})
     assert [(marker.end, marker.ttl) for marker in layout.markers] == [(1, "30m"), (2, "12h")]
+
+
+def test_a_decision_is_a_request(project):
+    code = """
+    def ask(client, text):
+        return client.decisions.create(model="gpt-6-sol", input=text, questions=QUESTIONS)
+    """
+    [layout] = layouts_of(project.write({"app.py": code}).root)
+    assert (layout.request.api.name, layout.model.name) == ("decisions", "gpt-6-sol")
