@@ -117,8 +117,9 @@ class Layout:
 
     @property
     def minimum(self) -> int:
-        """The least prefix that is cached, and worth a finding."""
-        return max(self.model_minimum, WORTH_REPORTING)
+        """The least that is cached and worth a finding. A few hundred tokens cost no time."""
+        is_free = self.model is not None and self.model.free
+        return max(self.model_minimum, DEFAULT_MINIMUM if is_free else WORTH_REPORTING)
 
     @property
     def caching(self) -> Caching | None:

@@ -57,13 +57,13 @@ def _own(finding: Finding, rule: Rule) -> Finding:
 
 def _say_what_reuse_saves(finding: Finding, rule: Rule) -> None:
     """On some models it saves only time, or nothing until the model is replaced."""
-    model = finding.layout and finding.layout.certain_model
+    model = finding.layout and finding.layout.model
     about_reuse = finding.severity is Severity.WARNING and rule.category != "options"
     if not (finding.layout and model and about_reuse):
         return
     if model.free:
         finding.message += "; this host charges nothing, so the cost is a slower first token"
-    elif not model.discounts_reads:
+    elif finding.layout.certain_model and not model.discounts_reads:
         if model.stores_caches and finding.layout.request.body.get(STORED_CACHE):
             return
         kind = "implicit cache" if model.stores_caches else "cache"
