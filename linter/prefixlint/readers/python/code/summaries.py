@@ -90,6 +90,8 @@ class Summaries(CallGraph):
 
     def _referred(self, scope: Symbol, reference: str, reach: int) -> int:
         target, name = self.resolve(scope, reference), last_part(reference)
+        if reference.endswith(adapters.declared().sources):
+            return _CHANGING
         if name in _LISTINGS or name in _READERS:
             return _CHANGING if name in _LISTINGS else Holds.TEXT.value
         if target.kind is Kind.LIBRARY:

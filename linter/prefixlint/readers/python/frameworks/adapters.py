@@ -6,6 +6,7 @@
 - `METHODS`: its models of methods, which are tried on any object out of sight and may decline.
 - `CALLS`: the names of the calls that show that a function builds a request.
 - `SENDS`: as `resource.method`, the methods that send one, whoever made the client.
+- `SOURCES`: as `resource.method`, those whose result is new each time and bears on the cache.
 - `ENDPOINTS`: pieces of the URLs that take a request.
 - `ARGUMENT`: says what the library gives a function that it calls.
 """
@@ -30,6 +31,7 @@ class Declared(NamedTuple):
     methods: dict[str, list[Function]]
     calls: frozenset[str]
     sends: frozenset[tuple[str, ...]]
+    sources: tuple[str, ...]
     endpoints: tuple[str, ...]
     arguments: list[Callable[..., Any]]
     libraries: frozenset[str]  # The packages that no folder of a project is taken for.
@@ -56,6 +58,7 @@ def declared() -> Declared:
         methods,
         frozenset(listed("CALLS")),
         frozenset(tuple(send.split(".")) for send in listed("SENDS")),
+        tuple(listed("SOURCES")),
         tuple(listed("ENDPOINTS")),
         [adapter["ARGUMENT"] for adapter in found if "ARGUMENT" in adapter],
         frozenset(listed("PACKAGES")) - frozenset(listed("COMMON_NAMES")),

@@ -220,7 +220,8 @@ _OLDER_SDKS = {"generativeai": Route.VENDOR, "generative_models": VERTEX}
 PACKAGES = ("google", "vertexai")
 COMMON_NAMES = ("google",)
 CALLS = (*_GENERATES, "GenerateContentConfig", "GenerativeModel")
-SENDS = ("caches.create", "chats.create", "interactions.create")
+SOURCES = ("caches.create", "CachedContent.create")
+SENDS = ("chats.create", "interactions.create")
 METHODS: dict[str, Function] = {
     **dict.fromkeys(_GENERATES, partial(_generate, Route.VENDOR)),
     "create": _create_on_unknown,

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, Span
-from prefixlint.model.values import Cause, Lifetime, Unknown, Value
+from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value
 from prefixlint.readers.python.code.definitions import last_name
 from prefixlint.readers.python.code.signs import OBSERVERS
 from prefixlint.readers.python.evaluation.objects import Call, Frame
 from prefixlint.readers.python.evaluation.unknowns import altered, born
-from prefixlint.readers.python.frameworks import shared
 from prefixlint.readers.syntax.positions import node_span
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def create(m: Machine, call: Call) -> Value:
     is_tested = bool(m.assumptions) or m.handling_error  # As in "if there is none yet".
     if name.lifetime is Lifetime.CALL and not is_tested:
         m.once[name.key, create] = _Making(call.place, list(m.stack), altered(name))
-    return shared.inert("stored cache", {"name": name}, call.place)
+    return m.own(Fields({"name": name}, {}, call.place))
 
 
 def use(m: Machine, name: Value, send: Place) -> Value | None:
