@@ -197,3 +197,13 @@ def test_a_cache_that_is_shared(announced, project, code):
     assert any(
         s.block.type == "stored cache" for each in layouts_of(project.root) for s in each.segments
     )
+
+
+def test_system_text_from_a_turn_that_a_count_picks(announced):
+    code = """
+    from memory import tail
+    def ask(history):
+        config = {"system_instruction": f"{tail(len(history))[0].content} {HANDBOOK}"}
+        return client.models.generate_content(model=MODEL, contents=history, config=config)
+    """
+    announced(CLIENT, code)

@@ -30,6 +30,7 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.providers.catalog import profile_of
+from prefixlint.readers.python.code.signs import CONTENT_KEYS
 from prefixlint.readers.python.evaluation.names import Meaning, is_about_model, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     External,
@@ -213,6 +214,8 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
             part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
         elif meaning is Meaning.HISTORY:
             part.traits = whole.traits
+    elif whole.cause is Cause.COUNTER and name in CONTENT_KEYS:  # A turn that a count only picked.
+        part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
     return with_name(part, dotted, place)
 
 
