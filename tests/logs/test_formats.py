@@ -113,6 +113,13 @@ def test_forms_of_a_cassette(project, second):
     assert problems(report) == []
 
 
+def test_a_gateway_may_have_any_path(project):
+    sent = interaction(url="https://llm.desk.example/generate")
+    car = interaction({"model": "Uno", "input": "red"}, url="https://desk.example/cars")
+    report = replay(project, {"a.yaml": cassette(sent, car, sent)})
+    assert (traffic(report), problems(report)) == (COLD_THEN_WARM, [])
+
+
 def test_a_cassette_takes_its_time_from_the_date_header(project):
     dates = ("Mon, 21 Sep 2026 14:13:20 GMT", "Mon, 21 Sep 2026 16:13:20 GMT")
     report = replay(project, {"a.yml": cassette(*(interaction(date=date) for date in dates))})

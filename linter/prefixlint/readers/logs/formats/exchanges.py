@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 
 from prefixlint.providers.scopes import model_in_url
-from prefixlint.readers.logs.bodies import is_request
+from prefixlint.readers.logs.bodies import content_of, is_request
 from prefixlint.readers.logs.entries import Entry, Envelope, Flaw, Found
 from prefixlint.readers.logs.nodes import Node, listing, mapping, opens_json, text
 from prefixlint.readers.shapes import api_of_url
 
+_BODILESS = ("GET", "HEAD", "OPTIONS", "DELETE")
 
-def is_sent_to_a_model(request: Node, url: str) -> bool:
-    method = text(request.at("method").data)
-    return method.upper() in ("POST", "") and api_of_url(url) is not None
+
+def is_sent_to_a_model(request: Node, url: str, body: Node) -> bool:
+    """A gateway may have any path, and then only a body with a model and turns tells."""
+    if text(request.at("method").data).upper() in _BODILESS:
+        return False
+    if api_of_url(url):
+        return True
+    data = mapping(body.decoded().data)
+    has_turns = any("role" in mapping(turn) for turn in listing(content_of(data)))
+    return has_turns and bool(text(data.get("model")))
 
 
 def exchange(written: Node, envelope: Envelope) -> Iterator[Found]:

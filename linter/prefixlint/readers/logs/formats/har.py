@@ -20,10 +20,11 @@ def read(archive: Node) -> Iterator[Found]:
     for entry in archive.at("log", "entries").members():
         request = entry.at("request")
         url = text(request.at("url").data)
-        if is_sent_to_a_model(request, url):
+        body = request.at("postData", "text")
+        if is_sent_to_a_model(request, url, body):
             time = seconds_of(entry.at("startedDateTime").data)
             envelope = Envelope(time, url, _reply(entry.at("response")), test=test)
-            yield from exchange(request.at("postData", "text"), envelope)
+            yield from exchange(body, envelope)
 
 
 def _reply(response: Node) -> Reply:

@@ -20,7 +20,7 @@ def read(cassette: Node) -> Iterator[Found]:
     for interaction in cassette.first(*_LISTS).members():
         request, response = interaction.at("request"), interaction.at("response")
         url = text(request.first("uri", "url").data)
-        if not is_sent_to_a_model(request, url):
+        if not is_sent_to_a_model(request, url, _content(request)):
             continue
         body, reply = _content(request), _reply(response)
         if isinstance(body.data, bytes):
