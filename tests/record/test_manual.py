@@ -1,4 +1,4 @@
-"""The commands in the pages on recording and testing run as written, and print what is shown."""
+"""The commands in the pages on requests as sent run as written, and print what is shown."""
 
 import os
 import re
@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BLOCKS = [
     pytest.param(commands, shown, id=commands.splitlines()[-1])
-    for page in ("recording.md", "testing.md")
+    for page in ("recording.md", "testing.md", "logs.md", "replay.md")
     for commands, shown in re.findall(
         r"(?s)```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", (ROOT / "docs" / page).read_text()
     )
@@ -36,7 +36,8 @@ def run(tmp_path):
 
 @pytest.mark.parametrize(("commands", "shown"), BLOCKS)
 def test_a_command(run, commands, shown):
-    ended = run(commands.replace("record.py", "record.py --requests 2 --rounds 1"))
+    brief = commands.replace("record.py", "record.py --requests 2 --rounds 1")
+    ended = run(brief.replace("--requests 100000", "--requests 2"))
     assert (ended.returncode, ended.stderr) == (int(shown.startswith("warning")), "")
     assert shown in ended.stdout
 

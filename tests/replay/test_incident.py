@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support import LONG, prose
-from traffic import NOON, at, gpt, lines, replayed, turn
+from traffic import NOON, at, gpt, lines, replayed, turn, words
 
 MINUTE = 60
 
@@ -105,6 +105,12 @@ def test_causes_are_ranked_by_money_with_a_figure_for_30_days(project):
         "  costs 2,300 tokens' worth ($0.0230); at this log's rate, 69,000 tokens' worth ($0.69) "
         "in 30 days"
     ) in project.run("replay", "log.jsonl", "--price", "10").stdout.splitlines()
+
+
+@pytest.mark.parametrize(("tokens", "cost"), [(1100, 921.6), (900, 0)])
+def test_a_miss_costs_only_what_the_cache_could_have_given(project, tokens, cost):
+    log = [call(n, f"Step {n}. ", text=words(tokens)) for n in (1, 2)]
+    assert [cause["cost"] for cause in replayed(project, *log)["causes"]] == [cost]
 
 
 def test_a_log_of_a_few_seconds_is_not_projected(project):

@@ -8,7 +8,7 @@ from prefixlint.readers.logs.streaming import Origin
 from prefixlint.replay.report import Replay
 from prefixlint.replay.results import Result
 from prefixlint.replay.summary import Cause
-from prefixlint.replay.timeline import Fall
+from prefixlint.replay.timeline import Fall, Period
 from prefixlint.replay.totals import Rate, Stream, Totals
 from prefixlint.replay.wording import Shown, Wording, file_name, masked_name, show_miss
 from prefixlint.reports.display import Mask, locate
@@ -80,7 +80,7 @@ def _incident(replay: Replay) -> Json:
     return {
         "causes": [_cause(cause, replay.logs_in_30_days) for cause in replay.causes],
         "falls": [_fall(fall, ranks.get(fall.cause)) for fall, _ in replay.falls],
-        "timeline": [period._asdict() for period in replay.summary.timeline.periods(_PERIODS)],
+        "timeline": [_period(period) for period in replay.summary.timeline.periods(_PERIODS)],
     }
 
 
@@ -100,6 +100,10 @@ def _cause(cause: Cause, logs_in_30_days: float | None) -> Json:
         "dollars_in_30_days": scaled(cause.dollars, logs_in_30_days, 6),
         "source": at and {"file": at.path, "line": at.line},
     }
+
+
+def _period(period: Period) -> Json:
+    return {name: value and round(value, 6) for name, value in period._asdict().items()}
 
 
 def _fall(fall: Fall, cause: int | None) -> Json:

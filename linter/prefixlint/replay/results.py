@@ -36,11 +36,15 @@ class Result(NamedTuple):
 
     @property
     def lost_cost(self) -> float:
-        """What the tokens that it should have read cost over reading them."""
+        """What the tokens that it could have read cost over reading them."""
         tokens, read, _ = self.predicted
-        price = self.profile.read_price
+        model, price = self.profile, self.profile.read_price
+        shared = read + self.miss.lost_tokens if self.miss else 0
+        readable = shared - shared % model.step
+        if readable <= read or readable < (model.minimum or 0):
+            return 0
         paid = (self.cost - read * price) / (tokens - read) if tokens > read else 1
-        return self.miss.lost_tokens * (paid - price) if self.miss else 0
+        return (readable - read) * (paid - price)
 
     @property
     def disagrees(self) -> bool:
