@@ -2,8 +2,8 @@
 
     python benchmarks/replay.py [--requests 25000 50000 100000] [--traffic NAME] [--format json]
 
-Every request has about 2,000 tokens. Only `agents` is dated, so in the others no entry ever expires.
-With `--against CHECKOUT`, that version replays the same logs.
+Every request has about 2,000 tokens. Only `agents` is dated, so in the others no cache entry ever
+expires. With `--against CHECKOUT`, that version replays the same logs.
 """
 
 import argparse

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from prefixlint.model.request import Request
 from prefixlint.model.source import UnreadableError
-from prefixlint.readers.compressed import is_gzipped, suffix_of
+from prefixlint.readers.compressed import suffix_of
 from prefixlint.readers.files import Files
 from prefixlint.readers.screening import (
     YAML_SUFFIXES,
@@ -15,7 +15,6 @@ from prefixlint.readers.screening import (
     kind_of,
     opens_with_a_json_line,
 )
-from prefixlint.readers.syntax.json_places import JsonPlace
 
 
 def fixtures_near(files: Files, named: Collection[Path]) -> Iterator[Request | UnreadableError]:
@@ -30,11 +29,6 @@ def fixtures_near(files: Files, named: Collection[Path]) -> Iterator[Request | U
                 yield from read_fixture(files.source(path))
         except UnreadableError as error:
             yield error
-
-
-def is_editable(request: Request) -> bool:
-    """Whether a fixture's body stands in its file as plain JSON, and not in some other form."""
-    return isinstance(request.place, JsonPlace) and not is_gzipped(request.place.source.path)
 
 
 def _holds_requests(files: Files, path: Path) -> bool:
