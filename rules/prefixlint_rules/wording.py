@@ -31,7 +31,8 @@ def subject(hole: Hole) -> str:
 def model_named(layout: Layout) -> str:
     if layout.model is None:
         return "this model"
-    return f"{layout.model.name} (assumed)" if layout.model.assumed else layout.model.name
+    is_default = layout.request.default_model and not layout.request.migration
+    return layout.model.label + " (the default)" * is_default
 
 
 def sent(layout: Layout, label: str = "") -> Related:

@@ -42,6 +42,7 @@ class Api(Declared):
     paths: Mapping[str, tuple[KeyPath, ...]] = {}  # Where it has the fields that `canonical` moves.
     marking: Marking | None = None
     proxied = False  # Gateways offer it, under names of their own for the models.
+    family = ""  # The name of the models that it is for, where they all cache alike.
     lent = False  # Gateways take it for any vendor's model, and translate its markers.
     parameters: Mapping[str, Schema] = {}  # The cache parameters at its top level.
     settings: tuple[Setting, ...] = ()
@@ -187,6 +188,8 @@ class Request:
     model_guarded: bool = False  # Reached through a test of the model that could not be decided.
     outline_of: str = ""  # Its function, if a caller of that shows the same request in more detail.
     superseded: bool = False  # All the callers do.
+    default_model: bool = False  # A setting may name another.
+    unmarked: bool = False  # Its program has no marker anywhere, so none can be out of sight.
     fallback: bool = False  # Sent only after an error.
     sending: str = ""  # Shared by the paths of one evaluation of one call.
     alternatives: int = 1  # How many paths that call has for this model.

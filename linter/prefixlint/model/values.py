@@ -104,6 +104,8 @@ class Traits(NamedTuple):
     kept: bool = False  # Stored in the history, so that later requests repeat it.
     set_once: bool = False  # Tells whether state that starts out missing has been set.
     cut: bool = False  # Only the beginning of the value that it comes from.
+    partial: bool = False  # Only a stretch of a history, or a piece of a turn.
+    filtered: bool = False  # Only the turns of a history that pass a test.
     length: int = 0  # In characters, where its kind fixes that, as for a digest.
 
 
@@ -123,6 +125,11 @@ class Unknown(Value):
     epoch: int = 0  # Orders births within one evaluation.
     inputs: frozenset[str] = frozenset()  # The entry's parameters that it depends on.
     used: Place | None = None  # The expression that puts it in a list, a mapping or a call.
+
+    @property
+    def parameters(self) -> set[str]:
+        """Its inputs without the receiver, and without the tags of work that is put off."""
+        return {name for name in self.inputs if name != "self" and not name.startswith("@")}
 
     def as_hole(self) -> Hole:
         return Hole(self, self.used or self.place, self.name)

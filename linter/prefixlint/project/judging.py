@@ -10,6 +10,7 @@ from prefixlint.model.layout import Layout
 from prefixlint.model.request import Request, Site
 from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
 from prefixlint.model.source import Span, UnreadableError
+from prefixlint.model.values import holes
 from prefixlint.project.suppressions import Suppression, Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.providers.layout import lay_out
@@ -42,7 +43,14 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
                 for layout in group.layouts:
                     for finding in rule.check(layout):
                         finding.layout = layout
-                        yield _own(finding, rule)
+                        if not _is_overruled(finding, layout):
+                            yield _own(finding, rule)
+
+
+def _is_overruled(finding: Finding, layout: Layout) -> bool:
+    """It rests on what a parameter may be, and the callers show what it is."""
+    unknowns = (hole.value for hole in holes(layout.request.body) if layout.request.superseded)
+    return any(each.place.span() == finding.origin for each in unknowns if each.parameters)
 
 
 def _own(finding: Finding, rule: Rule) -> Finding:

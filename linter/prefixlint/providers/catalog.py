@@ -57,12 +57,13 @@ class Catalog:
             return profile
         if not name and (local := request.route.unnamed_model()):
             return local
-        if not self._assumed or is_other_vendor(name):
+        if is_other_vendor(name):
             return None
-        assumed = self.named(self._assumed, request.route)
-        if assumed is None or not can_serve(request, assumed):
-            return None
-        return replace(assumed, assumed=True)
+        assumed = self.named(self._assumed, request.route) if self._assumed else None
+        if assumed and can_serve(request, assumed):
+            return replace(assumed, assumed=True)
+        shows_family = not name and not request.recorded and not request.route.translates
+        return profile_of(request.api.family, request.route) if shows_family else None
 
 
 def can_serve(request: Request, model: Profile) -> bool:

@@ -66,6 +66,7 @@ from prefixlint.providers.reuse import (
     stranded_after,
     wasted_marker,
 )
+from prefixlint.providers.threads import thread_of
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
 
 LEVEL = Severity.WARNING
@@ -166,7 +167,9 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
     if layout.request.recorded:
         reaches = stable_tokens(layout.segments) >= layout.minimum
         return turns[0] if reaches and stable_tokens(turns[:-1]) >= WORTH_REPORTING else None
-    return turns[0] if turns else None
+    # A list that is only named like a history may hold one question, unless tools are offered.
+    grows = thread_of(layout) or layout.tools or (layout.model and layout.model.version > (0, 0))
+    return turns[0] if turns and grows else None
 
 
 def _messages_key(layout: Layout) -> Place:

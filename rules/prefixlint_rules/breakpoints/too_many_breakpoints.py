@@ -63,7 +63,12 @@ def check(layout: Layout) -> Iterator[Finding]:
     markers = list({marker.end: marker for marker in effective_markers(layout)}.values())
     slots, request = marker_slots(layout), layout.request
     refuses = is_strict(request)
-    if request.piled_marker and refuses and request.site is Site.CALL:
+    unknown_host = layout.model is None and request.route.translates
+    if (
+        request.piled_marker
+        and (refuses or (layout.model and layout.caching is Caching.MARKERS) or unknown_host)
+        and request.site is Site.CALL
+    ):
         yield Finding(
             LEVEL,
             f"this marker stays on every turn of the history, and more than {slots} get a 400",

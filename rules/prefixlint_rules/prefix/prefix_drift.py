@@ -81,6 +81,8 @@ def check_group(group: Group) -> Iterator[Finding]:
             f"this request differs from another in {describe_change(there.text, here.text)}",
             *sides,
         )
+        if not here.text and not there.text:
+            difference = "this request puts its text in another role or message than another does"
         yield Finding(
             LEVEL,
             f"{difference}, so the {about(slip.shared_after)} tokens that they share after it are "

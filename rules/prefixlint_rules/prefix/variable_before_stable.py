@@ -84,6 +84,7 @@ from prefixlint_rules.wording import (
 LEVEL = Severity.WARNING
 _SAME_TEMPLATE = 3_000  # Characters.
 _A_SENTENCE = 6  # Tokens.
+_A_PARAGRAPH = 40
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -119,9 +120,7 @@ def _may_strand(layout: Layout, segment: Segment, hole: Hole) -> bool:
         return False
     if hole.value.cause is Cause.HISTORY and segment.block.is_system:
         # A wrapper may only be lifting the system message out of the list that it is given.
-        turns = (s.hole for s in layout.segments if s.hole and s.block.zone is Zone.HISTORY)
-        lifted = any(each.value.place is hole.value.place for each in turns)
-        return not lifted or _grows_beside_history(layout, hole)
+        return not layout.has_history or _grows_beside_history(layout, hole)
     import_time = hole.value.lifetime is Lifetime.PROCESS and hole.value.cause in GENERATED
     return import_time or hole.value.lifetime >= Lifetime.DAY
 
@@ -138,7 +137,21 @@ def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
     labels = {place for s in layout.segments if s.hole and changes(s) for place in s.hole.labels}
     movable = (s for s in layout.segments[index:] if s.place not in labels)
     after = stable_tokens(s for s in movable if s.block.is_system)
-    return after >= _A_SENTENCE and after > before
+    if any(_is_unknown_text(layout, at) for at in range(index)):
+        return after >= WORTH_REPORTING and after > before
+    unknown = (_is_unknown_text(layout, at) for at in range(index + 1, len(layout.segments)))
+    return (after >= _A_SENTENCE and after > before) or (before < _A_PARAGRAPH and any(unknown))
+
+
+def _is_unknown_text(layout: Layout, index: int) -> bool:
+    """Steady system text out of sight, which stands on lines of its own and may be long."""
+    segment = layout.segments[index]
+    if not segment.hole or not segment.block.is_system or segment.lifetime > Lifetime.UNKNOWN:
+        return False
+    beside = [s for s in layout.segments[max(index - 1, 0) : index + 2] if s.block is segment.block]
+    at = beside.index(segment)
+    before, after = ("".join(s.text for s in side) for side in (beside[:at], beside[at + 1 :]))
+    return before[-1:] in ("", "\n") and after[:1] in ("", "\n")
 
 
 def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
@@ -162,6 +175,8 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
     per_call = hole.value.lifetime is Lifetime.CALL
     history = per_call and history_follows(layout, index)
     lost = f"{about(stranded)} stable tokens"
+    if stranded < _A_SENTENCE:
+        lost = "the words"
     if history:
         lost = f"{lost} and the whole history" if stranded >= _A_SENTENCE else "all earlier turns"
     outcome = (

@@ -115,7 +115,13 @@ def _is_new_each_time(layout: Layout, hole: Hole) -> bool:
     """Other per-call values, such as a field of the request, may well name a tenant."""
     value = hole.value
     turn_number = value.cause is Cause.COUNTER and value.traits.position
-    if value.cause in GENERATED or turn_number or re.search(_PER_CALL_NAME, hole.name):
+    all_turns = (value.traits.thread or value.cause is Cause.HISTORY) and not value.traits.partial
+    if (
+        (all_turns and value.traits.digest)
+        or value.cause in GENERATED
+        or turn_number
+        or re.search(_PER_CALL_NAME, hole.name)
+    ):
         return True
     asked = [s.hole.value for s in layout.segments if s.hole and s.block.role == "user"]
     if not asked or layout.has_history or not value.traits.digest or value.traits.cut:

@@ -88,6 +88,8 @@ def check(layout: Layout) -> Iterator[Finding]:
         message = (
             f"the tools are picked anew for each step of a conversation, {_COST} when they change"
         )
+        if switch and place is switch.place and switch.subject.cause is Cause.COUNTER:
+            message = f"the tools change on the last round, or after so many, {_COST} there"
         yield Finding(LEVEL, message, place.span(), _advice(layout), related=trail(layout))
 
 

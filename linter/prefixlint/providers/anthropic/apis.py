@@ -65,6 +65,7 @@ CACHE_CONTROL = _CacheControl()
 class _Messages(Api):
     symbol, name, title = "MESSAGES", "anthropic", "Messages"
     endpoints = ("/messages", ":rawPredict", ":streamRawPredict")  # The last two on Vertex.
+    family = "Claude"
     system_key = "system"
     text_type = "text"
     marked_roles = ("system", "user", "assistant")

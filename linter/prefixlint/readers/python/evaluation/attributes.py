@@ -144,7 +144,8 @@ def _of_class(m: Machine, instance: Instance, name: str, place: Place) -> Value 
         or classes.member(m, instance.cls, name)
     )
     if isinstance(value, Unknown):
-        value = with_name(value, f"{instance.cls.name}.{name}", value.place, per_object=True)
+        is_given = "self" in value.inputs and "." not in value.name
+        value = with_name(value, f"{instance.cls.name}.{name}", value.place, per_object=is_given)
     outlives_call = (
         instance.phase is not Phase.CALL and m.phase is not Phase.IMPORT and instance.wanted is None
     )

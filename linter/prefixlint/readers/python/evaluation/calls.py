@@ -166,6 +166,7 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
         case Definition():
             message = messages.named_message(m, callee.cls.name, call)
             made = message or classes.construct(m, callee, call)
+            m.recorder.saw_message(made)
             m.recorder.handed(call.of(callee.cls.name, call.receiver), foreign=False)
             return made
         case External():
@@ -209,7 +210,7 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
         if loaded := templates.loaded_by_name(m, call):
             return loaded
         says_nothing = result.lifetime is Lifetime.UNKNOWN and result.cause is Cause.OPAQUE
-        if says_nothing and is_lookup(function.name):
+        if says_nothing and is_lookup(function.name) and call.values:
             return foreign.looked_up(m, call)
     return _annotated(m, result, function)
 

@@ -84,6 +84,7 @@ def undecided(m: Machine, label: str, operands: Iterable[Value], place: Place) -
     operands = list(operands)
     sources = list(unknowns_in(m, operands))
     subject = combination_of(operands, sources, place)
+    subject.name = "isinstance" if label.startswith("isinstance") else ""
     subject.epoch = max((each.epoch for each in sources), default=0)
     subject.key = hash((label, *(_identity(m, operand) for operand in operands)))
     return test_of(Condition(subject, place))

@@ -155,7 +155,9 @@ def given_or(given: Value, name: str, default: Callable[[], Value | None]) -> Va
         fallback = default() or Unknown(given.place, key=next_key())
         given = or_else(given, fallback)
     if isinstance(given, Unknown):
-        return with_name(given, name, given.used or given.place)
+        named = with_name(given, name, given.used or given.place)
+        named.name = given.name or name  # A helper's word for it says less than its owner's.
+        return named
     return given
 
 

@@ -138,9 +138,10 @@ def _tells_more(
         for leaf in (leaf for value in given.get(name, ()) for leaf in leaves(m.narrow(value))):
             if _is_informative(m, m.view(leaf), role):
                 return True
-        inputs += {each for value in unknowns_in(m, given.get(name, ())) for each in value.inputs}
-    own = [each for each in inputs if not each.startswith(("self", "@"))]
-    return len(own) > len(set(own))  # What is asked may then also stand ahead of the history.
+        inputs += {
+            each for value in unknowns_in(m, given.get(name, ())) for each in value.parameters
+        }
+    return len(inputs) > len(set(inputs))  # What is asked may then also stand ahead of the history.
 
 
 def _may_spoil(m: Machine, values: Iterable[Value], role: Role) -> bool:
@@ -160,6 +161,8 @@ def _is_informative(m: Machine, value: Value, role: Role) -> bool:
         return not runs or any(r.items or _is_informative(m, r.source, role) for r in runs)
     if type(value) is Fields and not value.entries:
         return False
+    if role is Role.SYSTEM and getattr(value, "lifetime", Lifetime.CONSTANT) < Lifetime.UNKNOWN:
+        return True  # It is steady, whatever the parameter's name suggests.
     if isinstance(value, Unknown):
         is_passed_on = value.inputs and value.cause in _OF_ARGUMENTS and not value.traits.edited
         return value.traits.thread is not None or (is_notable(value) and not is_passed_on)

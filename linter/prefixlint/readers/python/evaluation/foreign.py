@@ -60,7 +60,9 @@ def call(m: Machine, call: Call) -> Value:
         m.recorder.asked.update(name for unknown in given for name in unknown.inputs)
     if m.recorder.handed(call, foreign=True):
         return born(m, call.place, Cause.REPLY)
-    return looked_up(m, call) if is_lookup(call.name) else _of_arguments(m, call)
+    return (
+        looked_up(m, call) if is_lookup(call.name) and _has_key(m, call) else _of_arguments(m, call)
+    )
 
 
 def _seems_to_ask(m: Machine, call: Call) -> bool:
@@ -94,6 +96,14 @@ def _is_run_by(m: Machine, arg: Value, function: str) -> bool:
     if isinstance(arg, Handle):
         return arg.kind in ("sdk", "partial")
     return isinstance(arg, External) and arg.name in adapters.declared().calls
+
+
+def _has_key(m: Machine, call: Call) -> bool:
+    """A record that is read with no changing key is as steady as a file."""
+    keys = call.values or [call.receiver or NONE]
+    return any(
+        u.lifetime > Lifetime.UNKNOWN or u.inputs or call.values for u in unknowns_in(m, keys)
+    )
 
 
 def looked_up(m: Machine, call: Call) -> Unknown:

@@ -45,6 +45,7 @@ from prefixlint.readers.python.evaluation.objects import (
 )
 from prefixlint.readers.python.evaluation.repetition import is_number, with_history
 from prefixlint.readers.python.evaluation.writers import Study, Writes, writes_of
+from prefixlint.readers.python.sites.material import has_system_message
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -131,7 +132,13 @@ def _over_time(
     lifetime, cause = (Lifetime.CALL, Cause.HISTORY) if turns else (Lifetime.UNKNOWN, Cause.OPAQUE)
     thread = f"{home}{owner.name}.{name}" if turns else None
     source = Unknown(
-        place, lifetime, cause, name, Traits(edited=writes.edited, thread=thread), next_key(), since
+        place,
+        lifetime,
+        cause,
+        name,
+        Traits(edited=writes.edited if turns else None, thread=thread),
+        next_key(),
+        since,
     )
     if writes.grows and (tally := _tally(m, initial, name)):
         return tally
@@ -168,6 +175,8 @@ def _grown(m: Machine, original: Value | None, starts: list[Value], run: Run) ->
         traits = run.source.traits._replace(edited=Edited(Edit.SLIDES, contents.place))
         run = replace(run, source=replace(run.source, traits=traits))
     grown = with_history(contents, run)
+    if not has_system_message(m, contents):
+        m.recorder.bare_threads.add(run.source.traits.thread)
     if original is None:
         return grown
     m.heap[original] = grown  # Not journalled: it holds on every branch.

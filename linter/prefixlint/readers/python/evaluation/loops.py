@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import (
     Cause,
     Choice,
+    Const,
     Edit,
     Edited,
     Fields,
@@ -187,7 +189,8 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     epoch = began if run.source.lifetime is Lifetime.CALL else run.source.epoch
     item = altered(member_of(run.source), epoch=epoch)
     shown = run.items or (item,)
-    changes = _one_round(m, shown, body, began)
+    with _watching_markers(m, run) as rounds:
+        rounds.append(changes := _one_round(m, shown, body, began))
     sending = m.recorder.sends > sent
     carried = _carried(changes) if sending else []
     promotes = sending and _becomes_per_call(run)
@@ -214,6 +217,29 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     for change in changes.values():
         kept = sending or change.key in (EXIT, RESULT)
         m.write(change.scope, change.key, change.new if kept else after_rounds(m, change, run))
+
+
+@contextmanager
+def _watching_markers(m: Machine, run: Run) -> Iterator[list[Changes]]:
+    """Keeps the markers that a loop puts on every turn, unless it counts them or stops early."""
+    recorder, traits = m.recorder, run.source.traits
+    outer, known = recorder.marking_loop, len(recorder.on_every_turn)
+    covers_all = histories.is_history(run) and not (traits.partial or traits.edited)
+    recorder.marking_loop = len(m.assumptions) if covers_all else None
+    rounds: list[Changes] = []
+    try:
+        yield rounds
+    finally:
+        recorder.marking_loop = outer
+        changes = [change for each in rounds for change in each.values()]
+        if not rounds or any(_counts_or_stops(change) for change in changes):
+            del recorder.on_every_turn[known:]
+
+
+def _counts_or_stops(change: Change) -> bool:
+    if change.key == EXIT:
+        return change.new is not GOING
+    return change.old is not UNSET and isinstance(change.old, Const)
 
 
 def _carried(changes: Changes) -> list[Change]:

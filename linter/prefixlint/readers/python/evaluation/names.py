@@ -52,12 +52,12 @@ _SETTING = vocabulary(
 # With one of these anywhere in it, a name is that of a setting.
 _QUALIFIES_AS_SETTING = vocabulary(
     "system max min num default example is has use enable enabled include persona personality "
-    "config style schema tools language static"
+    "config style schema tools language static allow permit should can"
 )
 _NO_CONVERSATION = vocabulary("error log git commit initial shot base")
 _CALLS = vocabulary("request trace correlation message")
 _FETCHED = vocabulary("retrieved relevant search")
-_WHOLE_PERSON = frozenset({"user", "customer", "tenant", "current_user", "user_info"})
+_WHOLE_PERSON = frozenset({"user", "customer", "tenant", "user_info"})
 _JOBS = vocabulary("task goal objective ticket diff patch transcript essay article document issue")
 _JOB_FORMS = _FORMS | vocabulary("description input content body")
 _MODEL = regex(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
@@ -84,7 +84,8 @@ def meaning_of(name: str) -> Meaning | None:
     if last in _QUESTION or _is_said_or_fetched(spelled) or (last == "id" and others & _CALLS):
         return Meaning.QUESTION
     identifies = last in _IDENTIFYING and len(words) > 1 and words[-2] in _PEOPLE
-    if identifies or last == "username" or name.strip("_").lower() in _WHOLE_PERSON:
+    is_current = others == {"current"} and last in _PEOPLE
+    if identifies or is_current or last == "username" or name.strip("_").lower() in _WHOLE_PERSON:
         return Meaning.IDENTITY
     is_payload = last in _PAYLOAD or spelled[-1] in _PAYLOAD - _FORMS
     return Meaning.PAYLOAD if is_payload else None

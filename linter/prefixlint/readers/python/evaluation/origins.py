@@ -55,7 +55,7 @@ def argument(m: Machine, unseen: Value, callee: Symbol, name: str, position: int
 def _traced(m: Machine, unseen: Value, tag: str, find: Callable[[], list[Value]]) -> Value:
     if tag in m.wanted:
         return or_given(unseen, find(), unseen.place)
-    m.postponed[tag] = lambda: any(map(says_something, find()))
+    m.postponed[tag] = lambda: or_given(unseen, find(), unseen.place) is not unseen
     return tagged(unseen, [tag])
 
 
@@ -150,7 +150,17 @@ def says_something(value: Value) -> bool:
 def or_given(unseen: Value, given: Sequence[Value], place: Place) -> Value:
     """A value that code out of sight may give, or one of those that code in sight does."""
     options = [each for each in given if says_something(each)]
+    if given and is_notable(unseen) and not any(is_notable(e) for v in given for e in leaves(v)):
+        unseen = remap(unseen, _without_guess)
     return dispatch.one_of([*options, unseen], (id(unseen), "given"), place)
+
+
+def _without_guess(unknown: Unknown) -> Unknown:
+    """What its callers give beats what its name says."""
+    if unknown.cause not in (Cause.INPUT, Cause.IDENTITY):
+        return unknown
+    traits = unknown.traits._replace(settled=True)
+    return replace(unknown, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE, traits=traits)
 
 
 def as_stored(unknown: Unknown) -> Unknown:

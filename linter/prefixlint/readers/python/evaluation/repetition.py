@@ -31,7 +31,14 @@ from prefixlint.readers.python.evaluation.merging import (
     flattened,
     leaves,
 )
-from prefixlint.readers.python.evaluation.objects import ABSENT, UNSET, Instance, Window, next_key
+from prefixlint.readers.python.evaluation.objects import (
+    ABSENT,
+    UNSET,
+    Instance,
+    Splice,
+    Window,
+    next_key,
+)
 from prefixlint.readers.python.evaluation.state import Change
 from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
 from prefixlint.readers.python.library import lists, texts
@@ -78,6 +85,8 @@ def _generalised_items(m: Machine, old: Items, new: Items, run: Run) -> Items | 
     if histories.is_history(run):
         edit = histories.edit_in_copy(m, run, Items(added, run.place))
         source = with_traits(source, edited=edit) if edit else source
+        if any(isinstance(item, Splice) for item in added):
+            source = with_traits(source, filtered=True)
     if not run.exact and len(list(flattened(added))) > MAX_SAMPLES:
         added = samples(added)
     rounds = [Run(source, added, run.place, run.exact)] if added else []

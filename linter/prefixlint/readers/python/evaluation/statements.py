@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.values import Choice, Items, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY
+from prefixlint.readers.python.code.likeness import own_name
 from prefixlint.readers.python.evaluation import (
     attributes,
     calls,
@@ -28,6 +29,7 @@ from prefixlint.readers.python.evaluation.objects import (
     RETURNED,
     Closure,
     Definition,
+    Phase,
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError, ReachedError
@@ -150,7 +152,29 @@ def _raise(m: Machine, node: ast.Raise) -> None:
 
 def _if(m: Machine, node: ast.If) -> None:
     truth = conditions.test(m, node.test)
-    m.branch(truth, partial(_block, m, node.body), partial(_block, m, node.orelse))
+    then = partial(_making if _makes_what_is_missing(m, node) else _block, m, node.body)
+    m.branch(truth, then, partial(_block, m, node.orelse))
+
+
+def _makes_what_is_missing(m: Machine, node: ast.If) -> bool:
+    """As in `if kept is None: kept = make()`, where `kept` has been looked up."""
+    match node.test:
+        case ast.Compare(ast.Name(id=name), [ast.Is()], [ast.Constant(value=None)]) | ast.UnaryOp(
+            ast.Not(), ast.Name(id=name)
+        ):
+            kept = m.frame.variables.get(name)
+            targets = (each for inner in node.body for each in getattr(inner, "targets", ()))
+            is_stored = type(kept) is Unknown and kept.parameters != {name}
+            return is_stored and m.phase is Phase.CALL and name in map(own_name, targets)
+    return False
+
+
+def _making(m: Machine, body: Sequence[ast.stmt]) -> Value:
+    outer, m.phase = m.phase, Phase.CONSTRUCTION
+    try:
+        return _block(m, body)
+    finally:
+        m.phase = outer
 
 
 def _match(m: Machine, node: ast.Match) -> None:

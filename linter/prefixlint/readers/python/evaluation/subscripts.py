@@ -104,7 +104,8 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
     contents = m.view(owner)
     if _number(step) == -1 and node.lower is node.upper is None and isinstance(contents, Items):
         return m.new_list(contents.items[::-1], place)
-    edit = histories.window(m, _kept(m, node.lower, lower), place) if node.upper is None else None
+    to_the_end = node.upper is None or (_number(upper) or 0) < 0
+    edit = histories.window(m, _kept(m, node.lower, lower), place) if to_the_end else None
     start, stop = _number(lower), _number(upper)
     start_known = node.lower is None or start is not None
     stop_known = node.upper is None or stop is not None
@@ -115,6 +116,8 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
     else:
         whole = contents if isinstance(contents, Unknown) else derived(m, [contents], place)
         part = with_traits(whole, length=0, cut=node.lower is None)
+    if node.lower or node.upper:
+        part = histories.changed(m, part, lambda source: with_traits(source, partial=True))
     if node.lower is None and (_is_negated(node.upper) or (stop or 0) < 0):
         return histories.changed(m, part, lambda source: with_traits(source, position=True))
     if start and start > 0 and node.upper is None:

@@ -169,8 +169,8 @@ def combination_of(
 
 def _combined(ours: Traits, theirs: Traits, modelled: bool) -> Traits:
     edited, thread = ours.edited or theirs.edited, ours.thread or theirs.thread
-    if not modelled:
-        return Traits(edited=edited, thread=thread) if edited or thread else NO_TRAITS
+    if not modelled:  # What unknown code keeps of a history is unknown too.
+        return Traits(edited=edited, thread=thread, partial=True) if edited or thread else NO_TRAITS
     return Traits(
         edited=edited,
         thread=thread,
@@ -179,6 +179,7 @@ def _combined(ours: Traits, theirs: Traits, modelled: bool) -> Traits:
         secret=ours.secret or theirs.secret,
         digest=ours.digest or theirs.digest,
         cut=ours.cut or theirs.cut,
+        partial=ours.partial or theirs.partial or theirs.filtered,
     )
 
 
@@ -214,6 +215,8 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
             part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
         elif meaning is Meaning.HISTORY:
             part.traits = whole.traits
+        else:
+            part.traits = part.traits._replace(partial=True)
     elif whole.cause is Cause.COUNTER and name in CONTENT_KEYS:  # A turn that a count only picked.
         part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
     return with_name(part, dotted, place)
@@ -227,6 +230,8 @@ def member_of(collection: Unknown, label: object = "") -> Unknown:
             personal=traits.personal, secret=traits.secret, about_model=traits.about_model
         )
     member = altered(collection, key=hash((collection.key, "[]", label)), traits=traits, used=None)
+    if collection.cause is Cause.HISTORY:
+        member.traits = traits._replace(partial=True)
     if label == -1 and collection.cause is Cause.HISTORY:
         member.cause = Cause.INPUT  # The newest turn is the question.
     return member
@@ -254,11 +259,10 @@ def with_name(value: Unknown, name: str, place: Place, per_object: bool = False)
     if not told:
         return named
     meaning, personal, secret, about_model = told
-    if (
-        meaning
-        and value.lifetime is Lifetime.UNKNOWN
-        and not (value.traits.declared or value.traits.settled)
-    ):
+    # Whose a value is, and whether it is asked anew, a name says only of an argument.
+    may_tell = meaning is Meaning.HISTORY or value.cause is Cause.PARAMETER or per_object
+    is_open = value.lifetime is Lifetime.UNKNOWN and not value.traits.declared
+    if meaning and may_tell and is_open and not value.traits.settled:
         named.lifetime, named.cause = _BY_MEANING[meaning]
         if per_object and meaning is Meaning.QUESTION:
             named.lifetime = Lifetime.SESSION

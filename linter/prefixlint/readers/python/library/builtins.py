@@ -29,6 +29,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Call,
     Definition,
     External,
+    Handle,
     Instance,
     SetItems,
     TupleItems,
@@ -128,6 +129,9 @@ def _isinstance(m: Machine, call: Call) -> Value | None:
                 return conditions.verdict(True)
             if not isinstance(contents, Fields) or all(name in _KINDS for name in names):
                 return conditions.verdict(False)
+        made_by = string(contents.data.get("__class__")) if isinstance(contents, Handle) else None
+        if made_by and (made_by in names or all(name.startswith("Chat") for name in names)):
+            return conditions.verdict(made_by in names or made_by.removeprefix("Azure") in names)
         return conditions.undecided(m, f"isinstance {names}", [value], call.place)
 
     return m.each(call.args[0], test)

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Choice,
     Edit,
     Edited,
     Fields,
     Items,
+    Lifetime,
     Run,
     Unknown,
     Value,
@@ -39,9 +44,17 @@ _REMOVAL = (
 class Stored:
     """The turns that an evaluation adds to a history, which later requests repeat."""
 
-    def __init__(self, values: Sequence[Value]) -> None:
+    def __init__(self, values: Sequence[Value], requests: Sequence[Fields]) -> None:
+        self.values = values
         self.turns = [turn for value in values for turn in _after_history(value)]
         self.keys = {unknown.key for turn in self.turns for unknown in Contents(turn).unknowns}
+        for turns in map(turns_in, requests):  # A request with a reply in it goes on from another.
+            unknowns = [
+                each for turn in turns if type(turn) is Fields for each in Contents(turn).unknowns
+            ]
+            answered = any(_role(turn) == "assistant" for turn in turns)
+            if answered and any(each.cause is Cause.REPLY for each in unknowns):
+                self.keys.update(each.key for each in unknowns if each.cause not in GENERATED)
 
 
 def _after_history(value: Value) -> Iterator[Value]:
@@ -92,12 +105,35 @@ def _costs_reuse(history: Unknown, rejoined: bool) -> bool:
 def piled_marker(m: Machine, body: Fields) -> Place | None:
     """A marker that the newest turn takes into the history, where nothing ever removes one."""
     turns = turns_in(body)
+    if m.recorder.on_every_turn and histories_in(turns):
+        return m.recorder.on_every_turn[0]
     whole = [run for run in histories_in(turns) if run.source.traits.thread]
     earlier = {place.span() for run in whole for place in Contents(run).markers}
     newest = Contents(turns[-1]).markers if earlier and isinstance(turns[-1], Fields) else set()
     repeated = earlier.intersection(place.span() for place in newest)
     piled = min(repeated, key=lambda span: span.start, default=None)
     return None if not piled or m.world.ask(Summaries.mentions, _REMOVAL) else piled
+
+
+def piled_system_message(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
+    """One that is put ahead of a history and then stored with it, whatever that holds."""
+    sent = {run.source.traits.thread for run in histories_in(turns_in(body))}
+    for value in stored.values:
+        for leaf in (leaf for leaf in leaves(value) if isinstance(leaf, Items)):
+            items = list(flattened(leaf.items))
+            run = next(iter(histories_in(items[1:2])), None)
+            traits = run.source.traits if run else None
+            if not traits or traits.partial or traits.filtered or traits.edited:
+                continue
+            first = [leaf.items[0].condition] if isinstance(leaf.items[0], Choice) else []
+            tests = (each.subject for each in first)
+            always = all(t.lifetime <= Lifetime.UNKNOWN and not t.traits.set_once for t in tests)
+            is_new = (
+                traits.thread in sent & m.recorder.bare_threads and _role(items[0]) in SYSTEM_ROLES
+            )
+            if always and is_new:
+                return [Edited(Edit.PILES_UP, items[0].place)]
+    return []
 
 
 def restatement(m: Machine, body: Fields, stored: Stored) -> list[Edited]:

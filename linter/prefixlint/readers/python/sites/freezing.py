@@ -17,6 +17,7 @@ from prefixlint.model.values import (
     Text,
     Unknown,
     Value,
+    string,
     text_of,
 )
 from prefixlint.providers.markers import MARKER_KEYS
@@ -81,7 +82,12 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
             kind = Window if isinstance(contents, Window) else Items
             return kind(tuple(frozen(item, depth + 1) for item in items), contents.place)
         if isinstance(contents, Fields):
-            entries = {key: frozen(entry, depth + 1) for key, entry in contents.entries.items()}
+            # A marker on a turn's last block is not inside a result that has the same content.
+            is_result = string(contents.get("type")) == "tool_result"
+            entries = {
+                key: entry if is_result and type(entry) is Unknown else frozen(entry, depth + 1)
+                for key, entry in contents.entries.items()
+            }
             rest = contents.rest and frozen(contents.rest, depth + 1)
             return Fields(
                 entries, contents.keys, contents.place, rest if isinstance(rest, Run) else None
@@ -112,7 +118,8 @@ def _marked_last_turn(m: Machine, history: Unknown) -> Fields | None:
 
 def _message(m: Machine, instance: Instance) -> Value:
     if not histories.is_message(m, instance):
-        return derived(m, [instance], instance.place)
+        made_of = derived(m, [instance], instance.place)  # Which of that it shows is unknown.
+        return Unknown(instance.place, key=made_of.key, inputs=made_of.inputs)
     given = instance.arguments.keywords.entries if instance.arguments else {}
     held = (name for name in ("content", "text") if name in given or name in instance.cls.fields)
     text = next(held, "content")

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
+    Cause,
     Choice,
-    Condition,
     Fields,
     Hole,
     Items,
@@ -26,6 +26,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
+from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import ABSENT, EitherPlace, Splice
 
 MAX_PATHS = 6
@@ -34,12 +35,14 @@ _MAX_LOOKAHEAD = 4 * MAX_MODELS
 _MAX_NESTED = 2  # Choices in one side that the lookahead goes into.
 _PARTS_PER_PATH = 20 * MAX_PARTS
 _HOLE_WEIGHT = 50  # What an unknown counts for, in characters.
+_NOTABLE_WEIGHT = 2_000
 
 
 class Path(NamedTuple):
     body: Fields
-    tests: list[Condition]  # Those that it went through, other than to pick the model.
+    tests: list[Assumption]  # Those that it went through, other than to pick the model.
     picked_model: bool
+    default_model: bool  # It is the one for when a setting is left out.
 
 
 def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[Path]]:
@@ -54,9 +57,10 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
         if for_model and not splitter.is_possible:
             continue
         found = []
+        is_default = any(not on and c.subject.cause is Cause.SETTING for c, on in for_model)
         for resolved, taken in splitter.walks(body, MAX_PATHS):
             assert isinstance(resolved, Fields)
-            found.append(Path(resolved, [condition for condition, _ in taken], bool(for_model)))
+            found.append(Path(resolved, taken, bool(for_model), is_default))
         yield found
 
 
@@ -114,7 +118,7 @@ class _Splitter:
         if isinstance(value, Literal):
             return len(value.text)
         if isinstance(value, Hole | Unknown):
-            return _HOLE_WEIGHT
+            return _NOTABLE_WEIGHT if is_notable(value) else _HOLE_WEIGHT
         if id(value) not in self._weights:
             if isinstance(value, Choice):
                 weight = max(self._weight(value.then), self._weight(value.otherwise))

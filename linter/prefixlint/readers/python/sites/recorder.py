@@ -6,13 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
 from prefixlint.model.values import Choice, Edited, Fields, Items, Text, Value
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
+from prefixlint.readers.python.code.signs import LONG_TEXT
 from prefixlint.readers.python.evaluation import entries, following, loops
+from prefixlint.readers.python.evaluation.decisions import Assumption
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
     EXIT,
@@ -47,6 +50,9 @@ class Recorder:
         self.markers: set[Place] = set()
         self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
         self.measured: set[int] = set()  # The keys of unknowns in a text whose length is tested.
+        self.bare_threads: set[str | None] = set()  # Histories that begin with no system message.
+        self.marking_loop: int | None = None  # The assumptions ahead of a loop over all turns.
+        self.on_every_turn: list[Place] = []  # Markers that such a loop makes.
         self.stored_turns: list[Value] = []
         self.passed_on: set[tuple[str, Role]] = set()  # The entry's inputs that senders are given.
         self.state_read: set[str] = set()  # Those that are objects, or the receiver's attributes.
@@ -118,8 +124,23 @@ class Recorder:
                 self.captures[-1].moment.imported_until = self._m.mark().epoch
         return role is not None
 
+    def saw_message(self, made: Value) -> None:
+        """Text that is given a system role counts as sent. A short notice may go anywhere."""
+        m, turns = self._m, Items((made,), made.place)
+        if m.frame.recording and has_system_message(m, turns):
+            contents = Contents(freeze(m, made))
+            unordered = any(each.traits.unordered for each in contents.unknowns)
+            if unordered or (contents.unknowns and contents.characters >= LONG_TEXT):
+                self.capture(
+                    Stage.MESSAGES, PLAIN_API, messages.body_with(turns), made.place, whole=False
+                )
+
     def saw_mapping(self, made: Fields) -> Fields:
         keys = made.keys
+        marked = [keys[key] for key in MARKER_KEYS if key in keys and made.get(key)]
+        start = self.marking_loop if marked else None
+        if start is not None and all(map(_holds_for_many_turns, self._m.assumptions[start:])):
+            self.on_every_turn += (place for place in marked if place not in self.markers)
         self.markers.update(keys[key] for key in MARKER_KEYS if key in keys)
         shaped = "model" in keys and ("messages" in keys or "input" in keys)
         if shaped and self._m.frame.recording and made in self._m.born:
@@ -201,3 +222,12 @@ class Recorder:
 
 def _is_one_piece(text: Text) -> bool:
     return len(text.parts) < 2 and Choice not in map(type, text.parts)
+
+
+def _holds_for_many_turns(assumption: Assumption) -> bool:
+    """A test of a turn's role or type, unless it picks the system message."""
+    condition, holds = assumption
+    if condition.equals is None:
+        return condition.subject.name == "isinstance"
+    is_system = condition.equals.strip("'") in SYSTEM_ROLES
+    return condition.subject.last_name in ("role", "type") and not (holds and is_system)

@@ -22,6 +22,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.providers.catalog import profile_of
+from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.settings import SETTINGS
 from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.code.definitions import Function
@@ -32,7 +33,13 @@ from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.world import Way
 from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
-from prefixlint.readers.python.sites.edits import Stored, history_edits, piled_marker, restatement
+from prefixlint.readers.python.sites.edits import (
+    Stored,
+    history_edits,
+    piled_marker,
+    piled_system_message,
+    restatement,
+)
 from prefixlint.readers.python.sites.paths import Path, paths_of
 from prefixlint.readers.python.sites.settling import Settler
 from prefixlint.readers.shapes import api_of_body, route_of_model
@@ -41,6 +48,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _PROMPT_KEYS = ("messages", "input", "system", "instructions")
+_ANY_MARKER = "|".join([*MARKER_KEYS, "(?i:cachingmiddleware|cache_?point|_cache_instructions)"])
 _MAX_SENDINGS = 200  # For one entry. Past it, a site is kept for one round of its loop only.
 # A capture may be this much longer than another, and still only show a part of it.
 _SLACK_FACTOR = 1.1
@@ -48,7 +56,12 @@ _SLACK_CHARACTERS = 40
 
 
 def requests_of(m: Machine, function: Function) -> list[Request]:
-    stored, entry = Stored(m.recorder.stored_turns), function.qualified_name
+    stored, entry = (
+        Stored(
+            m.recorder.stored_turns, [c.body for c in m.recorder.captures if c.stage is Stage.CALL]
+        ),
+        function.qualified_name,
+    )
     found: list[Request] = []
     kept, ways = _distinct(m.recorder.captures), m.world.ways()
     for capture, contents in kept:
@@ -137,8 +150,7 @@ def _requests(
         and m.recorder.markers <= contents.markers
         and m.recorder.unfollowed.isdisjoint(capture.containers)
     )
-    edits = history_edits(m, capture.body)
-    guards = [condition for condition, _ in capture.moment.assumptions]
+    edits = [*history_edits(m, capture.body), *piled_system_message(m, capture.body, stored)]
     for paths in by_model:
         markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
         branches = len(paths) > 1 or len(by_model) > 1
@@ -154,26 +166,31 @@ def _requests(
                 capture.stage.site,
                 _route(capture, body, api),
                 whole=whole and marked == max(markers),
-                model_guarded=model_lost or _is_guarded(capture, path, guards),
+                model_guarded=model_lost or _is_guarded(capture, path),
                 fallback=capture.moment.fallback,
                 sending=sending,
                 alternatives=len(paths),
                 switches=_switches(capture.body, settler) if branches else {},
                 edits=(*edits, *restatement(m, path.body, stored)),
-                piled_marker=piled_marker(m, path.body) if min(markers) else None,
+                piled_marker=piled_marker(m, path.body)
+                if min(markers) or m.recorder.on_every_turn
+                else None,
+                unmarked=not m.world.ask(Summaries.mentions, _ANY_MARKER),
+                default_model=path.default_model,
                 filled=capture.moment.stack,
             )
 
 
 def _route(capture: Capture, body: Fields, api: Api) -> Route:
-    if capture.route is None and not profile_of(string(body.get("model")) or ""):
+    name = string(body.get("model")) or api.family
+    if capture.route is None and not profile_of(name):
         return Route.GATEWAY
     if capture.route is None or capture.route is Route.VENDOR:
         return route_of_model(body, api)
     return capture.route
 
 
-def _is_guarded(capture: Capture, path: Path, guards: list[Condition]) -> bool:
+def _is_guarded(capture: Capture, path: Path) -> bool:
     """Whether a test that we could not decide may tie this path's cache fields to the model."""
     model = capture.body.get("model")
     picks = {condition.subject.key for condition in Contents(model).conditions} if model else set()
@@ -183,8 +200,12 @@ def _is_guarded(capture: Capture, path: Path, guards: list[Condition]) -> bool:
         if key.startswith("prompt_cache")
         for condition in Contents(value).conditions
     }
-    for condition in (*path.tests, *guards):
+    profile = profile_of(string(path.body.get("model")) or "")
+    vendor = repr(profile.vendor.name.lower()) if profile else ""
+    for condition, holds in (*path.tests, *capture.moment.assumptions):
         subject = condition.subject
+        if holds and (condition.equals or "").lower() == vendor != "":
+            continue  # It only confirms whose model this is.
         merely_set = condition.equals is None and meaning_of(subject.last_name) is Meaning.SETTING
         if subject.traits.about_model and subject.key not in picks and not merely_set:
             return True
@@ -192,7 +213,7 @@ def _is_guarded(capture: Capture, path: Path, guards: list[Condition]) -> bool:
         condition.key in on_options
         and condition.subject.lifetime < Lifetime.DAY
         and condition.subject.cause is Cause.OPAQUE
-        for condition in path.tests
+        for condition, _ in path.tests
     )
 
 

@@ -47,6 +47,7 @@ class Settler:
         self._past_history = False
         self._is_linked = capture.stage.site is not Site.TEMPLATE  # Its roles are no guess.
         self._questions = self._parameters_asked() if self._is_linked else set()
+        self._asked = self._whole_question() if self._is_linked else None
         self._steady_until = self._start_of_repetition()
 
     def _parameters_asked(self) -> set[str]:
@@ -60,8 +61,17 @@ class Settler:
         return {
             value.name
             for value in asked
-            if value.cause is Cause.PARAMETER and value.inputs == {value.name}
+            if value.cause is Cause.PARAMETER and value.parameters == {value.name}
         }
+
+    def _whole_question(self) -> int | None:
+        """The key of what the newest turn consists of, wherever that comes from."""
+        last = self._turns[-1] if self._turns else None
+        content = field(last, "content") if string(field(last, "role")) == "user" else None
+        is_open = isinstance(content, Unknown) and content.lifetime is Lifetime.UNKNOWN
+        if isinstance(content, Unknown) and is_open and content.cause is Cause.OPAQUE:
+            return None if content.traits.declared or "self" in content.inputs else content.key
+        return None
 
     def _start_of_repetition(self) -> int:
         """What was made before a conversation or a loop began is the same on each of its calls."""
@@ -145,11 +155,12 @@ class Settler:
 
     def _unknown(self, value: Unknown, name: str, role: str) -> Unknown:
         if value.cause is Cause.HISTORY:
-            return value
+            is_older = role == "system" and value.traits.thread and value.epoch < self._steady_until
+            return altered(value, lifetime=Lifetime.SESSION) if is_older else value
         if value.traits.length and value.key in self._m.recorder.measured:
             value = with_traits(value, length=0)
         is_content = role == "user" and self._fills_user_content(value, name)
-        if is_content or self.follows_question(value):
+        if is_content or self.follows_question(value) or value.key == self._asked:
             value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
         elif role == "system" and _is_the_job(value):
             value = altered(value, lifetime=Lifetime.SESSION)
@@ -164,7 +175,8 @@ class Settler:
             value.lifetime < Lifetime.DAY
             or value.traits.declared
             or value.traits.settled
-            or value.inputs
+            or "self" in value.inputs
+            or value.parameters
         ):
             return False
         return max(value.epoch, 0) < self._capture.moment.imported_until
@@ -191,7 +203,7 @@ class Settler:
             return False
         if value.cause is Cause.IDENTITY:
             return value.name == "user"  # As in `ask(system, user)`.
-        if value.lifetime is not Lifetime.UNKNOWN or "self" in value.inputs:
+        if value.lifetime is not Lifetime.UNKNOWN or "self" in value.inputs or not value.parameters:
             return False
         meanings = {meaning_of(name.rpartition(".")[2]), meaning_of(value.last_name)}
         if Meaning.SETTING in meanings or value.cause is Cause.SETTING:
