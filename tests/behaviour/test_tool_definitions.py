@@ -79,11 +79,12 @@ def test_an_enum_of_live_ids(example):
         """
         def ask(db, question):
             ids = [row[0] for row in db.execute(  # warning[tool-definition-varies]
-                "SELECT id FROM open_orders"
+                "SELECT id FROM open_orders WHERE words MATCH ?", [question]
             )]
             shape = {"type": "object", "properties": {"id": {"enum": ids}}}
             return client.responses.create(
                 model="gpt-5.4", tools=[{**BOOK, "parameters": shape}], input=question
             )
         """,
+        clean=[{' WHERE words MATCH ?", [question]': '"'}],
     )

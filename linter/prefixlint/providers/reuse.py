@@ -64,8 +64,9 @@ def stranded_after(layout: Layout, index: int) -> int:
 def shows_every_marker(layout: Layout) -> bool:
     """False where a marker might sit in something that is out of sight."""
     request = layout.request
-    if request.site is Site.CALL and request.unmarked and not request.api.lent:
-        return not request.body.rest or layout.has_history
+    is_a_loop = layout.has_history and bool(layout.tools)
+    if request.site is Site.CALL and request.unmarked and is_a_loop and not request.api.lent:
+        return True
     if request.site is not Site.CALL or not request.whole or request.body.rest:
         return False
     return not any(map(_may_hide_marker, layout.segments))

@@ -222,7 +222,7 @@ def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
     if made_here or isinstance(default, Window):
         return default
     unseen = entries.unknown_or_default(unknown, default)
-    if arguments or unknown.lifetime > Lifetime.UNKNOWN:
+    if arguments or (instance.origin and unknown.lifetime > Lifetime.UNKNOWN):
         return unseen
     return origins.argument(m, unseen, instance.cls.symbol, name, list(fields).index(name))
 

@@ -183,6 +183,8 @@ def equal(m: Machine, one: Value, other: Value, place: Place) -> Value:
         if constant is None or constant in ("", False):
             # A value that is missing and one that is empty are told apart too rarely to matter.
             return negated(truth(m, value, place))
+        if value.cause is Cause.REPLY and constant in ("system", "developer"):
+            return FALSE  # No model answers in these roles.
         return test_of(Condition(value, place, None if constant is True else repr(constant)))
     if constant is None:
         return FALSE

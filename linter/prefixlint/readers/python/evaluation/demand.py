@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 T = TypeVar("T")
+GIVEN = "@given "  # How the tag begins of what other functions give or store.
 
 
 def tag_of(place: Place, name: str = "") -> str:

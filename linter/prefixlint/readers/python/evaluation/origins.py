@@ -17,7 +17,7 @@ from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import Step, callee_name, expression_step
 from prefixlint.readers.python.evaluation import classes, dispatch, entries
 from prefixlint.readers.python.evaluation.budget import MAX_SUPPLIERS, OutOfStepsError
-from prefixlint.readers.python.evaluation.demand import evaluated, tagged
+from prefixlint.readers.python.evaluation.demand import GIVEN, evaluated, tagged
 from prefixlint.readers.python.evaluation.merging import is_notable, leaves, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
@@ -49,7 +49,7 @@ def argument(m: Machine, unseen: Value, callee: Symbol, name: str, position: int
         found = _arguments(m, callee, name, position, unseen.place)
         return [remap(each, as_stored) for each in found] if m.world.cls(callee) else found
 
-    return _traced(m, unseen, f"@{callee}:{name}", find)
+    return _traced(m, unseen, f"{GIVEN}{callee}:{name}", find)
 
 
 def _traced(m: Machine, unseen: Value, tag: str, find: Callable[[], list[Value]]) -> Value:
@@ -95,7 +95,7 @@ def attribute(m: Machine, value: Value, cls: Class, name: str) -> Value:
     if not any(type(leaf) is Unknown for leaf in leaves(value)):
         unseen = Unknown(value.place, key=next_key(), inputs=frozenset({"self"}))
         value = dispatch.one_of([value, unseen], unseen.key, value.place)
-    return _traced(m, value, f"@{cls.symbol}.{name}", find)
+    return _traced(m, value, f"{GIVEN}{cls.symbol}.{name}", find)
 
 
 def nodes_in(m: Machine, symbol: Symbol) -> Iterator[tuple[Function, Step, ast.expr]]:

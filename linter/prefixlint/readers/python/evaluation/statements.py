@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from prefixlint.model.values import Choice, Items, Unknown, Value
+from prefixlint.model.values import Cause, Choice, Items, Lifetime, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY
 from prefixlint.readers.python.code.likeness import own_name
 from prefixlint.readers.python.evaluation import (
@@ -33,7 +33,7 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError, ReachedError
-from prefixlint.readers.python.evaluation.unknowns import opaque, with_name
+from prefixlint.readers.python.evaluation.unknowns import altered, opaque, with_name
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -151,21 +151,34 @@ def _raise(m: Machine, node: ast.Raise) -> None:
 
 
 def _if(m: Machine, node: ast.If) -> None:
+    makes = _keep_for_a_session(m, node)
     truth = conditions.test(m, node.test)
-    then = partial(_making if _makes_what_is_missing(m, node) else _block, m, node.body)
+    then = partial(_making if makes else _block, m, node.body)
     m.branch(truth, then, partial(_block, m, node.orelse))
 
 
-def _makes_what_is_missing(m: Machine, node: ast.If) -> bool:
-    """As in `if kept is None: kept = make()`, where `kept` has been looked up."""
+def _keep_for_a_session(m: Machine, node: ast.If) -> bool:
+    """In `if kept is None: kept = make()`, what is looked up and what is made outlast the call."""
     match node.test:
         case ast.Compare(ast.Name(id=name), [ast.Is()], [ast.Constant(value=None)]) | ast.UnaryOp(
             ast.Not(), ast.Name(id=name)
-        ):
-            kept = m.frame.variables.get(name)
-            targets = (each for inner in node.body for each in getattr(inner, "targets", ()))
-            is_stored = type(kept) is Unknown and kept.parameters != {name}
-            return is_stored and m.phase is Phase.CALL and name in map(own_name, targets)
+        ) if type(kept := m.frame.variables.get(name)) is Unknown and m.phase is Phase.CALL:
+            made = (
+                each
+                for each in node.body
+                if type(each) is ast.Assign and type(each.value) is ast.Call
+            )
+            is_parameter = m.frame.function and name in m.frame.function.parameter_names
+            if not is_parameter and any(own_name(each.targets[0]) == name for each in made):
+                is_turns = kept.cause is Cause.HISTORY
+                m.write(
+                    m.frame.variables,
+                    name,
+                    kept
+                    if is_turns
+                    else altered(kept, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE),
+                )
+                return True
     return False
 
 

@@ -31,6 +31,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.readers.python.code.signs import CONTENT_KEYS
+from prefixlint.readers.python.evaluation.demand import GIVEN
 from prefixlint.readers.python.evaluation.names import Meaning, is_about_model, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     External,
@@ -158,7 +159,7 @@ def combination_of(
             result.name = source.name if modelled else ""
         if source.inputs:
             # What callers give is not sought for a value that only went through unknown code.
-            result.inputs |= {n for n in source.inputs if modelled or not n.startswith("@Symbol")}
+            result.inputs |= {n for n in source.inputs if modelled or not n.startswith(GIVEN)}
         if source.traits is not NO_TRAITS:
             about_model |= source.traits.about_model
             result.traits = _combined(result.traits, source.traits, modelled)
@@ -260,7 +261,9 @@ def with_name(value: Unknown, name: str, place: Place, per_object: bool = False)
         return named
     meaning, personal, secret, about_model = told
     # Whose a value is, and whether it is asked anew, a name says only of an argument.
-    may_tell = meaning is Meaning.HISTORY or value.cause is Cause.PARAMETER or per_object
+    names_a_call = meaning is Meaning.QUESTION and name.endswith("_id")
+    is_argument = value.cause is Cause.PARAMETER or per_object
+    may_tell = meaning is Meaning.HISTORY or is_argument or names_a_call
     is_open = value.lifetime is Lifetime.UNKNOWN and not value.traits.declared
     if meaning and may_tell and is_open and not value.traits.settled:
         named.lifetime, named.cause = _BY_MEANING[meaning]

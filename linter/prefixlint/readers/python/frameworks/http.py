@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.values import Cause, Text, Value, string, text_of
 from prefixlint.providers.scopes import model_in_url
 from prefixlint.providers.vendors import APIS
-from prefixlint.readers.python.evaluation.objects import NONE, Call, External
+from prefixlint.readers.python.evaluation.objects import NONE, TRUE, Call, External
 from prefixlint.readers.python.evaluation.unknowns import born
 from prefixlint.readers.python.library import mappings, serialising, texts
 from prefixlint.readers.python.sites import messages
@@ -36,9 +36,8 @@ def _post(position: int, m: Machine, call: Call) -> Value | None:
     if not url or not given:
         return None
     body = m.each(given, lambda each: serialising.source_of(m, each))
-    sent = m.recorder.sends
-    m.each(texts.spread(url), lambda address: _send(m, address, body, call))
-    return born(m, call.place, Cause.REPLY) if m.recorder.sends > sent else None
+    sent = m.each(texts.spread(url), lambda address: _send(m, address, body, call))
+    return None if sent is NONE else born(m, call.place, Cause.REPLY)
 
 
 def _send(m: Machine, address: Value, given: Value, call: Call) -> Value:
@@ -60,6 +59,7 @@ def _send(m: Machine, address: Value, given: Value, call: Call) -> Value:
         is_known = host and (texts.GAP not in host or string(address) or "azure" in url)
         route = route_of_url(url) if is_known else None
         m.recorder.capture(Stage.CALL, api, body, call.place, route)
+        return TRUE
     return NONE
 
 

@@ -43,7 +43,8 @@ class Contents:
             self.unknowns.append(each)
         elif isinstance(each, Fields):
             waiting += [*each.entries.values(), *([each.rest] if each.rest else [])]
-            self.markers.update(each.keys[key] for key in MARKER_KEYS if key in each.keys)
+            marked = (key for key in MARKER_KEYS if key in each.keys and key in each.entries)
+            self.markers.update(each.keys[key] for key in marked)
         elif isinstance(each, Choice):
             self.conditions.append(each.condition)
             waiting += (each.otherwise, each.then)

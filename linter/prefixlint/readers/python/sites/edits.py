@@ -45,7 +45,6 @@ class Stored:
     """The turns that an evaluation adds to a history, which later requests repeat."""
 
     def __init__(self, values: Sequence[Value], requests: Sequence[Fields]) -> None:
-        self.values = values
         self.turns = [turn for value in values for turn in _after_history(value)]
         self.keys = {unknown.key for turn in self.turns for unknown in Contents(turn).unknowns}
         for turns in map(turns_in, requests):  # A request with a reply in it goes on from another.
@@ -115,10 +114,10 @@ def piled_marker(m: Machine, body: Fields) -> Place | None:
     return None if not piled or m.world.ask(Summaries.mentions, _REMOVAL) else piled
 
 
-def piled_system_message(m: Machine, body: Fields, stored: Stored) -> list[Edited]:
+def piled_system_message(m: Machine, body: Fields) -> list[Edited]:
     """One that is put ahead of a history and then stored with it, whatever that holds."""
     sent = {run.source.traits.thread for run in histories_in(turns_in(body))}
-    for value in stored.values:
+    for value in m.recorder.left_behind:
         for leaf in (leaf for leaf in leaves(value) if isinstance(leaf, Items)):
             items = list(flattened(leaf.items))
             run = next(iter(histories_in(items[1:2])), None)

@@ -53,6 +53,7 @@ class Recorder:
         self.bare_threads: set[str | None] = set()  # Histories that begin with no system message.
         self.marking_loop: int | None = None  # The assumptions ahead of a loop over all turns.
         self.on_every_turn: list[Place] = []  # Markers that such a loop makes.
+        self.left_behind: list[Value] = []  # What outlives the call, as it is at the end.
         self.stored_turns: list[Value] = []
         self.passed_on: set[tuple[str, Role]] = set()  # The entry's inputs that senders are given.
         self.state_read: set[str] = set()  # Those that are objects, or the receiver's attributes.
@@ -184,8 +185,8 @@ class Recorder:
         self.stored_turns.append(freeze(self._m, value))
 
     def finish(self) -> None:
-        for history in list(self._histories):
-            self.stored(history())
+        self.left_behind = [freeze(self._m, history()) for history in list(self._histories)]
+        self.stored_turns += self.left_behind
 
     def on_leaving(self, action: Callable[[], object]) -> None:
         frame = next((each for each in reversed(self._m.stack) if each.called_at), None)

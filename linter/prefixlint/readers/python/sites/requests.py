@@ -150,7 +150,7 @@ def _requests(
         and m.recorder.markers <= contents.markers
         and m.recorder.unfollowed.isdisjoint(capture.containers)
     )
-    edits = [*history_edits(m, capture.body), *piled_system_message(m, capture.body, stored)]
+    edits = [*history_edits(m, capture.body), *piled_system_message(m, capture.body)]
     for paths in by_model:
         markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
         branches = len(paths) > 1 or len(by_model) > 1
