@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from prefixlint.readers.python.code.definitions import Symbol
-from prefixlint.readers.python.code.senders import Sender
+from prefixlint.readers.python.code.senders import GLOBAL, Sender
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import Outcome, outcome_of
@@ -50,8 +50,8 @@ def _learn(world: World, entry: Symbol, sender: Sender) -> None:
         return
     index.senders[entry] = grown
     world.ask_again(Summaries.sender, entry)
-    for caller, call in index.sites_of(entry) if known is None else ():
-        index.onward[caller].add(call[0])
+    for caller, call in index.sites_of(entry):
+        index.onward[caller] |= {call[0], *(n for n, _ in grown.roles if n.startswith(GLOBAL))}
         world.ask_again(Summaries.sending_calls, caller)
 
 

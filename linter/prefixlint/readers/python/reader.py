@@ -18,6 +18,7 @@ from prefixlint.readers.python.evaluation.world import Remark, World
 from prefixlint.readers.python.exploring import Outcomes, explore
 from prefixlint.readers.python.frameworks.adapters import may_hold_requests
 from prefixlint.readers.python.outcomes import unpack
+from prefixlint.readers.python.sites.defaults import SETTINGS_FILES
 
 
 class Reading(NamedTuple):
@@ -28,7 +29,7 @@ class Reading(NamedTuple):
 
 
 class _Result(NamedTuple):
-    code: bytes  # The digest of all the Python files.
+    code: bytes  # The digest of all the Python and settings files.
     data_files: dict[Path, bytes]
     packed: list[tuple[bytes, str, bool]]  # With the requests' `outline_of` and `superseded`.
     broken: list[Path]
@@ -53,7 +54,8 @@ class PythonReader:
         # What an import or a template's name means depends on which files there are.
         listing = map(os.fsencode, (program.files.root, *program.files.listing))
         key = digest_of(ascii(self._hints).encode(), *listing)
-        code = digest_of(*map(program.digest, program.imports.paths))
+        settings = (path for path in program.files.listing if path.suffix in SETTINGS_FILES)
+        code = digest_of(*map(program.digest, (*program.imports.paths, *settings)))
         result = self._result or self._stored(b"result" + key)
         if not result or result.code != code or not self._unchanged(result.data_files):
             result = self._evaluate(key, code, jobs)

@@ -64,6 +64,7 @@ class FunctionFacts(NamedTuple):
     is_property: bool
     shows_request: bool
     may_send: bool
+    sends: bool  # Through a library's method, in its own body.
     calls: tuple[CallFact, ...]
     output: Flow  # Of its result, and of what it stores in its arguments.
     own_reads: tuple[str, ...]  # As `self.x`.
@@ -202,6 +203,7 @@ class _Body:
             not function.decorators.isdisjoint(PROPERTIES),
             function.shows_request,
             function.may_send,
+            any(step.likeness is Likeness.SEND for step in self.steps),
             tuple(sorted(set(self._calls()))),
             self._flow([] if returns in _SCALARS else results, outputs),
             _distinct(name for step in self.steps for name in step.reads if "." in name),

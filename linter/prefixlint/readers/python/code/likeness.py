@@ -77,7 +77,9 @@ def _of_text(nodes: Sequence[ast.AST], size: int, reads: list[str], writes: Set[
     """A join, with so many characters of longer literals and these names in it."""
     uses_constant = any(name.isupper() and not _NOT_TEXT.search(name) for name in reads)
     if not size and not uses_constant:
-        return Likeness.PARTIAL if signs.PROMPT_NAME.search(" ".join(writes)) else Likeness.NONE
+        written = " ".join(writes)
+        named = Likeness.PROMPT if "system" in written.lower() else Likeness.PARTIAL
+        return named if signs.PROMPT_NAME.search(written) else Likeness.NONE
     if signs.PROMPT_NAME.search(" ".join([*reads, *writes])):
         is_system = "system" in "".join(writes).lower()
         substantial = size >= signs.LONG_TEXT or uses_constant or (is_system and size > 0)

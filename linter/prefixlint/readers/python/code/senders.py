@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import NamedTuple
 
+GLOBAL = "global "  # How an input begins that is a list of turns in a module.
+
 
 class Role(IntEnum):
     """An input that has several has the highest."""

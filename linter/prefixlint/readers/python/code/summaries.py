@@ -39,6 +39,7 @@ class Summary(NamedTuple):
     reply: bool = False  # It returns what a model answers.
     passes: tuple[str, ...] = ()  # The parameters that reach its result, or that it changes.
     may_send: bool = False
+    lists: bool = False  # Its annotation says that it returns a list.
 
 
 class Summaries(CallGraph):
@@ -76,6 +77,7 @@ class Summaries(CallGraph):
             bool(function.output.holds & Holds.REPLY),
             function.output.parameters,
             function.may_send,
+            last_part(function.returns) in ("list()", "List()", "Sequence()"),
         )
 
     def _holds(self, symbol: Symbol, reach: int) -> int:

@@ -107,12 +107,18 @@ def instance_attribute(m: Machine, instance: Instance, name: str, place: Place) 
     assert isinstance(contents, Fields)
     value = contents.entries.get(name)
     if value is None or (value is instance.whole.entries.get(name) and not m.probing):
-        return _as_found(m, instance, name, place)
+        return _as_found(m, instance, name, place) or _forwarded(m, instance, name, place)
     value = m.narrow(value)
     if ABSENT not in leaves(value):
         return value
     found_before = _as_found(m, instance, name, place)
     return or_else(value, found_before or classes.unseen_attribute(instance, name, place))
+
+
+def _forwarded(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:
+    hook = None if name.startswith("_") else classes.member(m, instance.cls, "__getattr__")
+    method = _bound(m, hook, instance, place)
+    return method and m.invoke(method, call_with(place, text_of(name, place)))
 
 
 def _as_found(m: Machine, instance: Instance, name: str, place: Place) -> Value | None:

@@ -2,7 +2,7 @@
 
 MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too complex.
 ENTRY_STEPS = 2_500  # What an entry has for the calls that it follows in passing.
-WANTED_STEPS = 12_000  # Past it, it follows no calls on demand either.
+WANTED_STEPS = 12_000  # Past it, a call that is wanted has only the grace for further calls.
 SENDING_STEPS = 16_000  # Past it, an entry follows no more sends either.
 SIDE_STEPS = 1_000  # What a global, an attribute or a caller's argument has for its calls.
 CALL_STEPS = 2_500  # The most that a call whose summary is of interest has for further calls.

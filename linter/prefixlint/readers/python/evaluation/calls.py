@@ -13,7 +13,6 @@ from prefixlint.model.values import (
     Const,
     Fields,
     Items,
-    Lifetime,
     Text,
     Unknown,
     Value,
@@ -25,14 +24,14 @@ from prefixlint.readers.python.evaluation import (
     attributes,
     classes,
     dispatch,
+    following,
     foreign,
     functions,
     histories,
 )
-from prefixlint.readers.python.evaluation.demand import is_tag, tag_of, tagged
+from prefixlint.readers.python.evaluation.demand import GIVEN, is_tag, tag_of, tagged
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import leaves
-from prefixlint.readers.python.evaluation.names import is_lookup
 from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
@@ -43,7 +42,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Method,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import opaque, used_at
+from prefixlint.readers.python.evaluation.unknowns import opaque, unknowns_in, used_at
 from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
     externals,
@@ -82,9 +81,16 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
     name = callee_name(node)
     if isinstance(node.func, ast.Attribute):
         receiver = m.evaluate(node.func.value)
-        return call_method(m, receiver, name, _arguments(m, node, name, wants_result, receiver))
-    callee = m.evaluate(node.func)
-    return invoke(m, callee, _arguments(m, node, name, wants_result, None))
+        call, sent = _arguments(m, node, name, wants_result, receiver), m.recorder.sends
+        result = call_method(m, receiver, name, call)
+        if m.recorder.sends > sent:  # How the sender was made may tell more.
+            inputs = (tag for each in unknowns_in(m, [receiver]) for tag in each.inputs)
+            m.recorder.asked.update(tag for tag in inputs if not tag.startswith(GIVEN))
+    else:
+        callee = m.evaluate(node.func)
+        call, sent = _arguments(m, node, name, wants_result, None), m.recorder.sends
+        result = invoke(m, callee, call)
+    return foreign.by_name(m, call, result) if wants_result and m.recorder.sends == sent else result
 
 
 def _arguments(
@@ -125,9 +131,10 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
     result: Value | None = None
     if isinstance(receiver, Instance):
         method = attributes.instance_attribute(m, receiver, name, call.place)
-        if method and type(method) is not Unknown:
+        is_open = not method or type(method) is Unknown
+        result = mappings.object_method(m, receiver, name, call) if is_open else None
+        if method and not result:
             return invoke(m, method, call)
-        result = mappings.object_method(m, receiver, name, call)
     elif isinstance(contents, Text):
         result = string_methods.call(m, contents, name, call)
     elif isinstance(contents, Items):
@@ -166,7 +173,7 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
         case Definition():
             message = messages.named_message(m, callee.cls.name, call)
             made = message or classes.construct(m, callee, call)
-            m.recorder.saw_message(made)
+            m.recorder.saw_turns(Items((made,), call.place))
             m.recorder.handed(call.of(callee.cls.name, call.receiver), foreign=False)
             return made
         case External():
@@ -201,17 +208,17 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
         result = None  # More often a path that we misjudged than a call that always fails.
     if result is None:
         tags = {tag_of(call.place)} & m.postponed.keys() if m.postponed else ()
-        result = foreign.call(m, call)
+        if turns := following.turns_passed_through(m, closure, call):
+            m.recorder.asked.update(tags)
+            m.recorder.lose(copy := m.new_list(lists.members(m, turns, call.place), call.place))
+            return copy
+        result = foreign.call(m, call, following.summary_of(m, function).may_send)
         return _annotated(m, tagged(result, tags) if tags else result, function)
     if m.recorder.sends == sent and m.frame.recording:
         foreign.passed_function(m, call)
         m.recorder.handed(call, foreign=False)
     if call.wants_result and isinstance(result, Unknown):
-        if loaded := templates.loaded_by_name(m, call):
-            return loaded
-        says_nothing = result.lifetime is Lifetime.UNKNOWN and result.cause is Cause.OPAQUE
-        if says_nothing and is_lookup(function.name) and call.values:
-            return foreign.looked_up(m, call)
+        result = templates.loaded_by_name(m, call) or result
     return _annotated(m, result, function)
 
 

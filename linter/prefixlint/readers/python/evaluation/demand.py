@@ -65,7 +65,10 @@ def evaluated(start: Callable[[], Machine], run: Callable[[Machine], tuple[T, se
 @contextmanager
 def thoroughly(m: Machine) -> Iterator[None]:
     outer, start = (m.thorough, m.call_limit), m.steps
-    m.thorough, m.call_limit = True, max(m.call_limit, min(m.steps + CALL_STEPS, WANTED_STEPS))
+    m.thorough, m.call_limit = (
+        True,
+        max(m.call_limit, min(m.steps + CALL_STEPS, WANTED_STEPS), m.steps),
+    )
     try:
         yield
     finally:

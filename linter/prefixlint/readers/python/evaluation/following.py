@@ -19,7 +19,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.model.values import string as known_text
 from prefixlint.readers.python.code.definitions import Function
-from prefixlint.readers.python.code.senders import Role, Sender
+from prefixlint.readers.python.code.senders import GLOBAL, Role, Sender
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.code.summaries import Summaries, Summary
@@ -27,7 +27,7 @@ from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import is_notable, leaves
 from prefixlint.readers.python.evaluation.objects import Call, Closure, External, Handle, Instance
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in
-from prefixlint.readers.python.sites.material import carries_prompt
+from prefixlint.readers.python.sites.material import carries_prompt, is_message_list
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -48,9 +48,9 @@ def sender_of(m: Machine, function: Function) -> Sender | None:
 
 
 def goal_of_entry(m: Machine, function: Function) -> Goal:
-    return Goal(
-        requests=True, calls=frozenset(m.world.ask(Summaries.sending_calls, function.scope))
-    )
+    names = frozenset(m.world.ask(Summaries.sending_calls, function.scope))
+    shared = frozenset(name.removeprefix(GLOBAL) for name in names if name.startswith(GLOBAL))
+    return Goal(requests=True, changed=shared, calls=names)
 
 
 def by_parameter(closure: Closure, call: Call) -> dict[str, list[Value]]:
@@ -120,6 +120,9 @@ def _tells_more(
     m: Machine, sender: Sender, receiver: Value | None, given: Mapping[str, list[Value]]
 ) -> bool:
     """Whether its requests would show anything that they do not when it is followed by itself."""
+    shared = (name.removeprefix(GLOBAL) for name, _ in sender.roles if name.startswith(GLOBAL))
+    if any((m.frame.module, name) in m.once for name in shared):
+        return True
     if sender.heavy:
         return any(_may_spoil(m, given.get(name, ()), role) for name, role in sender.roles)
     stored: Mapping[str, Value] = {}
@@ -185,6 +188,14 @@ def _is_mutable(m: Machine, value: Value) -> bool:
         if isinstance(contents, (Items, Fields)) or histories.is_history(contents):
             return True
     return False
+
+
+def turns_passed_through(m: Machine, closure: Closure, call: Call) -> Value | None:
+    """A function that makes one list of turns from another is taken to keep them as they are."""
+    summary, given = summary_of(m, closure.function), by_parameter(closure, call)
+    passed = (value for name in summary.passes if summary.lists for value in given.get(name, ()))
+    turns = (each for each in passed if is_message_list(m, each) or histories.is_history(each))
+    return next(turns, None) if call.wants_result and not summary.reply else None
 
 
 def only_decides(m: Machine, call: Call) -> bool:

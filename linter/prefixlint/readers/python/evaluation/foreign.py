@@ -7,9 +7,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
-from prefixlint.model.values import GENERATED, Cause, Lifetime, Unknown, Value
+from prefixlint.model.values import GENERATED, Cause, Const, Lifetime, Text, Unknown, Value
 from prefixlint.readers.python.code.signs import MODEL_CALL_NAME, is_sending
 from prefixlint.readers.python.evaluation import scopes
+from prefixlint.readers.python.evaluation.demand import is_tag, tagged
+from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
@@ -17,6 +19,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Closure,
     External,
     Handle,
+    Instance,
     call_with,
 )
 from prefixlint.readers.python.evaluation.unknowns import (
@@ -44,7 +47,7 @@ _DIGESTS = regex(r"hash|digest|sha\d|md5|hmac|pseudonym|anonymi|redact|mask", re
 _GETTERS = regex(r"_*a?(?:get|load|read|fetch|list)_(\w+)")
 
 
-def call(m: Machine, call: Call) -> Value:
+def call(m: Machine, call: Call, may_send: bool = True) -> Value:
     known = (
         wrappers.configured_method(m, call)
         or modelled(m, call)
@@ -58,11 +61,9 @@ def call(m: Machine, call: Call) -> Value:
     if m.frame.recording and m.postponed and _seems_to_ask(m, call):
         given = unknowns_in(m, [*call.values, call.receiver or NONE])
         m.recorder.asked.update(name for unknown in given for name in unknown.inputs)
-    if m.recorder.handed(call, foreign=True):
+    if may_send and m.recorder.handed(call, foreign=True):
         return born(m, call.place, Cause.REPLY)
-    return (
-        looked_up(m, call) if is_lookup(call.name) and _has_key(m, call) else _of_arguments(m, call)
-    )
+    return _of_arguments(m, call)
 
 
 def _seems_to_ask(m: Machine, call: Call) -> bool:
@@ -96,6 +97,29 @@ def _is_run_by(m: Machine, arg: Value, function: str) -> bool:
     if isinstance(arg, Handle):
         return arg.kind in ("sdk", "partial")
     return isinstance(arg, External) and arg.name in adapters.declared().calls
+
+
+def by_name(m: Machine, call: Call, result: Value) -> Value:
+    """A function's name speaks where following it has shown neither text nor a changing value."""
+    is_history = meaning_of(call.name) is Meaning.HISTORY and not call.name.startswith("_")
+    if not is_history and not (is_lookup(call.name) and _has_key(m, call)):
+        return result
+    options = [m.view(leaf) for leaf in leaves(result)]
+    if any(isinstance(each, Handle) or carries_prompt(m, each) for each in options):
+        return result
+    known = derived(m, options, call.place)
+    if is_history:
+        is_open = any(isinstance(each, Unknown | Instance) for each in options)
+        return (
+            with_name(known, call.name, call.place)
+            if is_open and known.lifetime is Lifetime.UNKNOWN
+            else result
+        )
+    if known.cause in (*GENERATED, Cause.REPLY, Cause.LOOKUP) or all(
+        isinstance(each, Const | Text) for each in options
+    ):
+        return result
+    return tagged(looked_up(m, call), filter(is_tag, known.inputs))
 
 
 def _has_key(m: Machine, call: Call) -> bool:

@@ -73,7 +73,7 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
         m.entered.add(function)
     elif sender:
         m.summarised.add(function)
-    is_reply = not goal.result or (result is None and sender and sender.sends)
+    is_reply = not goal.result or (result is None and following.summary_of(m, function).reply)
     if call.wants_result and is_reply:
         return born(m, call.place, Cause.REPLY)
     return result

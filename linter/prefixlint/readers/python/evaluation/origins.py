@@ -150,7 +150,8 @@ def says_something(value: Value) -> bool:
 def or_given(unseen: Value, given: Sequence[Value], place: Place) -> Value:
     """A value that code out of sight may give, or one of those that code in sight does."""
     options = [each for each in given if says_something(each)]
-    if given and is_notable(unseen) and not any(is_notable(e) for v in given for e in leaves(v)):
+    unknowns = (each for value in given for each in Contents(value).unknowns)
+    if given and is_notable(unseen) and all(each.lifetime <= Lifetime.UNKNOWN for each in unknowns):
         unseen = remap(unseen, _without_guess)
     return dispatch.one_of([*options, unseen], (id(unseen), "given"), place)
 

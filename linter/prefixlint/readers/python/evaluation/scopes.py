@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Choice, Fields, Unknown, Value, text_of
+from prefixlint.model.values import Choice, Fields, Items, Unknown, Value, text_of
 from prefixlint.readers.python.code.definitions import MODULE_BODY
 from prefixlint.readers.python.code.modules import Module
+from prefixlint.readers.python.code.senders import GLOBAL
 from prefixlint.readers.python.evaluation import classes, entries, lasting
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import leaves, map_leaves
@@ -28,6 +29,7 @@ from prefixlint.readers.python.evaluation.objects import (
 from prefixlint.readers.python.evaluation.secrecy import concealed
 from prefixlint.readers.python.evaluation.unknowns import with_name
 from prefixlint.readers.python.library.constants import external_constant
+from prefixlint.readers.python.sites.material import is_message_list
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -83,6 +85,8 @@ def global_of(m: Machine, module: Module, name: str) -> Value | None:
         if m.phase is Phase.IMPORT:
             return initial
         m.once[module, name] = lasting.global_over_time(m, module, name, initial)
+    if isinstance(m.once[module, name], Items) and is_message_list(m, m.once[module, name]):
+        m.recorder.state_read.add(f"{GLOBAL}{name}")
     return m.narrow(m.rebound.get((module, name), m.once[module, name]))
 
 

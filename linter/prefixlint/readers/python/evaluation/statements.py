@@ -84,6 +84,7 @@ def assign(m: Machine, target: ast.expr, value: Value) -> None:
         scopes.bind(m, target.id, value)
     elif isinstance(target, ast.Attribute):
         m.recorder.saw_text(value, target.attr)
+        m.recorder.saw_turns(value)
         attributes.store(m, m.evaluate(target.value), target.attr, value, m.place(target))
     elif isinstance(target, ast.Subscript):
         subscripts.store(m, target, value)

@@ -116,6 +116,8 @@ def _import_module(m: Machine, call: Call) -> Value:
         if not named and not level:
             return opaque(m, call.place)
         found = scopes.imported_module(m, named, level, call.place)
+        if named == m.frame.module.name:
+            found = Imported(m.frame.module.path, call.place)
         if not gap:
             return found
         inside = m.world.imports.inside(found.path) if isinstance(found, Imported) else []

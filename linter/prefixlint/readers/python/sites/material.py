@@ -65,7 +65,10 @@ def _is_worth_following(text: Text) -> bool:
 
 def _holds_prompt(m: Machine, holder: Fields, depth: int) -> bool:
     given = holder.arguments.values if isinstance(holder, Instance) and holder.arguments else []
-    return any(carries_prompt(m, inner, depth + 1) for inner in (*given, *holder.entries.values()))
+    is_body = {"model", "messages"} <= holder.entries.keys()
+    return is_body or any(
+        carries_prompt(m, inner, depth + 1) for inner in (*given, *holder.entries.values())
+    )
 
 
 def is_message_list(m: Machine, value: Value) -> bool:
@@ -96,6 +99,8 @@ def template_role(contents: Contents, name: str) -> str | None:
     role = "system" if _SYSTEM_NAME.search(name) else "user"
     named = bool(_PROMPT_NAME.search(name))
     shortest = _SYSTEM_TEMPLATE if named and role == "system" else _LONG_TEMPLATE
+    if shortest == _SYSTEM_TEMPLATE and any(each.cause in GENERATED for each in contents.unknowns):
+        shortest = 0
     if not contents.unknowns or contents.characters < shortest:
         return None
     opening = "".join(literal.text for literal in contents.literals[:_SEARCHED_LITERALS])

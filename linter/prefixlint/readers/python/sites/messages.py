@@ -9,6 +9,7 @@ from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
 from prefixlint.providers.catalog import profile_of
+from prefixlint.providers.parameters import KEY, RETENTION
 from prefixlint.providers.settings import BEARS_ON_CACHE
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, IDLE_KEYWORDS, SENDING_NAME
@@ -97,7 +98,12 @@ def is_request_body(m: Machine, body: Fields) -> bool:
     is_record = sum(key not in _BODY_KEYS for key in body.entries) > _MAX_OTHER_KEYS
     if not turns or is_record:
         return False
-    if is_message_list(m, turns) or any(key.startswith("prompt_cache_") for key in body.entries):
+    is_named = histories.is_history(turns) and "model" in body.entries
+    if (
+        is_named
+        or is_message_list(m, turns)
+        or any(key.startswith("prompt_cache_") for key in body.entries)
+    ):
         return True
     model = string(body.get("model")) or ""
     return bool(profile_of(model)) and "embed" not in model
@@ -108,7 +114,9 @@ def capture_arguments(m: Machine, call: Call, foreign: bool) -> bool:
     if turns is None:
         return False
     body, named = body_with(turns), call.keywords.entries
-    body.entries.update({key: named[key] for key in ("model", "tools") if key in named})
+    body.entries.update(
+        {key: named[key] for key in ("model", "tools", KEY, RETENTION) if key in named}
+    )
     m.recorder.capture(Stage.MESSAGES, PLAIN_API, body, call.place, whole=False)
     return True
 

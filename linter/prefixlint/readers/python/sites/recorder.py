@@ -125,16 +125,15 @@ class Recorder:
                 self.captures[-1].moment.imported_until = self._m.mark().epoch
         return role is not None
 
-    def saw_message(self, made: Value) -> None:
+    def saw_turns(self, turns: Value) -> None:
         """Text that is given a system role counts as sent. A short notice may go anywhere."""
-        m, turns = self._m, Items((made,), made.place)
+        m = self._m
         if m.frame.recording and has_system_message(m, turns):
-            contents = Contents(freeze(m, made))
+            contents = Contents(freeze(m, turns))
             unordered = any(each.traits.unordered for each in contents.unknowns)
             if unordered or (contents.unknowns and contents.characters >= LONG_TEXT):
-                self.capture(
-                    Stage.MESSAGES, PLAIN_API, messages.body_with(turns), made.place, whole=False
-                )
+                body = messages.body_with(turns)
+                self.capture(Stage.MESSAGES, PLAIN_API, body, turns.place, whole=False)
 
     def saw_mapping(self, made: Fields) -> Fields:
         keys = made.keys

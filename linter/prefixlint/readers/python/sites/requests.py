@@ -33,6 +33,7 @@ from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.world import Way
 from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.defaults import with_default_model
 from prefixlint.readers.python.sites.edits import (
     Stored,
     history_edits,
@@ -142,6 +143,7 @@ def _signature(prompt: Contents) -> set[object]:
 def _requests(
     m: Machine, capture: Capture, contents: Contents, stored: Stored, sending: str
 ) -> Iterator[Request]:
+    capture = with_default_model(m, capture, contents)
     by_model = list(paths_of(capture.body, capture.moment.assumptions))
     some_model_known = any(string(paths[0].body.get("model")) for paths in by_model)
     # A marker that was made and is not in the request may have got there out of sight.

@@ -47,7 +47,7 @@ class Settler:
         self._past_history = False
         self._is_linked = capture.stage.site is not Site.TEMPLATE  # Its roles are no guess.
         self._questions = self._parameters_asked() if self._is_linked else set()
-        self._asked = self._whole_question() if self._is_linked else None
+        self._asked = self._whole_questions() if self._is_linked else set()
         self._steady_until = self._start_of_repetition()
 
     def _parameters_asked(self) -> set[str]:
@@ -64,14 +64,18 @@ class Settler:
             if value.cause is Cause.PARAMETER and value.parameters == {value.name}
         }
 
-    def _whole_question(self) -> int | None:
-        """The key of what the newest turn consists of, wherever that comes from."""
-        last = self._turns[-1] if self._turns else None
-        content = field(last, "content") if string(field(last, "role")) == "user" else None
-        is_open = isinstance(content, Unknown) and content.lifetime is Lifetime.UNKNOWN
-        if isinstance(content, Unknown) and is_open and content.cause is Cause.OPAQUE:
-            return None if content.traits.declared or "self" in content.inputs else content.key
-        return None
+    def _whole_questions(self) -> set[int]:
+        """The keys of what the newest turns consist of, wherever that comes from."""
+        turns = self._turns
+        start = next((i for i, turn in enumerate(turns) if histories.is_history(turn)), -1)
+        newest = (*turns[start:], *self._stored.turns)
+        said = (field(each, "content") for each in newest if string(field(each, "role")) == "user")
+        return {
+            each.key
+            for each in said
+            if isinstance(each, Unknown) and each.lifetime is Lifetime.UNKNOWN
+            if each.cause in (Cause.OPAQUE, Cause.PARAMETER) and not each.traits.declared
+        }
 
     def _start_of_repetition(self) -> int:
         """What was made before a conversation or a loop began is the same on each of its calls."""
@@ -160,7 +164,7 @@ class Settler:
         if value.traits.length and value.key in self._m.recorder.measured:
             value = with_traits(value, length=0)
         is_content = role == "user" and self._fills_user_content(value, name)
-        if is_content or self.follows_question(value) or value.key == self._asked:
+        if is_content or self.follows_question(value) or value.key in self._asked:
             value = altered(value, lifetime=Lifetime.CALL, cause=Cause.PARAMETER)
         elif role == "system" and _is_the_job(value):
             value = altered(value, lifetime=Lifetime.SESSION)
