@@ -47,6 +47,7 @@ class Summaries(CallGraph):
         super().__init__(imports, facts)
         self.senders: dict[Symbol, Sender] = {}  # These two are filled as entries are followed.
         self.onward: defaultdict[Symbol, set[str]] = defaultdict(set)
+        self.settings: dict[str, list[re.Match[str]]] = {}  # Of models, by file.
         self._held: dict[tuple[Symbol, int], int] = {}
         self._uses: dict[tuple[Symbol, str], MethodUse | None] = {}
 
@@ -71,8 +72,9 @@ class Summaries(CallGraph):
         )
         if function is None:
             return Summary(bool(changing), bool(material))
+        makes_object = self.resolve(symbol.owner, function.returns).kind is Kind.INSTANCE
         return Summary(
-            bool(changing),
+            bool(changing) and not makes_object,  # Its fields are traced when they are read.
             bool(material),
             bool(function.output.holds & Holds.REPLY),
             function.output.parameters,

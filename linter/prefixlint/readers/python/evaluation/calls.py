@@ -18,6 +18,7 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.readers.python.code.definitions import Function
+from prefixlint.readers.python.code.likeness import own_name
 from prefixlint.readers.python.code.signs import IDLE_KEYWORDS
 from prefixlint.readers.python.code.steps import callee_name
 from prefixlint.readers.python.evaluation import (
@@ -43,6 +44,7 @@ from prefixlint.readers.python.evaluation.objects import (
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import opaque, unknowns_in, used_at
+from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
     externals,
@@ -83,7 +85,8 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
         receiver = m.evaluate(node.func.value)
         call, sent = _arguments(m, node, name, wants_result, receiver), m.recorder.sends
         result = call_method(m, receiver, name, call)
-        if m.recorder.sends > sent:  # How the sender was made may tell more.
+        is_ours = not adapters.is_send(own_name(node.func.value), name)
+        if is_ours and m.recorder.sends > sent:  # How the sender was made may tell more.
             inputs = (tag for each in unknowns_in(m, [receiver]) for tag in each.inputs)
             m.recorder.asked.update(tag for tag in inputs if not tag.startswith(GIVEN))
     else:

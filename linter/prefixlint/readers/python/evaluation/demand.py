@@ -14,7 +14,12 @@ from typing import TYPE_CHECKING, TypeVar
 from prefixlint.model.source import Place
 from prefixlint.model.values import Unknown, Value
 from prefixlint.readers.python.code.definitions import Function
-from prefixlint.readers.python.evaluation.budget import CALL_STEPS, MAX_PASSES, WANTED_STEPS
+from prefixlint.readers.python.evaluation.budget import (
+    CALL_STEPS,
+    MAX_PASSES,
+    SENDING_STEPS,
+    WANTED_STEPS,
+)
 from prefixlint.readers.python.evaluation.merging import map_leaves
 
 if TYPE_CHECKING:
@@ -54,7 +59,11 @@ def evaluated(start: Callable[[], Machine], run: Callable[[Machine], tuple[T, se
         with start() as m:
             m.wanted, m.too_long = wanted, too_long
             result, inputs = run(m)
-            arrived = sorted(inputs & m.postponed.keys() - wanted) if remaining else []
+            arrived = (
+                sorted(inputs & m.postponed.keys() - wanted)
+                if remaining and m.steps < SENDING_STEPS * 2
+                else []
+            )
             worthwhile = [tag for tag in arrived if m.postponed[tag]()]
         if not worthwhile:
             break

@@ -90,7 +90,7 @@ def _same_for_all(m: Machine, closure: Closure, call: Call, matters: bool) -> Va
         place = entries.place_of(function)
         with m.spawn(function.module, Phase.CALL) as apart, suppress(PathRaisesError):
             apart.thorough, given = True, Goal(result=True)
-            apart.step_limit, apart.call_limit = budget.MAX_STEPS, budget.CALL_STEPS
+            apart.step_limit, apart.call_limit = budget.MAX_STEPS, budget.GRACE_STEPS
             value = _within_budget(apart, closure, call._replace(place=place), given, matters)
             if value is None:
                 return opaque(apart, place)

@@ -35,7 +35,6 @@ class Machine(State):
         self.phase = phase
         self.frame: Frame = self.new_frame(module)
         self.stack: list[Frame] = []
-        self.step_limit = budget.SIDE_STEPS + budget.BODY_STEPS
         self.call_limit = budget.SIDE_STEPS  # Past it, summaries stand in for calls.
         self.reach = 0  # Through how many more functions an argument is traced to its callers.
         self.traces_parameters = False  # Those of the entry too, and not only of constructors.
@@ -113,11 +112,6 @@ class Machine(State):
         """Names a conversation that begins here, on this way through the code."""
         way = [*(frame.called_at for frame in self.stack if frame.called_at), place]
         return repr([each.span().key for each in way])
-
-    def spend(self, steps: int = 1) -> None:
-        self.steps += steps
-        if self.steps > self.step_limit:
-            raise OutOfStepsError
 
     def evaluate(self, node: ast.expr) -> Value:
         self.steps += 1  # As `spend`, which is too slow a call for here.

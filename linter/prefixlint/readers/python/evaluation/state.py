@@ -20,7 +20,12 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
-from prefixlint.readers.python.evaluation.budget import MAX_ALTERNATIVES
+from prefixlint.readers.python.evaluation.budget import (
+    BODY_STEPS,
+    MAX_ALTERNATIVES,
+    SIDE_STEPS,
+    OutOfStepsError,
+)
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions, as_condition
 from prefixlint.readers.python.evaluation.merging import (
     either,
@@ -83,12 +88,18 @@ class State:
         self.adopted: dict[int, Items | Fields] = {}
         self.decisions = Decisions()
         self.steps = 0
+        self.step_limit = SIDE_STEPS + BODY_STEPS
         self._journal: list[tuple[Scope, Hashable, Value | None]] = []
 
     def new_scope(self) -> Scope:
         scope = Scope()
         scope.epoch = self.epoch
         return scope
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
+        if self.steps > self.step_limit:
+            raise OutOfStepsError
 
     def write(self, scope: Scope, key: Hashable, value: Value) -> None:
         self._journal.append((scope, key, scope.get(key)))
@@ -181,7 +192,7 @@ class State:
         second = self._follow(condition, False, otherwise)
         if first and second:
             made, unmade = first[1], second[1]
-            self.steps += 2 + len(made) + len(unmade)
+            self.spend(2 + len(made) + len(unmade))
             if made or unmade:
                 self._merge(condition, made, unmade)
             return self._bounded(either(condition, first[0], second[0]))

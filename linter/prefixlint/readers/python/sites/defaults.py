@@ -69,4 +69,6 @@ def _settings(index: Summaries, sender: str) -> Iterator[tuple[str, re.Match[str
         is_code = facts is not None and len(senders) <= (file == sender)
         if (is_code or path.suffix in SETTINGS_FILES) and not index.imports.is_test(file):
             with suppress(UnreadableError):
-                yield from ((file, each) for each in _SETTING.finditer(files.source(path).text))
+                if file not in index.settings:
+                    index.settings[file] = list(_SETTING.finditer(files.source(path).text))
+                yield from ((file, each) for each in index.settings[file])

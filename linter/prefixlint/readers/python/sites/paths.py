@@ -23,7 +23,9 @@ from prefixlint.model.values import (
     Text,
     Unknown,
     Value,
+    string,
 )
+from prefixlint.providers.catalog import profile_of
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
 from prefixlint.readers.python.evaluation.merging import is_notable
@@ -31,6 +33,7 @@ from prefixlint.readers.python.evaluation.objects import ABSENT, EitherPlace, Sp
 
 MAX_PATHS = 6
 MAX_MODELS = 16  # More than a choice can hold, so that no model is left out.
+_FEW_MODELS = 3
 _MAX_LOOKAHEAD = 4 * MAX_MODELS
 _MAX_NESTED = 2  # Choices in one side that the lookahead goes into.
 _PARTS_PER_PATH = 20 * MAX_PARTS
@@ -51,7 +54,11 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
     model = body.entries.get("model")
     picks: Iterable[list[Assumption]] = [[]]
     if model:
-        picks = (taken for _, taken in _Splitter(weights, assumptions).walks(model, MAX_MODELS))
+        named = list(_Splitter(weights, assumptions).walks(model, MAX_MODELS))
+        kinds = {
+            _kind_of(each) if len(named) > _FEW_MODELS else each: on for each, on in named[::-1]
+        }
+        picks = reversed(kinds.values())
     for for_model in picks:
         splitter = _Splitter(weights, [*for_model, *assumptions])
         if for_model and not splitter.is_possible:
@@ -62,6 +69,13 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
             assert isinstance(resolved, Fields)
             found.append(Path(resolved, taken, bool(for_model), is_default))
         yield found
+
+
+def _kind_of(model: Value) -> object:
+    """Of many models, one stands for those that the rules treat alike."""
+    known = profile_of(string(model) or "")
+    options = known and (known.retentions, known.refused_retentions, known.instructions_last)
+    return known and (known.vendor, known.caching, known.discounts_reads, options)
 
 
 class _Splitter:

@@ -9,12 +9,13 @@ from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.request import Request, Site
 from prefixlint.model.source import Place
 from prefixlint.model.values import Fields, Items, Run, Text, Unknown, Value, field, string
+from prefixlint.providers.parameters import KEY, OPTIONS, RETENTION
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.definitions import CONSTRUCTORS, MODULE_BODY, Function
 from prefixlint.readers.python.code.senders import Role, Sender
-from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation import entries, histories
 from prefixlint.readers.python.evaluation.budget import HEAVY_STEPS, MAX_DISTANCE
-from prefixlint.readers.python.evaluation.demand import is_tag
+from prefixlint.readers.python.evaluation.demand import GIVEN, is_tag
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import NONE, Closure
 from prefixlint.readers.python.library import lists
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _FIELD_ROLES = {"system": Role.SYSTEM, "instructions": Role.SYSTEM, "tools": Role.TOOLS}
+_TRACED = (*_FIELD_ROLES, KEY, OPTIONS, RETENTION)
 _SHORT_TURN = 800  # Characters. A value ahead of no more than this gets no finding.
 
 
@@ -46,7 +48,12 @@ def sender_of(m: Machine, function: Function, requests: Sequence[Request]) -> Se
     roles = (each for each in placed if each[0] != "self" and not is_tag(each[0]))
     builds = any(function.holds(request.place) for request in requests)
     distance = 0 if builds else 1 + min(m.recorder.distances, default=0)
-    near = (each for each in roles if each[1] > Role.OTHER or distance < MAX_DISTANCE)
+    near = (each for each in roles if distance < MAX_DISTANCE * (1 + (each[1] > Role.OTHER)))
+    if distance >= 2 * MAX_DISTANCE and any(role > Role.OTHER for _, role in placed):
+        m.cut(
+            entries.place_of(function),
+            f"the callers of `{function.name}` are too far from a request",
+        )
     heavy = m.steps > HEAVY_STEPS
     sender = Sender(tuple(near), sends, heavy, distance, tuple(m.wanted))
     return sender.including(sender)
@@ -58,11 +65,15 @@ def inputs_of(m: Machine, requests: Sequence[Request]) -> set[str]:
     for request in requests:
         body, turns = request.body, turns_in(request.body)
         end = next((i for i, turn in enumerate(turns) if histories.is_history(turn)), len(turns))
-        others = (value for key, value in body.entries.items() if key != request.api.turns_key)
+        others = (value for key, value in body.entries.items() if key in _TRACED)
         later = (each.source if isinstance(each, Run) else each for each in turns[end:])
         shown = (*others, *turns[:end], *(each for each in later if isinstance(each, Unknown)))
         unknowns = Contents(Items((*shown, body.rest or NONE), body.place)).unknowns
         found.update(name for each in unknowns for name in each.inputs)
+        # Finding a model takes the whole configuration. That pays where options depend on it.
+        has_options = any(map(body.get, (OPTIONS, RETENTION)))
+        tags = (tag for each in Contents(body.get("model") or NONE).unknowns for tag in each.inputs)
+        found.update(tag for tag in tags if has_options or tag.startswith(GIVEN) or "=" in tag)
     return found
 
 
