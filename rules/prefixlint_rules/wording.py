@@ -43,9 +43,12 @@ def sent(layout: Layout, label: str = "") -> Related:
 
 
 def trail(
-    layout: Layout, hole: Hole | None = None, born: Place | None = None
+    layout: Layout, hole: Hole | None = None, born: Place | None = None, shared: bool = False
 ) -> tuple[Related, ...]:
-    """Where a value is born, where its template is filled, and where the request is made."""
+    """Where a value is born, where its template is filled, and where the request is made.
+
+    With `shared`, one change mends the finding wherever the value is born.
+    """
     steps = []
     if origin := born or (hole.value.place if hole and hole.sample is None else None):
         steps.append(Related(origin.span(), "born"))
@@ -61,7 +64,9 @@ def trail(
         steps.append(sent(layout))
     # What a framework supplies is born at each call that sends it, and is still one value.
     has_origin = origin and not layout.request.recorded and steps[0].span != steps[-1].span
-    first = steps[0].span if has_origin else None
+    # Arguments that reach one line on different ways through the code are one fault.
+    is_given = hole and not born and hole.value.cause in (Cause.PARAMETER, Cause.INPUT)
+    first = steps[0].span if has_origin and not (is_given or shared) else None
     by_span = {step.span: step._replace(is_origin=step.span == first) for step in steps}
     return tuple(by_span.values())
 

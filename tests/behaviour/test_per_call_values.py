@@ -172,7 +172,7 @@ def test_a_row_of_a_database(example):
     example(
         """
         def ask(db, question):
-            [(waiting,)] = db.execute("SELECT COUNT(*) FROM queue").fetchall()
+            [(waiting,)] = db.execute("SELECT COUNT(*) FROM queue(?)", [question]).fetchall()
             text = f"{waiting} people wait. {RULES}"  # warning[variable-before-stable]
             return client.responses.create(model="gpt-5.4", instructions=text, input=question)
         """,

@@ -35,6 +35,7 @@ class Cause(Enum):
     PARAMETER = "an argument"
     IDENTITY = "a per-user value"
     LOOKUP = "fetched data"
+    TOOL_TEXT = "text that one of the model's tools writes"
     LOOP_ITEM = "a loop's item"
     REPLY = "a model's reply"
     HISTORY = "the history"
@@ -44,6 +45,9 @@ class Cause(Enum):
 
 
 GENERATED = frozenset({Cause.CLOCK, Cause.UUID, Cause.RANDOM})
+
+
+LATER_ROUND = "<later round>"  # Names the test of whether a loop has already run once.
 
 
 class Disorder(Enum):

@@ -50,7 +50,8 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
 def _is_overruled(finding: Finding, layout: Layout) -> bool:
     """It rests on what a parameter may be, and the callers show what it is."""
     unknowns = (hole.value for hole in holes(layout.request.body) if layout.request.superseded)
-    return any(each.place.span() == finding.origin for each in unknowns if each.parameters)
+    born = [related.span for related in finding.related[:1]]
+    return any(each.place.span() in born for each in unknowns if each.parameters)
 
 
 def _own(finding: Finding, rule: Rule) -> Finding:

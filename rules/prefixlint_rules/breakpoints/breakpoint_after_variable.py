@@ -76,7 +76,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         "for a cache write that is never read",
         marker.place.span(),
         f"mark the last {target} instead",
-        related=trail(layout, born=hole.place),
+        related=trail(layout, born=hole.place, shared=True),
         stranded_tokens=stable_tokens(layout.segments[:index]),
         cause=same_in_fixtures(layout, longest_text(layout)),
     )
@@ -96,7 +96,7 @@ def _after_session_clock(layout: Layout) -> Iterator[Finding]:
             f"one writes the {about(shared)} stable tokens ahead of it again",
             markers[0].place.span(),
             "put the time in a block of its own, and mark the block ahead of it",
-            related=trail(layout, born=hole.place),
+            related=trail(layout, born=hole.place, shared=True),
             stranded_tokens=shared,
             cause=same_in_fixtures(layout, longest_text(layout)),
         )

@@ -68,7 +68,9 @@ def check(layout: Layout) -> Iterator[Finding]:
     if layout.certain_model and layout.caching is Caching.PREFIX:
         return  # No place takes one there, which is unsupported-cache-option's finding.
     for marker in layout.markers:
-        if marker.holder is Holder.INSTRUCTIONS:
+        # On one of several paths, an empty text is mostly a default that is never sent.
+        may_be_filled = layout.request.alternatives > 1 and string(field(marker.on, "text")) == ""
+        if marker.holder is Holder.INSTRUCTIONS or may_be_filled:
             continue
         if marker.verdict is Verdict.REFUSED:
             severity, outcome = LEVEL, "does not take one, so the request fails or caches nothing"

@@ -55,6 +55,7 @@ from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.source import Place
 from prefixlint.model.terms import Marking
+from prefixlint.model.values import string
 from prefixlint.providers.boundaries import effective_markers, is_implicit, opening_end
 from prefixlint.providers.markers import marking_for, takes_root_marker
 from prefixlint.providers.reuse import (
@@ -73,7 +74,9 @@ LEVEL = Severity.WARNING
 
 
 def check(layout: Layout) -> Iterator[Finding]:
-    model = layout.certain_model
+    # No test of the model can add a marker that the program does not have.
+    has_none = layout.request.unmarked and not layout.request.api.lent
+    model = layout.model if has_none else layout.certain_model
     if not model or model.caching is Caching.PREFIX or model.provisioned:
         return
     misplaced = len(layout.breakpoints) < len(layout.markers) or wasted_marker(layout)
@@ -168,8 +171,12 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
         reaches = stable_tokens(layout.segments) >= layout.minimum
         return turns[0] if reaches and stable_tokens(turns[:-1]) >= WORTH_REPORTING else None
     # A list that is only named like a history may hold one question, unless tools are offered.
-    grows = thread_of(layout) or layout.tools or (layout.model and layout.model.version > (0, 0))
+    grows = thread_of(layout) or layout.tools or _names_its_model(layout)
     return turns[0] if turns and grows else None
+
+
+def _names_its_model(layout: Layout) -> bool:
+    return bool(string(layout.request.body.get("model"))) and not layout.request.default_model
 
 
 def _messages_key(layout: Layout) -> Place:

@@ -73,6 +73,8 @@ def check(layout: Layout) -> Iterator[Finding]:
     )
     if request.site is not Site.CALL or request.body.rest or on_newest_turn or not known:
         return
+    if request.alternatives > 1:  # The short text may be the rare one.
+        return
     size = stable_tokens(prefix)
     if size + _TOOL_PREAMBLE * bool(layout.tools) >= _CLEARLY_SHORT * model.minimum:
         return

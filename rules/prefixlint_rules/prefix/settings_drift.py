@@ -85,8 +85,8 @@ def check(layout: Layout) -> Iterator[Finding]:
                     f"the {setting.label} can change {_IN_THREAD}",
                     (given.place if given else switch.place).span(),
                     _advice(layout, setting),
-                    related=trail(layout, born=switch.place),
-                    cause=f"{switch.place.span().key}{setting.label}",
+                    related=trail(layout, born=switch.place, shared=True),
+                    cause=f"{layout.request.place.span().key}{setting.label}",
                 )
 
 

@@ -118,6 +118,11 @@ def _may_strand(layout: Layout, segment: Segment, hole: Hole) -> bool:
         return False
     if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
         return False
+    is_whole_turn = not any(s.text for s in layout.segments if s.block is segment.block)
+    if is_whole_turn and hole.value.cause is Cause.HISTORY and not segment.block.is_system:
+        return False
+    if segment.block.zone is Zone.UNSEEN and hole.value.cause not in (*GENERATED, Cause.LOOKUP):
+        return False  # Such turns may well be a history.
     if hole.value.cause is Cause.HISTORY and segment.block.is_system:
         # A wrapper may only be lifting the system message out of the list that it is given.
         return not layout.has_history or _grows_beside_history(layout, hole)
@@ -151,7 +156,7 @@ def _is_unknown_text(layout: Layout, index: int) -> bool:
     beside = [s for s in layout.segments[max(index - 1, 0) : index + 2] if s.block is segment.block]
     at = beside.index(segment)
     before, after = ("".join(s.text for s in side) for side in (beside[:at], beside[at + 1 :]))
-    return before[-1:] in ("", "\n") and after[:1] in ("", "\n")
+    return (before[-1:] == "\n" or not before.strip()) and after[:1] in ("", "\n")
 
 
 def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
@@ -174,6 +179,8 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
     often = HOW_OFTEN[hole.value.lifetime]
     per_call = hole.value.lifetime is Lifetime.CALL
     history = per_call and history_follows(layout, index)
+    if per_call and hole.value.cause is Cause.TOOL_TEXT:
+        often, per_call = "whenever the tool runs", False
     lost = f"{about(stranded)} stable tokens"
     if stranded < _A_SENTENCE:
         lost = "the words"
@@ -198,8 +205,12 @@ def _template_of(layout: Layout, index: int, hole: Hole) -> str:
     """Holes above one long text, in the template that has it, are mended by one reordering."""
     fixed = (segment for segment in layout.segments[index:] if segment.hole is None)
     longest = max(fixed, key=lambda segment: len(segment.text), default=None)
-    if longest is None or longest.place.source.path != hole.place.source.path:
+    if longest is None:
         return ""
+    if longest.place.source.path != hole.place.source.path:
+        return f"{hole.place.source.path}{longest.place.span().key}" * (
+            longest.tokens > _A_PARAGRAPH
+        )
     text, above = longest.place.span(), hole.place.span()
     return str(text.key) if 0 <= text.start - above.end <= _SAME_TEMPLATE else ""
 

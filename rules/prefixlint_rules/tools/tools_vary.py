@@ -63,7 +63,7 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group, model_name
 from prefixlint.model.layout import Layout
 from prefixlint.model.request import Site
-from prefixlint.model.values import Cause, Lifetime
+from prefixlint.model.values import LATER_ROUND, Cause, Lifetime
 from prefixlint.providers.threads import steps
 from prefixlint.providers.tool_lists import open_lists, rendered_tools, restricting_tools, tools_key
 from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
@@ -88,7 +88,10 @@ def check(layout: Layout) -> Iterator[Finding]:
         message = (
             f"the tools are picked anew for each step of a conversation, {_COST} when they change"
         )
-        if switch and place is switch.place and switch.subject.cause is Cause.COUNTER:
+        counted = (
+            switch and switch.subject.cause is Cause.COUNTER and switch.subject.name != LATER_ROUND
+        )
+        if counted and len(places) == 1:
             message = f"the tools change on the last round, or after so many, {_COST} there"
         yield Finding(LEVEL, message, place.span(), _advice(layout), related=trail(layout))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -49,10 +49,7 @@ class _Shown(NamedTuple):
 def outcome_of(world: World, entry: Symbol) -> Outcome:
     def follow() -> _Shown:
         function = world.function(entry)
-        if function is None:
-            return _Shown()
-        start = partial(Machine.for_entry, world, function.module)
-        return evaluated(start, lambda m: _follow(m, function))
+        return _shown_by(world, function) if function else _Shown()
 
     shown, noted = with_deep_stack(lambda: world.watching(follow))
     remarks = [each for each in noted if isinstance(each, Cut | UnreadableError)]
@@ -61,14 +58,23 @@ def outcome_of(world: World, entry: Symbol) -> Outcome:
     return Outcome(read, shown.sender, shown.entered - {entry}, shown.summarised, packed)
 
 
-def _follow(m: Machine, function: Function) -> tuple[_Shown, set[str]]:
-    try:
-        with suppress(PathRaisesError):
-            entries.enter(m, function, following.goal_of_entry(m, function))
-        m.recorder.finish()
+def _follow(m: Machine, function: Function) -> tuple[Callable[[], _Shown], set[str]]:
+    with suppress(PathRaisesError):
+        entries.enter(m, function, following.goal_of_entry(m, function))
+    m.recorder.finish()
+
+    def shown() -> _Shown:
         requests = requests_of(m, function)
         met = (frozenset(each.scope for each in found) for found in (m.entered, m.summarised))
-        return _Shown(requests, sender_of(m, function, requests), *met), inputs_of(m, requests)
+        return _Shown(requests, sender_of(m, function, requests), *met)
+
+    return shown, inputs_of(m)
+
+
+def _shown_by(world: World, function: Function) -> _Shown:
+    start = partial(Machine.for_entry, world, function.module)
+    try:
+        return evaluated(start, lambda m: _follow(m, function))
     except (OutOfStepsError, RecursionError):
         cause = f"`{function.name}` is too complex to follow"
     except Exception as error:
@@ -76,9 +82,9 @@ def _follow(m: Machine, function: Function) -> tuple[_Shown, set[str]]:
             raise
         # A fault of ours in one function must not cost the findings in all the others.
         cause = f"following `{function.name}` ended in an internal error ({type(error).__name__})"
-    start = entries.place_of(function).span().start
-    m.world.note(UnreadableError(cause, Span(function.module.source, start, start + 1)))
-    return _Shown(), set()
+    first = entries.place_of(function).span().start
+    world.note(UnreadableError(cause, Span(function.module.source, first, first + 1)))
+    return _Shown()
 
 
 def _pack(found: list[Request | Remark]) -> bytes:

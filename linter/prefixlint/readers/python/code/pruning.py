@@ -8,7 +8,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from prefixlint.readers.python.code.signs import CONTENT_KEYS
-from prefixlint.readers.python.code.steps import Step
+from prefixlint.readers.python.code.steps import Step, callee_name
 
 
 def pruning_test(steps: Sequence[Step]) -> ast.expr | None:
@@ -33,6 +33,19 @@ def fills_a_budget(loop: ast.For | ast.AsyncFor) -> bool:
     return any(
         isinstance(each, orderings) for test in stops for each in ast.walk(test)
     ) and _runs_backwards(loop.iter)
+
+
+def sorts_its_walk(loop: ast.For | ast.AsyncFor) -> bool:
+    """`os.walk` goes on in the order that its caller leaves the names in."""
+    is_walk = isinstance(loop.iter, ast.Call) and callee_name(loop.iter) == "walk"
+    calls = (node for node in ast.walk(loop) if isinstance(node, ast.Call))
+    return is_walk and any(callee_name(call) in ("sort", "sorted") for call in calls)
+
+
+def splits_at(function: ast.AST, bound: ast.expr) -> bool:
+    """Whether it also takes the turns ahead of a bound, as a compaction does to summarise them."""
+    slices = (node for node in ast.walk(function) if isinstance(node, ast.Slice))
+    return any(each.upper and ast.dump(each.upper) == ast.dump(bound) for each in slices)
 
 
 def _runs_backwards(iterable: ast.expr) -> bool:

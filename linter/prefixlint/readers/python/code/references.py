@@ -25,6 +25,8 @@ def reference_to(node: ast.expr, bound: Mapping[str, str]) -> str:
             tail, node = f".{node.attr}{tail}", node.value
         elif type(node) is ast.Call and node.args and own_name(node.func) == "partial":
             node = node.args[0]
+        elif type(node) is ast.Call and (module := _imported_late(node)):
+            return f"@{module.replace('.', '/')}{tail}"
         elif type(node) is ast.Call:
             tail, node = f"(){tail}", node.func
         elif type(node) is ast.Subscript:
@@ -35,6 +37,11 @@ def reference_to(node: ast.expr, bound: Mapping[str, str]) -> str:
             return UNKNOWN + tail[-_LONGEST:]
     whole = bound.get(node.id, node.id) + tail
     return whole if len(whole) <= _LONGEST else f"{UNKNOWN}.{last_part(whole)}"
+
+
+def _imported_late(call: ast.Call) -> str:
+    name = getattr(call.args[0], "value", None) if len(call.args) == 1 else None
+    return name if isinstance(name, str) and own_name(call.func) == "import_module" else ""
 
 
 def references_in(value: ast.expr, bound: Mapping[str, str]) -> Iterator[str]:

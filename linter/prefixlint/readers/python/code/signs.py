@@ -52,7 +52,7 @@ SPEAKS_TO_A_MODEL = regex(
 )
 MUTATORS = frozenset(
     {"append", "extend", "insert", "pop", "remove", "clear", "sort", "reverse", "update"}
-    | {"setdefault", "add", "discard", "popleft", "appendleft", "write"}
+    | {"setdefault", "add", "discard", "popleft", "appendleft", "write", "write_text"}
 )
 # Calls that neither change their arguments nor send them to a model.
 OBSERVERS = frozenset(

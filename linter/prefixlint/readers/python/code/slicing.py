@@ -133,6 +133,10 @@ class Body:
                 or _calls_any(step, goal.calls)
                 or (to_a_model and (not partial.isdisjoint(step.hands) or self._is_partial(step)))
                 or (bool(step.likeness) and small and isinstance(step.node, ast.Return))
+                or (
+                    type(step.node) is ast.Return
+                    and root_of(step.node.value or step.node) in carrying - goal.carrying
+                )
             )
             handed = not carrying.isdisjoint(step.hands) and not isinstance(step.node, ast.If)
             if built or (

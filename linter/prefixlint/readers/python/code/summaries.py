@@ -39,6 +39,7 @@ class Summary(NamedTuple):
     reply: bool = False  # It returns what a model answers.
     passes: tuple[str, ...] = ()  # The parameters that reach its result, or that it changes.
     may_send: bool = False
+    makes_object: bool = False  # Its annotation names one of the project's classes.
     lists: bool = False  # Its annotation says that it returns a list.
 
 
@@ -79,6 +80,7 @@ class Summaries(CallGraph):
             bool(function.output.holds & Holds.REPLY),
             function.output.parameters,
             function.may_send,
+            makes_object,
             last_part(function.returns) in ("list()", "List()", "Sequence()"),
         )
 

@@ -215,13 +215,15 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
             m.recorder.asked.update(tags)
             m.recorder.lose(copy := m.new_list(lists.members(m, turns, call.place), call.place))
             return copy
-        result = foreign.call(m, call, following.summary_of(m, function).may_send)
+        result = following.summarised(m, closure, call)
         return _annotated(m, tagged(result, tags) if tags else result, function)
     if m.recorder.sends == sent and m.frame.recording:
         foreign.passed_function(m, call)
         m.recorder.handed(call, foreign=False)
     if call.wants_result and isinstance(result, Unknown):
         result = templates.loaded_by_name(m, call) or result
+    if call.wants_result and len(call.values) == 1 and m.recorder.sends == sent:
+        result = following.as_lookup(m, closure, call, result)
     return _annotated(m, result, function)
 
 

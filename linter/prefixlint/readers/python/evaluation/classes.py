@@ -155,7 +155,7 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     if not constructors:
         return field_value(m, instance, name)
     tag, mark, limit = f"@{instance.cls.symbol}={name}", m.mark(), m.step_limit
-    in_passing = not m.thorough and tag not in m.wanted
+    in_passing = (not m.thorough or m.steps > m.call_limit) and tag not in m.wanted
     m.step_limit = min(
         limit, m.steps + (PLAIN_CALL_STEPS if in_passing else CALL_STEPS + BODY_STEPS)
     )

@@ -18,6 +18,7 @@ from prefixlint.model.values import (
     Fields,
     Hole,
     Items,
+    Lifetime,
     Literal,
     Run,
     Text,
@@ -183,8 +184,9 @@ def equal(m: Machine, one: Value, other: Value, place: Place) -> Value:
         if constant is None or constant in ("", False):
             # A value that is missing and one that is empty are told apart too rarely to matter.
             return negated(truth(m, value, place))
-        if value.cause is Cause.REPLY and constant in ("system", "developer"):
-            return FALSE  # No model answers in these roles.
+        is_new = value.lifetime is Lifetime.CALL and value.cause is not Cause.HISTORY
+        if is_new and constant in ("system", "developer"):
+            return FALSE  # Neither a question nor a reply has such a role.
         return test_of(Condition(value, place, None if constant is True else repr(constant)))
     if constant is None:
         return FALSE

@@ -51,24 +51,23 @@ def untagged(unknown: Unknown) -> Unknown:
     return replace(unknown, inputs=frozenset(each for each in unknown.inputs if not is_tag(each)))
 
 
-def evaluated(start: Callable[[], Machine], run: Callable[[Machine], tuple[T, set[str]]]) -> T:
-    """`run` gives its result, and the inputs that the result depends on."""
+def evaluated(
+    start: Callable[[], Machine], run: Callable[[Machine], tuple[Callable[[], T], set[str]]]
+) -> T:
+    """`run` says how to make its result, and which inputs that depends on."""
     wanted: set[str] = set()
     too_long: set[Function] = set()
     for remaining in reversed(range(MAX_PASSES)):
         with start() as m:
             m.wanted, m.too_long = wanted, too_long
             result, inputs = run(m)
-            arrived = (
-                sorted(inputs & m.postponed.keys() - wanted)
-                if remaining and m.steps < SENDING_STEPS * 2
-                else []
-            )
+            goes_on = remaining and m.steps < 2 * SENDING_STEPS
+            arrived = sorted(inputs & m.postponed.keys() - wanted) if goes_on else []
             worthwhile = [tag for tag in arrived if m.postponed[tag]()]
-        if not worthwhile:
-            break
+            if not worthwhile:
+                return result()
         wanted.update(worthwhile)
-    return result
+    raise AssertionError("the last pass asks for nothing")
 
 
 @contextmanager

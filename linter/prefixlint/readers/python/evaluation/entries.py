@@ -19,7 +19,13 @@ from prefixlint.model.values import (
     Value,
 )
 from prefixlint.model.words import vocabulary
-from prefixlint.readers.python.code.definitions import CONSTRUCTORS, Class, Function
+from prefixlint.readers.python.code.definitions import (
+    CONSTRUCTORS,
+    Class,
+    Function,
+    Symbol,
+    last_name,
+)
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, functions, origins
 from prefixlint.readers.python.evaluation.budget import IMPORT_STEPS, OutOfStepsError
@@ -50,6 +56,9 @@ _HANDLER_DECORATORS = vocabulary(
 )
 
 
+_CONNECTIONS = ("Request", "HttpRequest", "WebSocket")
+
+
 def place_of(definition: Function | Class) -> Place:
     return NodePlace(definition.module.source, definition.node)
 
@@ -71,7 +80,7 @@ def enter(
     call = unseen_call(m, function, receiver is not None, constructing)
     _inject(m, function, call, goal)
     if m.traces_parameters and function.symbol:
-        _trace(m, function, call, constructing)
+        _trace(m, function, call, function.scope.owner if constructing else function.scope)
     phase = Phase.CONSTRUCTION if constructing else None
     return functions.follow(m, Closure(function, place, outer, receiver), call, goal, phase)
 
@@ -87,8 +96,8 @@ def _inject(m: Machine, function: Function, call: Call, goal: Goal) -> None:
             given[parameter.arg] = next(filter(None, offers), unseen)
 
 
-def _trace(m: Machine, function: Function, call: Call, constructing: bool) -> None:
-    callee, given = function.scope.owner if constructing else function.scope, call.keywords.entries
+def _trace(m: Machine, function: Function, call: Call, callee: Symbol) -> None:
+    given = call.keywords.entries
     positional = len(given) - len(function.node.args.kwonlyargs)
     for index, name in enumerate(given):
         position = index if index < positional else -1
@@ -121,6 +130,8 @@ def _unseen_argument(
     unnamed = Unknown(place, cause=cause, key=next_key(), epoch=epoch, inputs=inputs)
     unknown = with_name(unnamed, name, place, per_object=constructing)
     injected = isinstance(function.defaults.get(name), ast.Call)
+    # The framework's own objects also hold the application's state.
+    injected |= bool(parameter.annotation and last_name(parameter.annotation) in _CONNECTIONS)
     from_client = function.decorators & _HANDLER_DECORATORS and not injected
     if from_client and unknown.cause is Cause.PARAMETER:
         unknown.lifetime, unknown.cause = Lifetime.CALL, Cause.INPUT
@@ -170,7 +181,7 @@ def run_constructor(m: Machine, function: Function, scratch: Instance) -> None:
         name for name in m.world.body(function).slice(goal).names if name.startswith("self.")
     }
     if not given and function.name == "__init__":
-        _trace(m, function, call, constructing=True)
+        _trace(m, function, call, scratch.cls.symbol)
     functions.follow(m, Closure(function, call.place, None, scratch), call, goal, scratch.phase)
 
 

@@ -23,10 +23,11 @@ from prefixlint.readers.python.code.senders import GLOBAL, Role, Sender
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.code.summaries import Summaries, Summary
-from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation import foreign, histories
 from prefixlint.readers.python.evaluation.merging import is_notable, leaves
 from prefixlint.readers.python.evaluation.objects import Call, Closure, External, Handle, Instance
-from prefixlint.readers.python.evaluation.unknowns import unknowns_in
+from prefixlint.readers.python.evaluation.unknowns import altered, derived, unknowns_in
+from prefixlint.readers.python.sites.freezing import remap
 from prefixlint.readers.python.sites.material import carries_prompt, is_message_list
 
 if TYPE_CHECKING:
@@ -188,6 +189,37 @@ def _is_mutable(m: Machine, value: Value) -> bool:
         if isinstance(contents, (Items, Fields)) or histories.is_history(contents):
             return True
     return False
+
+
+def summarised(m: Machine, closure: Closure, call: Call) -> Value:
+    """The result of a call that is not followed changes with the arguments that reach it."""
+    summary, given = summary_of(m, closure.function), by_parameter(closure, call)
+    result = foreign.call(m, call, summary.may_send)
+    if type(result) is not Unknown or result.cause is Cause.REPLY or not closure.function.symbol:
+        return result
+    passed = [value for name in summary.passes for value in given.get(name, ())]
+    lifetime = derived(m, () if summary.makes_object else passed, call.place).lifetime
+    if lifetime >= result.lifetime or result.cause is Cause.HISTORY:
+        return result
+    return altered(result, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE, place=call.place)
+
+
+def as_lookup(m: Machine, closure: Closure, call: Call, result: Value) -> Value:
+    """Unknown text that a function finds for the question alone is as new as the question."""
+    asked = call.values[0]
+    if not (isinstance(asked, Unknown) and asked.cause is Cause.INPUT):
+        return result
+    is_text = all(isinstance(leaf, Text | Unknown | Const) for leaf in leaves(result))
+    found = list(unknowns_in(m, [result])) if is_text else []
+    if not summary_of(m, closure.function).passes or any(map(is_notable, found)):
+        return result
+    fetched = foreign.looked_up(m, call)
+
+    def renewed(each: Unknown) -> Unknown:
+        is_open = each.lifetime is Lifetime.UNKNOWN and each.cause is Cause.OPAQUE
+        return altered(fetched, key=each.key, name=each.name) if is_open else each
+
+    return remap(result, renewed) if found else result
 
 
 def turns_passed_through(m: Machine, closure: Closure, call: Call) -> Value | None:

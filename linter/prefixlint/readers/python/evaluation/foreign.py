@@ -7,7 +7,17 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
-from prefixlint.model.values import GENERATED, Cause, Const, Lifetime, Text, Unknown, Value
+from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Const,
+    Fields,
+    Items,
+    Lifetime,
+    Text,
+    Unknown,
+    Value,
+)
 from prefixlint.readers.python.code.signs import MODEL_CALL_NAME, is_sending
 from prefixlint.readers.python.evaluation import scopes
 from prefixlint.readers.python.evaluation.demand import is_tag, tagged
@@ -102,6 +112,9 @@ def _is_run_by(m: Machine, arg: Value, function: str) -> bool:
 def by_name(m: Machine, call: Call, result: Value) -> Value:
     """A function's name speaks where following it has shown neither text nor a changing value."""
     is_history = meaning_of(call.name) is Meaning.HISTORY and not call.name.startswith("_")
+    is_modelled = isinstance(call.receiver, Handle | Text | Items) or type(call.receiver) is Fields
+    if is_modelled or getattr(call.receiver, "path", None) == "re":
+        return result
     if not is_history and not (is_lookup(call.name) and _has_key(m, call)):
         return result
     options = [m.view(leaf) for leaf in leaves(result)]
@@ -119,7 +132,25 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
         isinstance(each, Const | Text) for each in options
     ):
         return result
-    return tagged(looked_up(m, call), filter(is_tag, known.inputs))
+    return tagged(_record(m, call), filter(is_tag, known.inputs))
+
+
+def _record(m: Machine, call: Call) -> Unknown:
+    """What is looked up changes as often as its key. An id names a record, which lasts."""
+    found, keys = looked_up(m, call), list(unknowns_in(m, call.values or [call.receiver or NONE]))
+    words = [each for each in keys if not each.name.endswith("id") and not each.traits.settled]
+    if any(each.lifetime is Lifetime.CALL for each in words) or found.lifetime < Lifetime.CALL:
+        return found
+    is_asked = any(meaning_of(each.last_name) is Meaning.PAYLOAD for each in words)
+    return (
+        found
+        if is_asked
+        else altered(
+            found,
+            lifetime=Lifetime.UNKNOWN,
+            cause=Cause.PARAMETER if found.parameters else Cause.OPAQUE,
+        )
+    )
 
 
 def _has_key(m: Machine, call: Call) -> bool:

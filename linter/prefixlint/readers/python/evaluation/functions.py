@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Fields, Items, Unknown, Value
+from prefixlint.model.values import Cause, Fields, Items, Text, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Function
 from prefixlint.readers.python.code.signs import SOME_TEXT
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.evaluation import budget, entries, following, subscripts
 from prefixlint.readers.python.evaluation.demand import postpone, tag_of, thoroughly
-from prefixlint.readers.python.evaluation.merging import is_notable
+from prefixlint.readers.python.evaluation.merging import is_notable, leaves
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     RESULT,
@@ -67,7 +67,7 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
         result = _within_budget(m, closure, call, goal, matters)
     if sender and sender.sends:
         m.recorder.sends = max(m.recorder.sends, sent + 1)
-    for unknown in filter(is_notable, unknowns_in(m, [result] if result and goal.result else [])):
+    for unknown in filter(is_notable, unknowns_in(m, _plain_leaves(result))):
         m.world.note(Way(unknown.place, function))
     if result is not None and goal.requests:
         m.entered.add(function)
@@ -77,6 +77,10 @@ def inline(m: Machine, closure: Closure, call: Call) -> Value | None:
     if call.wants_result and is_reply:
         return born(m, call.place, Cause.REPLY)
     return result
+
+
+def _plain_leaves(result: Value | None) -> list[Value]:
+    return [each for each in leaves(result) if isinstance(each, Text | Unknown)] if result else []
 
 
 def _same_for_all(m: Machine, closure: Closure, call: Call, matters: bool) -> Value | None:

@@ -120,6 +120,9 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
     """Keeping the last `kept` turns slides, unless it waits until there are clearly more."""
     if kept is None or _is_trivial(kept) or m.handling_error:
         return None
+    tested = (condition.subject.key for condition, _ in m.assumptions)
+    if isinstance(kept, Unknown) and kept.parameters and kept.key in tested:
+        return None  # An optional limit, which no caller is seen to give.
     waits = any(_is_far_above(bound, kept) for bound in bounds_in_force(m))
     short = isinstance(kept, Const) and (kept.value or 0) <= _SHORT_WINDOW
     return None if waits else Edited(Edit.SLIDES, place, short)

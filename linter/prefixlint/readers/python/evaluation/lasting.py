@@ -32,18 +32,23 @@ from prefixlint.readers.python.code.definitions import (
 )
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.slicing import Goal
+from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import classes, entries, histories, origins
 from prefixlint.readers.python.evaluation.merging import either, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
+    Call,
     External,
+    Handle,
     Instance,
+    PathText,
     Phase,
     Window,
     next_key,
 )
 from prefixlint.readers.python.evaluation.repetition import is_number, with_history
+from prefixlint.readers.python.evaluation.unknowns import altered, born, opaque
 from prefixlint.readers.python.evaluation.writers import Study, Writes, writes_of
 from prefixlint.readers.python.sites.material import has_system_message
 
@@ -58,6 +63,8 @@ def attribute_over_time(m: Machine, instance: Instance, name: str, initial: Valu
     if m.probing:
         return initial
     writers = _writers(m, instance.cls.symbol, name)
+    if rewritten := _rewritten_by_tool(m, instance.cls.symbol, name, initial):
+        return rewritten
     if not writers:
         return origins.attribute(m, initial, instance.cls, name)
 
@@ -91,6 +98,8 @@ def _writers(m: Machine, owner: Symbol, name: str, in_place: bool = True) -> lis
 def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> Value:
     if m.probing:
         return initial
+    if rewritten := _rewritten_by_tool(m, Symbol(module.file, ""), name, initial):
+        return rewritten
     is_imported = isinstance(initial, External) and not initial.options
     is_fixed = is_imported or isinstance(initial, Const | Text)
     writers = _writers(m, Symbol(module.file, ""), name, in_place=not is_fixed)
@@ -104,6 +113,34 @@ def global_over_time(m: Machine, module: Module, name: str, initial: Value) -> V
 
     m.recorder.watch(lambda: m.rebound.get((module, name), m.once[module, name]))
     return _over_time(m, module, name, initial, writers, study, since=0, home=module.path)
+
+
+def _rewritten_by_tool(m: Machine, owner: Symbol, name: str, initial: Value) -> Value | None:
+    """A text, or the file at a path, that a function writes which the model is offered."""
+    if not isinstance(initial, Text):
+        return None
+    is_path = isinstance(initial, PathText)
+    writers = (w for w, in_place in m.world.ask(index.writers, owner, name) if in_place == is_path)
+    if not any(_is_tool(m, writer) for writer in writers):
+        return None
+    if not is_path:
+        return altered(born(m, initial.place, Cause.TOOL_TEXT), name=name)
+
+    def act(m: Machine, _: Handle, method: str, call: Call) -> Value | None:
+        return born(m, call.place, Cause.TOOL_TEXT) if method == "read_text" else None
+
+    return Handle("file", {"path": opaque(m, initial.place)}, initial.place, act)
+
+
+def _is_tool(m: Machine, symbol: Symbol) -> bool:
+    function = (
+        None if symbol.last_name in (*CONSTRUCTORS, MODULE_BODY) else m.world.function(symbol)
+    )
+    described = rf"""name["']?\s*[:=]\s*["']{symbol.last_name}["']"""
+    return function is not None and (
+        any("tool" in decorator for decorator in function.decorators)
+        or m.world.ask(Summaries.mentions, described)
+    )
 
 
 def _is_empty(value: Value) -> bool:

@@ -22,7 +22,7 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
-from prefixlint.readers.python.code.pruning import fills_a_budget
+from prefixlint.readers.python.code.pruning import fills_a_budget, sorts_its_walk
 from prefixlint.readers.python.evaluation import conditions, histories
 from prefixlint.readers.python.evaluation.budget import (
     MAX_SAMPLES,
@@ -30,7 +30,7 @@ from prefixlint.readers.python.evaluation.budget import (
     MAX_UNROLLED_SENDS,
 )
 from prefixlint.readers.python.evaluation.decisions import as_condition, test_of
-from prefixlint.readers.python.evaluation.merging import map_leaves
+from prefixlint.readers.python.evaluation.merging import flattened, map_leaves
 from prefixlint.readers.python.evaluation.objects import (
     BROKE,
     CONTINUED,
@@ -40,6 +40,7 @@ from prefixlint.readers.python.evaluation.objects import (
     NONE,
     RESULT,
     UNSET,
+    Instance,
     Numbers,
     Splice,
     TupleItems,
@@ -80,6 +81,8 @@ def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
         m.execute(node.body)
 
     iterable, place = m.evaluate(node.iter), m.place(node.iter)
+    if sorts_its_walk(node):
+        iterable = opaque(m, place)
     if fills_a_budget(node) and not histories.is_rare(m):
         iterable = histories.edited(m, iterable, Edited(Edit.SLIDES, place))
     sending = m.frame.slice is not None and node in m.frame.slice.sending
@@ -224,8 +227,15 @@ def _watching_markers(m: Machine, run: Run) -> Iterator[list[Changes]]:
     """Keeps the markers that a loop puts on every turn, unless it counts them or stops early."""
     recorder, traits = m.recorder, run.source.traits
     outer, known = recorder.marking_loop, len(recorder.on_every_turn)
-    covers_all = histories.is_history(run) and not (traits.partial or traits.edited)
+    # A turn that is in sight may carry a flag that only a few of them have.
+    flagged = any(
+        isinstance(each, Instance) or len(getattr(each, "entries", ())) > 2
+        for each in flattened(run.items)
+    )
+    covers_all = histories.is_history(run) and not (traits.partial or traits.edited or flagged)
     recorder.marking_loop = len(m.assumptions) if covers_all else None
+    if covers_all and run.source.name.endswith(".messages") and not run.source.traits.thread:
+        recorder.marked_payload = run
     rounds: list[Changes] = []
     try:
         yield rounds

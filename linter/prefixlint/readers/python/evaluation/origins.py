@@ -37,7 +37,7 @@ from prefixlint.readers.python.sites.freezing import freeze, remap
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-_STARTS_A_SESSION = (*GENERATED, Cause.INPUT, Cause.IDENTITY)
+_STARTS_A_SESSION = (*GENERATED, Cause.IDENTITY)
 
 
 def argument(m: Machine, unseen: Value, callee: Symbol, name: str, position: int) -> Value:
@@ -110,7 +110,7 @@ def value_at(
     """An expression, or one entry of it, on the first way through a function that reaches it."""
     phase = Phase.IMPORT if function.name == MODULE_BODY else Phase.CALL
 
-    def run(there: Machine) -> tuple[Value | None, set[str]]:
+    def run(there: Machine) -> tuple[Callable[[], Value | None], set[str]]:
         there.reach, there.traces_parameters = m.reach - 1, True
         with suppress(OutOfStepsError, PathRaisesError):
             try:
@@ -124,8 +124,10 @@ def value_at(
                     value = mappings.as_fields(there, value).entries.get(key, NONE)
                 kept = map_leaves(there.narrow(value), partial(_portable, there))
                 entries.commit(there)
-                return kept, {name for each in Contents(kept).unknowns for name in each.inputs}
-        return None, set()
+                return lambda: kept, {
+                    tag for each in Contents(kept).unknowns for tag in each.inputs
+                }
+        return lambda: None, set()
 
     compute = partial(evaluated, partial(m.spawn, function.module, phase), run)
     return m.world.remember((node, key, m.reach), compute, None)

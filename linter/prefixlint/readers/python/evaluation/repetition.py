@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
+    LATER_ROUND,
     Cause,
     Choice,
     Condition,
@@ -124,7 +125,7 @@ def before_a_later_round(m: Machine, change: Change, began: int, place: Place) -
 def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_place: bool) -> Value:
     if old is new or old is UNSET:
         return new
-    later = Condition(born(m, place, Cause.COUNTER), place)
+    later = Condition(altered(born(m, place, Cause.COUNTER), name=LATER_ROUND), place)
     before, after = (old, new) if in_place else (m.view(old), m.view(new))
     if isinstance(before, Items) or (histories.is_history(before) and not in_place):
         if grown := _grown_list(m, before, lists.members(m, after, place), began, place):

@@ -18,6 +18,7 @@ from prefixlint.model.values import (
     Value,
     string,
 )
+from prefixlint.readers.python.code.pruning import splits_at
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -106,6 +107,9 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
         return m.new_list(contents.items[::-1], place)
     to_the_end = node.upper is None or (_number(upper) or 0) < 0
     edit = histories.window(m, _kept(m, node.lower, lower), place) if to_the_end else None
+    function = m.frame.function
+    if edit and node.lower and function and splits_at(function.node, node.lower):
+        edit = None
     start, stop = _number(lower), _number(upper)
     start_known = node.lower is None or start is not None
     stop_known = node.upper is None or stop is not None

@@ -79,8 +79,11 @@ class World:
     def note(self, read: Path | Remark | Way) -> None:
         self._noted.add(read)
 
-    def ways(self) -> list[Way]:
-        return [each for each in self._noted if type(each) is Way]
+    def ways(self) -> dict[Place, set[Function]]:
+        found: dict[Place, set[Function]] = {}
+        for way in (each for each in self._noted if isinstance(each, Way)):
+            found.setdefault(way.birth, set()).add(way.helper)
+        return found
 
     def watching(self, compute: Callable[[], T]) -> tuple[T, set[Note]]:
         outer, self._noted = self._noted, set()

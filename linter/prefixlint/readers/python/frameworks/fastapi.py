@@ -9,7 +9,6 @@ from prefixlint.model.values import Unknown, Value
 from prefixlint.readers.python.code.definitions import Function, last_name
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.evaluation import classes, entries, subscripts
-from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import Closure, Definition
 
 if TYPE_CHECKING:
@@ -36,7 +35,9 @@ def _dependency(m: Machine, function: Function, parameter: ast.arg, unseen: Valu
     del m.once[provider.function, "providing"]
     if m.world.body(provider.function).yields:
         result = subscripts.item_at(m, result, 0, unseen.place)
-    return None if type(result) is Unknown and not is_notable(result) else result
+    if type(result) is Unknown and parameter.annotation:
+        m.annotations.setdefault(result.key, (parameter.annotation, function.module))
+    return result
 
 
 PACKAGES = ()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Choice, Disorder, Items, Lifetime, Run, Unordered, Value
 from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with, is_open
+from prefixlint.readers.python.evaluation.repetition import samples
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
@@ -39,7 +40,7 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
             altered(ranking, name=source.name),
             unordered=Unordered(Disorder.RANKING, ranking.place, place),
         )
-    return (Run(source, selection.items, place),)
+    return (Run(source, samples(selection.items), place),)
 
 
 def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, ...] = ()) -> Items:

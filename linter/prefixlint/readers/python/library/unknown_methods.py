@@ -17,7 +17,13 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.objects import NONE, Call, TupleItems
-from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    born,
+    derived,
+    member_of,
+    with_traits,
+)
 from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
     clocks,
@@ -40,6 +46,7 @@ _SAME_TEXT = frozenset(
 )
 _GROWING = frozenset({"append", "extend", "insert", "appendleft"})
 _SPLITS = frozenset({"split", "rsplit", "partition", "rpartition"})
+_CLIENTS = ("request", "websocket")
 _LISTINGS = frozenset({"glob", "rglob", "iterdir"})
 
 
@@ -67,6 +74,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         case "items":
             pair = TupleItems((member_of(owner, "key"), member_of(owner)), place)
             return m.new_list([Run(owner, (pair,), place)], place)
+        case "json" | "form" | "body" | "receive_text" | "receive_json" if owner.name in _CLIENTS:
+            return altered(born(m, place, Cause.INPUT), inputs=owner.inputs)
         case "encode":
             return owner
         case "keys" | "values" | "copy":

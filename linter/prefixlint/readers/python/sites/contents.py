@@ -24,6 +24,7 @@ class Contents:
         self.unknowns: list[Unknown] = []
         self.conditions: list[Condition] = []
         self.markers: set[Place] = set()
+        self.marker_keys: set[str] = set()
         waiting: list[Value | Literal | Hole] = [value]
         seen: set[int] = set()  # Branches share their parts, so this is no tree.
         while waiting:
@@ -43,7 +44,8 @@ class Contents:
             self.unknowns.append(each)
         elif isinstance(each, Fields):
             waiting += [*each.entries.values(), *([each.rest] if each.rest else [])]
-            marked = (key for key in MARKER_KEYS if key in each.keys and key in each.entries)
+            marked = [key for key in MARKER_KEYS if key in each.keys and key in each.entries]
+            self.marker_keys.update(marked)
             self.markers.update(each.keys[key] for key in marked)
         elif isinstance(each, Choice):
             self.conditions.append(each.condition)

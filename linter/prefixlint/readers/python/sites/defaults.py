@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 # A name, a field or a key about a model, and the literal that it is set to or falls back on.
-_SETTING = regex(
-    r"""(?m)^[ \t]*["']?([\w.]*(?i:model|llm)\w*)["']?(?:: [\w\[\]| ]+)?(?: = |=(?![^\n]*,$)|: )"""
-    r"""(?:[\w.]+\((?:["']\w+["'], |default=)?)?["']?(?:\w+:)?([\w./-]*\d[\w.-]*)"""
-)
+_NAMED = r"""^[ \t]*["']?[\w.]*(?i:model|llm)\w*["']?(?:: [\w\[\]| ]+)?(?: = |=(?![^\n]*,$)|: )"""
+_FALLBACK = r"""(?:[\w.]+\((?:["']\w+["'], |default=)?)?"""
+_OPTION = r"""["']--[\w-]*model["'],[^()]*?default="""
+_SETTING = regex(rf"""(?m)({_NAMED}{_FALLBACK}|{_OPTION})["']?(?:\w+:)?([\w./-]*\d[\w.-]*)""")
 SETTINGS_FILES = (".toml", ".yaml", ".yml")
 _MAX_CANDIDATES = 3  # More are a catalogue, and no defaults.
 
@@ -35,7 +35,8 @@ _MAX_CANDIDATES = 3  # More are a catalogue, and no defaults.
 def with_default_model(m: Machine, capture: Capture, contents: Contents) -> Capture:
     body, api = capture.body, capture.api
     model = body.get("model")
-    has_options = contents.markers or any(map(body.get, (OPTIONS, RETENTION)))
+    own = api and api.marking and api.marking.key
+    has_options = any(map(body.get, (OPTIONS, RETENTION))) or own in contents.marker_keys
     if not has_options or api is None or not model or any(map(string, leaves(model))):
         return capture
     for file, start, end in m.world.ask(_defaults, api.name, capture.place.source.path.as_posix()):

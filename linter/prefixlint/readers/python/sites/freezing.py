@@ -159,6 +159,7 @@ def _choice(choice: Choice, change: Callable[[Unknown], Unknown], depth: int) ->
         return choice
     return replace(
         choice,
+        condition=replace(choice.condition, subject=change(choice.condition.subject)),
         then=remap(choice.then, change, depth + 1),
         otherwise=remap(choice.otherwise, change, depth + 1),
     )

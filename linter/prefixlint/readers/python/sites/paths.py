@@ -31,7 +31,7 @@ from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions
 from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import ABSENT, EitherPlace, Splice
 
-MAX_PATHS = 6
+MAX_PATHS = 12
 MAX_MODELS = 16  # More than a choice can hold, so that no model is left out.
 _FEW_MODELS = 3
 _MAX_LOOKAHEAD = 4 * MAX_MODELS
@@ -48,7 +48,7 @@ class Path(NamedTuple):
     default_model: bool  # It is the one for when a setting is left out.
 
 
-def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[Path]]:
+def paths_of(body: Fields, assumptions: Sequence[Assumption], limit: int) -> Iterator[list[Path]]:
     """The paths for each model in turn."""
     weights: dict[int, int] = {}
     model = body.entries.get("model")
@@ -65,7 +65,7 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption]) -> Iterator[list[P
             continue
         found = []
         is_default = any(not on and c.subject.cause is Cause.SETTING for c, on in for_model)
-        for resolved, taken in splitter.walks(body, MAX_PATHS):
+        for resolved, taken in splitter.walks(body, limit):
             assert isinstance(resolved, Fields)
             found.append(Path(resolved, taken, bool(for_model), is_default))
         yield found

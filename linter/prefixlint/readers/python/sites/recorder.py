@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.request import Api, Route
 from prefixlint.model.source import Place
-from prefixlint.model.values import Choice, Edited, Fields, Items, Text, Value
+from prefixlint.model.values import Choice, Edited, Fields, Items, Run, Text, Value
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
@@ -54,6 +54,7 @@ class Recorder:
         self.marking_loop: int | None = None  # The assumptions ahead of a loop over all turns.
         self.on_every_turn: list[Place] = []  # Markers that such a loop makes.
         self.left_behind: list[Value] = []  # What outlives the call, as it is at the end.
+        self.marked_payload: Run | None = None  # What such a loop ran over, if a body's turns.
         self.stored_turns: list[Value] = []
         self.passed_on: set[tuple[str, Role]] = set()  # The entry's inputs that senders are given.
         self.state_read: set[str] = set()  # Those that are objects, or the receiver's attributes.
@@ -213,6 +214,9 @@ class Recorder:
         if result and has_system_message(m, result):
             body = messages.body_with(result)
             self.capture(Stage.MESSAGES, PLAIN_API, body, result.place, whole=False)
+        if self.on_every_turn and self.marked_payload and not self.captures:  # A library's hook.
+            turns = Items((self.marked_payload,), self.marked_payload.place)
+            self.capture(Stage.BODY, PLAIN_API, messages.body_with(turns), turns.place, None, False)
         due = [action for owner, action in self._later if owner is frame]
         self._later = [later for later in self._later if later[0] is not frame]
         for action in due:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import (
+    LATER_ROUND,
     Cause,
     Choice,
     Condition,
@@ -16,6 +18,7 @@ from prefixlint.model.values import (
     Lifetime,
     Run,
     Text,
+    Unknown,
     Value,
     field,
     holes,
@@ -28,9 +31,8 @@ from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import entries
-from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.evaluation.merging import flattened, is_notable, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
-from prefixlint.readers.python.evaluation.world import Way
 from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.defaults import with_default_model
@@ -41,7 +43,7 @@ from prefixlint.readers.python.sites.edits import (
     piled_system_message,
     restatement,
 )
-from prefixlint.readers.python.sites.paths import Path, paths_of
+from prefixlint.readers.python.sites.paths import MAX_PATHS, Path, paths_of
 from prefixlint.readers.python.sites.settling import Settler
 from prefixlint.readers.shapes import api_of_body, route_of_model
 
@@ -50,7 +52,9 @@ if TYPE_CHECKING:
 
 _PROMPT_KEYS = ("messages", "input", "system", "instructions")
 _ANY_MARKER = "|".join([*MARKER_KEYS, "(?i:cachingmiddleware|cache_?point|_cache_instructions)"])
-_MAX_SENDINGS = 200  # For one entry. Past it, a site is kept for one round of its loop only.
+_MAX_SENDINGS = 40  # For one entry. Past it, each site is kept once.
+_SAME_SHAPE = 2
+_PATHS_AN_ENTRY = 48  # Shared among its calls, of which each has two at least.
 # A capture may be this much longer than another, and still only show a part of it.
 _SLACK_FACTOR = 1.1
 _SLACK_CHARACTERS = 40
@@ -65,30 +69,30 @@ def requests_of(m: Machine, function: Function) -> list[Request]:
     )
     found: list[Request] = []
     kept, ways = _distinct(m.recorder.captures), m.world.ways()
+    paths = max(min(_PATHS_AN_ENTRY // max(len(kept), 1), MAX_PATHS), 2)
     for capture, contents in kept:
         is_text = capture.stage is Stage.TEMPLATE
         if is_text and not m.world.ask(Summaries.leads_to_send, function.scope):
             continue
         twin = next(other for other, _ in kept if other is capture or _excludes(capture, other))
         has_rival = any(_excludes(capture, other) for other, _ in kept)
-        for request in _requests(m, capture, contents, stored, f"{entry}{_trail(twin)}"):
+        for request in _requests(m, capture, contents, stored, f"{entry}{_trail(twin)}", paths):
             request.alternatives += has_rival
             request.helpers = _helpers(request, ways)
             found.append(request)
     return found
 
 
-def _helpers(request: Request, ways: Sequence[Way]) -> dict[Place, tuple[Place, ...]]:
-    """Without the functions that a value is born in or enters the prompt in, which show anyway."""
-    found: dict[Place, set[Function]] = {}
-    entering = {hole.value.place: hole.place for hole in holes(request.body)} if ways else {}
-    for birth, helper in ways:
-        if birth in entering and not (helper.holds(birth) or helper.holds(entering[birth])):
-            found.setdefault(birth, set()).add(helper)
-    return {
-        birth: tuple(sorted(map(_heading, helpers), key=lambda place: place.span().key))
-        for birth, helpers in found.items()
-    }
+def _helpers(
+    request: Request, ways: Mapping[Place, set[Function]]
+) -> dict[Place, tuple[Place, ...]]:
+    """Only in the files that do not show anyway, as those of a value's birth and entry do."""
+    found: dict[Place, tuple[Place, ...]] = {}
+    for hole in holes(request.body) if ways else ():
+        shown = (hole.place.source.path, (birth := hole.value.place).source.path)
+        if helpers := [each for each in ways.get(birth, ()) if each.module.path not in shown]:
+            found[birth] = tuple(sorted(map(_heading, helpers), key=lambda place: place.span().key))
+    return found
 
 
 def _heading(function: Function) -> Span:
@@ -119,7 +123,7 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     """Without the captures that only show part of another, or an earlier state of it."""
     kept: list[tuple[Capture, Contents]] = []
     covers: list[tuple[set[object], float]] = []
-    places: set[object] = set()
+    places: Counter[object] = Counter()
     ranked = sorted(captures, key=lambda capture: capture.stage)
     for capture in reversed(ranked):
         contents = Contents(capture.body)
@@ -127,12 +131,20 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         prompt = Contents(Items(tuple(given), capture.place))
         keys, size = _signature(prompt), prompt.characters
         covered = any(keys <= other and size <= limit for other, limit in covers)
-        has_room = len(kept) < _MAX_SENDINGS or capture.place.span() not in places
+        # Many ways to one call mostly give it the same request.
+        shape = capture.place.span(), contents.characters, *_births(contents)
+        has_room = places[shape] < _SAME_SHAPE and (
+            len(kept) < _MAX_SENDINGS or not places[shape[0]]
+        )
         if (capture.stage is Stage.CALL or not covered) and has_room:
-            places.add(capture.place.span())
+            places.update([shape, shape[0]])
             kept.append((capture, contents))
             covers.append((keys, _SLACK_FACTOR * size + _SLACK_CHARACTERS))
     return kept[::-1]
+
+
+def _births(contents: Contents) -> list[str]:
+    return sorted({each.cause.name + each.name for each in contents.unknowns if is_notable(each)})
 
 
 def _signature(prompt: Contents) -> set[object]:
@@ -141,10 +153,10 @@ def _signature(prompt: Contents) -> set[object]:
 
 
 def _requests(
-    m: Machine, capture: Capture, contents: Contents, stored: Stored, sending: str
+    m: Machine, capture: Capture, contents: Contents, stored: Stored, sending: str, limit: int
 ) -> Iterator[Request]:
     capture = with_default_model(m, capture, contents)
-    by_model = list(paths_of(capture.body, capture.moment.assumptions))
+    by_model = list(paths_of(capture.body, capture.moment.assumptions, limit))
     some_model_known = any(string(paths[0].body.get("model")) for paths in by_model)
     # A marker that was made and is not in the request may have got there out of sight.
     whole = (
@@ -160,6 +172,8 @@ def _requests(
             settler = Settler(m, capture, path.body, stored)
             body = settler.body()
             api = capture.api or api_of_body(body)
+            if _is_another_backends(capture, body, api, path):
+                body.entries["model"] = Unknown(body.entries["model"].place)
             model_lost = some_model_known and string(body.get("model")) is None
             yield Request(
                 api,
@@ -168,7 +182,7 @@ def _requests(
                 capture.stage.site,
                 _route(capture, body, api),
                 whole=whole and marked == max(markers),
-                model_guarded=model_lost or _is_guarded(capture, path),
+                model_guarded=model_lost or _is_guarded(capture, path, api),
                 fallback=capture.moment.fallback,
                 sending=sending,
                 alternatives=len(paths),
@@ -177,14 +191,25 @@ def _requests(
                 piled_marker=piled_marker(m, path.body)
                 if min(markers) or m.recorder.on_every_turn
                 else None,
-                unmarked=not m.world.ask(Summaries.mentions, _ANY_MARKER),
+                unmarked=capture.stage is Stage.CALL
+                and not m.world.ask(Summaries.mentions, _ANY_MARKER),
                 default_model=path.default_model,
                 filled=capture.moment.stack,
             )
 
 
+def _is_another_backends(capture: Capture, body: Fields, api: Api, path: Path) -> bool:
+    """A default of the whole program is not given to a client that could not take it."""
+    name = string(body.get("model")) or ""
+    model, is_direct = profile_of(name), capture.route in (None, Route.VENDOR)
+    is_remote = path.picked_model or bool(capture.moment.stack)
+    return bool(
+        model and is_direct and is_remote and api not in model.vendor.apis and "/" not in name
+    )
+
+
 def _route(capture: Capture, body: Fields, api: Api) -> Route:
-    name = string(body.get("model")) or api.family
+    name = string(body.get("model")) or (api.family if capture.api else "")
     if capture.route is None and not profile_of(name):
         return Route.GATEWAY
     if capture.route is None or capture.route is Route.VENDOR:
@@ -192,7 +217,7 @@ def _route(capture: Capture, body: Fields, api: Api) -> Route:
     return capture.route
 
 
-def _is_guarded(capture: Capture, path: Path) -> bool:
+def _is_guarded(capture: Capture, path: Path, api: Api) -> bool:
     """Whether a test that we could not decide may tie this path's cache fields to the model."""
     model = capture.body.get("model")
     picks = {condition.subject.key for condition in Contents(model).conditions} if model else set()
@@ -202,12 +227,15 @@ def _is_guarded(capture: Capture, path: Path) -> bool:
         if key.startswith("prompt_cache")
         for condition in Contents(value).conditions
     }
-    profile = profile_of(string(path.body.get("model")) or "")
+    profile = profile_of(string(path.body.get("model")) or api.family)
     vendor = repr(profile.vendor.name.lower()) if profile else ""
-    for condition, holds in (*path.tests, *capture.moment.assumptions):
+    tests = [
+        condition
+        for condition, holds in (*path.tests, *capture.moment.assumptions)
+        if not (holds and (condition.equals or "?").lower() == vendor)  # That excuses nothing.
+    ]
+    for condition in tests:
         subject = condition.subject
-        if holds and (condition.equals or "").lower() == vendor != "":
-            continue  # It only confirms whose model this is.
         merely_set = condition.equals is None and meaning_of(subject.last_name) is Meaning.SETTING
         if subject.traits.about_model and subject.key not in picks and not merely_set:
             return True
@@ -215,7 +243,7 @@ def _is_guarded(capture: Capture, path: Path) -> bool:
         condition.key in on_options
         and condition.subject.lifetime < Lifetime.DAY
         and condition.subject.cause is Cause.OPAQUE
-        for condition, _ in path.tests
+        for condition in tests
     )
 
 
@@ -244,6 +272,7 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
             # A model, a key or a set of tools that is reassigned mostly starts a new conversation.
             # Spelled-out lists of tools that a flag chooses between are modes of one.
             restarts = reassigned and (path in routing or (path == tools_path and open_tools))
+            restarts |= condition.subject.name == LATER_ROUND and path == tools_path and open_tools
             changes = asked or _changes_per_call(condition)
             if changes and not restarts and not settler.is_steady(condition.subject):
                 found["tools" if path == tools_path else ".".join(path)] = condition

@@ -59,11 +59,11 @@ def sender_of(m: Machine, function: Function, requests: Sequence[Request]) -> Se
     return sender.including(sender)
 
 
-def inputs_of(m: Machine, requests: Sequence[Request]) -> set[str]:
+def inputs_of(m: Machine) -> set[str]:
     """Those that a finding could come from. What joins a history at its end is none of them."""
     found = m.recorder.asked | {name for name, role in m.recorder.passed_on if role > Role.OTHER}
-    for request in requests:
-        body, turns = request.body, turns_in(request.body)
+    for capture in m.recorder.captures:
+        body, turns = capture.body, turns_in(capture.body)
         end = next((i for i, turn in enumerate(turns) if histories.is_history(turn)), len(turns))
         others = (value for key, value in body.entries.items() if key in _TRACED)
         later = (each.source if isinstance(each, Run) else each for each in turns[end:])
