@@ -50,8 +50,9 @@ class Project:
     def run(self, *arguments, stdin=None):
         return CliRunner().invoke(cli, arguments, input=stdin, catch_exceptions=False)
 
-    def findings(self, *arguments):
-        return json.loads(self.run("check", "--format", "json", *arguments).stdout)["findings"]
+    def findings(self, *arguments, stdin=None):
+        result = self.run("check", "--format", "json", *arguments, stdin=stdin)
+        return json.loads(result.stdout)["findings"]
 
     def brief(self, *arguments):
         return [

@@ -262,3 +262,21 @@ def test_a_key_from_the_document_that_many_questions_share(example):
             return client.responses.create(model="gpt-5.4", input=text, prompt_cache_key=key)
         """,
     )
+
+
+def test_no_key_on_azure(example):
+    example(
+        """
+        from openai import AzureOpenAI
+
+        def ask(question, **options):
+            create = AzureOpenAI().responses.create
+            create(model="gpt-5.4", instructions=RULES, input=question)  # note[missing-cache-key]
+        """,
+        clean=[
+            {"input=question": 'input=question, prompt_cache_key="desk"'},
+            {"input=question": "input=question, **options"},
+            {"instructions=RULES": 'instructions="Be brief."'},
+            {"AzureOpenAI()": "client"},
+        ],
+    )
