@@ -161,9 +161,6 @@ class CallGraph(Index):
             )
         )
 
-    def is_called(self, callee: Symbol) -> bool:
-        return any(call[2] != NAMED_ONLY for _, call in self.sites_of(callee))
-
     def named_beside(self, function: Symbol, registrar: str) -> tuple[Symbol, ...]:
         """The functions that are named wherever this one is named and `registrar` is called."""
         found: list[Symbol] = []

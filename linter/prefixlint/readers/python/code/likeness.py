@@ -8,6 +8,7 @@ from enum import IntEnum
 
 from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.patterns import regex
+from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.readers.python.code import signs
 from prefixlint.readers.python.frameworks import adapters
 
@@ -62,7 +63,7 @@ def likeness_of(
         elif type(node) is ast.Dict:
             found = max(found, _of_dict(node))
         elif type(node) is ast.Subscript:
-            if getattr(node.slice, "value", None) in signs.CACHE_KEYS:
+            if getattr(node.slice, "value", None) in (*signs.CACHE_KEYS, *MARKER_KEYS):
                 found = max(found, Likeness.PROMPT)
         else:
             joins |= isinstance(node, (ast.JoinedStr, ast.BinOp))

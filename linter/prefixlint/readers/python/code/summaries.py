@@ -157,6 +157,13 @@ class Summaries(CallGraph):
             self._uses[cls, name] = None if f"self.{name}" in reads else use
         return self._uses[cls, name]
 
+    def is_called_beside_a_send(self, symbol: Symbol) -> bool:
+        """With unpacked arguments, as a tool is."""
+        callers = (
+            self.function(caller) for caller, call in self.sites_of(symbol) if "**" in call[3]
+        )
+        return any(each and each.sends for each in callers)
+
     def leads_to_send(self, symbol: Symbol) -> bool:
         """Whether a send is in sight of a function or its nearer callers, or no caller is."""
         level = [symbol]

@@ -139,6 +139,7 @@ def _is_tool(m: Machine, symbol: Symbol) -> bool:
     described = rf"""name["']?\s*[:=]\s*["']{symbol.last_name}["']"""
     return function is not None and (
         any("tool" in decorator for decorator in function.decorators)
+        or m.world.ask(Summaries.is_called_beside_a_send, symbol)
         or m.world.ask(Summaries.mentions, described)
     )
 
