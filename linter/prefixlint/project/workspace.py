@@ -178,7 +178,8 @@ class Workspace:
             code = Files(root, lambda: (path for each in members for path in each.files.listing))
             for path, text in self._buffers.items():
                 code.set_buffer(path, text)
-        cache = Cache(None if self._overrides.no_cache else code.root)
+        checked = [outermost_root(each.root) for each in self._projects.values()]
+        cache = Cache(() if self._overrides.no_cache else checked)
         analysis = Analysis(project.files, code, project.config, self._rulebook.load(), cache)
         return self._analyses.setdefault(project, analysis)
 

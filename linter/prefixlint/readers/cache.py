@@ -11,7 +11,7 @@ import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from hashlib import blake2b
@@ -20,6 +20,7 @@ from pathlib import Path
 MAX_BYTES = 256 * 2**20
 _WAIT = 2  # Seconds, for another run that is writing.
 _STALE = 3_600  # Seconds. An entry's time of use is renewed no more often.
+_FAILURES = (sqlite3.Error, UnicodeDecodeError)  # An error may quote damaged bytes.
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, used REAL, value BLOB)"
 _TRIM = """DELETE FROM entries WHERE key IN (SELECT key FROM (
     SELECT key, SUM(LENGTH(value)) OVER (ORDER BY used DESC, key) AS size FROM entries
@@ -32,6 +33,18 @@ def cache_folder() -> Path:
     return user_cache_path("prefixlint", appauthor=False)
 
 
+def _private_folder(checked: Collection[Path]) -> Path | None:
+    # The folder above also has the server's rule pages, and may be open to others.
+    folder = cache_folder() / "analysis"
+    if any(folder.resolve().is_relative_to(root.resolve()) for root in checked):
+        return None
+    for each in (folder.parent, folder):
+        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    status = folder.stat()
+    is_open = os.name == "posix" and (status.st_uid != os.geteuid() or status.st_mode & 0o77)
+    return None if is_open else folder
+
+
 @cache
 def _version() -> bytes:
     """Stands for our own code, and the interpreter that parses the user's."""
@@ -42,19 +55,12 @@ def _version() -> bytes:
 
 
 class Cache:
-    def __init__(self, checked: Path | None = None) -> None:
+    def __init__(self, checked: Collection[Path] = ()) -> None:
         """Without the root of a checked tree, it keeps nothing."""
         self._file: Path | None = None
         with suppress(OSError, RuntimeError):
-            if checked and not (folder := cache_folder()).resolve().is_relative_to(
-                checked.resolve()
-            ):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                status = folder.stat()
-                if os.name != "posix" or (
-                    status.st_uid == os.geteuid() and not status.st_mode & 0o77
-                ):
-                    self._file = folder / "analysis.sqlite"
+            if checked and (folder := _private_folder(checked)):
+                self._file = folder / "analysis.sqlite"
 
     @contextmanager
     def _database(self, file: Path) -> Iterator[sqlite3.Connection]:
@@ -63,8 +69,8 @@ class Cache:
             with closing(sqlite3.connect(file, timeout=_WAIT)) as database, database:
                 database.execute(_SCHEMA)
                 yield database
-        except sqlite3.DatabaseError as error:
-            if not isinstance(error, sqlite3.OperationalError):  # It is damaged, and not just busy.
+        except _FAILURES as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
                 file.unlink()
             raise
 
@@ -73,7 +79,7 @@ class Cache:
         if self._file is None:
             return found
         now, stale = time.time(), []
-        with suppress(OSError, sqlite3.Error), self._database(self._file) as database:
+        with suppress(OSError, *_FAILURES), self._database(self._file) as database:
             for key in keys:
                 full = _version() + key
                 query = database.execute("SELECT used, value FROM entries WHERE key = ?", (full,))
@@ -91,8 +97,9 @@ class Cache:
             return
         versioned = ((_version() + key, value) for key, value in entries.items())
         rows = [(key, time.time(), zlib.compress(key + value, 1)) for key, value in versioned]
-        with suppress(OSError, sqlite3.Error), self._database(self._file) as database:
+        with suppress(OSError, *_FAILURES), self._database(self._file) as database:
             database.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows)
+            database.commit()
             if self._file.stat().st_size > MAX_BYTES:
                 database.execute(_TRIM, (MAX_BYTES // 2,))
                 database.commit()
