@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,8 @@ from prefixlint.project.discovery import is_root
 from prefixlint.readers.files import Files
 from prefixlint.readers.screening import Kind, kind_of
 
-_IMPORTED = re.compile(rb"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)")
+_IMPORTED = re.compile(rb"(?m)^[ \t]*(?:from|import)[ \t]+([\w., \t]+)")
+_FIRST_NAME = re.compile(rb"(?:^|,)[ \t]*(\w+)")
 
 
 class Member(Protocol):
@@ -63,4 +65,5 @@ def _top_level_names(project: Member) -> Iterator[bytes]:
 def _imports(project: Member) -> Iterator[bytes]:
     for path in _code(project):
         with suppress(UnreadableError):  # It is reported when its project is checked.
-            yield from _IMPORTED.findall(project.files.data(path))
+            for names in _IMPORTED.findall(project.files.data(path).removeprefix(BOM_UTF8)):
+                yield from _FIRST_NAME.findall(names.partition(b" import ")[0])
