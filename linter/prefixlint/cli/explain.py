@@ -19,7 +19,7 @@ def command(place: str, model: str | None, no_cache: bool) -> None:
     from prefixlint.reports.explanation import explanation
 
     name, _, line = place.rpartition(":")
-    if not line.isdecimal() or not Path(name).is_file():
+    if not line.isdecimal() or not int(line) or not Path(name).is_file():
         raise ConfigError(f"{place}: give a file and a line in it, such as app.py:12")
     path = absolute(Path(name))
     workspace = workspace_for(Overrides(model=model, no_cache=no_cache))

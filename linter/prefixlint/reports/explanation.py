@@ -6,9 +6,11 @@ from pathlib import Path
 
 from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.request import Site
+from prefixlint.model.rule import UNREADABLE_FILE
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import Cause, Hole, Lifetime, Unknown, holes
 from prefixlint.project.report import Report
+from prefixlint.providers.parameters import KEY
 from prefixlint.reports.display import Mask, counted, locate, printable
 
 _SEEN = {
@@ -40,7 +42,8 @@ def explanation(report: Report, path: Path, line: int) -> Iterator[str]:
         lines.append("No request is seen to pass through this line.")
     lines += (f"Cut short: {cut.reason}." for cut in report.cuts if is_here(cut.span))
     for finding in report.findings:
-        if any(map(is_here, (finding.span, *(each.span for each in finding.related)))):
+        is_unread = finding.rule == UNREADABLE_FILE and finding.span.source.path == path
+        if is_unread or any(map(is_here, (finding.span, *(e.span for e in finding.related)))):
             heading = f"{locate(finding.span).short()}: {finding.severity}[{finding.rule}]"
             lines.append(f"{heading}: {finding.message}")
     yield from (printable(mask(each)) for each in lines)
@@ -58,6 +61,9 @@ def _request(layout: Layout, stops: Mapping[Span, str]) -> Iterator[str]:
     yield f"  model: {layout.model.label if layout.model else 'unknown'}"
     for hole in holes(request.body.get("model")):
         yield f"    {_stop(hole.value, stops)}"
+    if in_key := list(holes(request.body.get(KEY))):
+        yield "  cache key:"
+        yield from (line for hole in in_key for line in _value(layout, hole, stops))
     for part, segments in groupby(layout.segments, _part_of):
         yield f"  {part}:"
         for is_fixed, stretch in groupby(segments, lambda segment: segment.hole is None):
