@@ -2,6 +2,9 @@
 
 import pytest
 
+from prefixlint.cli.shared import workspace_for
+from prefixlint.project.workspace import Overrides
+
 SENDER = """
     import openai
 
@@ -22,6 +25,11 @@ FOUND = [f"{WEB}:5 warning[variable-before-stable]"]
 def repository(project):
     marks = (".git/HEAD", "libs/gateway/pyproject.toml", "apps/web/pyproject.toml")
     return project.write({**dict.fromkeys(marks, ""), GATEWAY: SENDER, WEB: CALLER})
+
+
+def are_linked(repository):
+    workspace = workspace_for(Overrides())
+    return len(workspace.program_of(workspace.project_of(repository.root / WEB))) == 2
 
 
 @pytest.mark.parametrize("named", [".", "apps/web", "libs/gateway", WEB, GATEWAY])
@@ -67,6 +75,32 @@ def test_an_import_on_standard_input_links_them(repository):
 def test_a_package_that_is_not_imported_stays_apart(repository):
     caller = CALLER.replace("import gateway", "from elsewhere import radio, gateway")
     assert repository.write({WEB: caller}).brief() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_linked"),
+    [
+        ('"""Use it so:\n\n    import gateway\n"""', False),
+        ("SAMPLE = '''It\\'s\nfrom gateway import say\n'''", False),
+        ('QUOTES = \'"""\'\nimport gateway\nAGAIN = \'"""\'', True),
+        ('# A stray """\nimport gateway\n"""Text."""', True),
+    ],
+)
+def test_an_import_in_a_string_links_nothing(repository, text, is_linked):
+    assert are_linked(repository.write({WEB: f"{text}\n"})) == is_linked
+
+
+@pytest.mark.parametrize(
+    ("own", "is_linked"),
+    [
+        (["gateway.py"], False),
+        (["gateway/__init__.py"], False),
+        (["gateway.py", "__init__.py"], True),
+    ],
+)
+def test_an_import_of_its_own_module_links_nothing(repository, own, is_linked):
+    repository.write({WEB: "", "apps/web/jobs/run.py": CALLER})
+    assert are_linked(repository.write({f"apps/web/jobs/{name}": "" for name in own})) == is_linked
 
 
 def test_a_repository_inside_another_stays_apart(repository):

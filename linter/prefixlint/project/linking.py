@@ -15,6 +15,9 @@ from prefixlint.readers.screening import Kind, kind_of
 
 _IMPORTED = re.compile(rb"(?m)^[ \t]*(?:from|import)[ \t]+([\w., \t]+)")
 _FIRST_NAME = re.compile(rb"(?:^|,)[ \t]*(\w+)")
+_TEXT = re.compile(
+    rb"""(?s)#[^\n]*|("{3}|'{3})(?:[^\\]|\\.?)*?(?:\1|\Z)|(["'])(?:[^\\]|\\\r?.?)*?(?:\2|\n|\Z)"""
+)
 
 
 class Member(Protocol):
@@ -38,7 +41,8 @@ def outermost_root(root: Path) -> Path:
 def linked_with(project: M, members: Iterable[M]) -> list[M]:
     """The project, and those that it reaches by imports in either direction."""
     offered = {each: set(_top_level_names(each)) for each in {project, *members}}
-    imported = {each: set(_imports(each)) - names for each, names in offered.items()}
+    every = set().union(*offered.values())
+    imported = {each: _imported(each, every - names) for each, names in offered.items()}
     found = [project]
     for one in found:
         found += (
@@ -62,8 +66,28 @@ def _top_level_names(project: Member) -> Iterator[bytes]:
             yield os.fsencode(parts[0])
 
 
-def _imports(project: Member) -> Iterator[bytes]:
-    for path in _code(project):
+def _imported(project: Member, wanted: set[bytes]) -> set[bytes]:
+    found: set[bytes] = set()
+    for path in _code(project) if wanted else ():
         with suppress(UnreadableError):  # It is reported when its project is checked.
-            for names in _IMPORTED.findall(project.files.data(path).removeprefix(BOM_UTF8)):
-                yield from _FIRST_NAME.findall(names.partition(b" import ")[0])
+            code = project.files.data(path).removeprefix(BOM_UTF8)
+            # An import in a string is a sample. Taking the strings out is slow, so it comes second.
+            if names := wanted.intersection(_imports(code)) - found:
+                names.intersection_update(_imports(_TEXT.sub(b"\n", code)))
+                found.update(name for name in names if not _is_beside(name.decode(), path, project))
+    return found
+
+
+def _is_beside(name: str, importer: Path, project: Member) -> bool:
+    """Whether the project has a module of its own that the import finds first."""
+    holds = project.files.holds
+    return any(
+        holds(folder / f"{name}.py") or holds(folder / name / "__init__.py")
+        for folder in importer.parents
+        if not holds(folder / "__init__.py")
+    )
+
+
+def _imports(code: bytes) -> Iterator[bytes]:
+    for names in _IMPORTED.findall(code):
+        yield from _FIRST_NAME.findall(names.partition(b" import ")[0])
