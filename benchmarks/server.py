@@ -1,12 +1,14 @@
-"""Times the language server's answer to an edit against a whole run. It writes no file.
+"""Times the language server's answer to an edit against a cold run. It changes no file.
 
 python benchmarks/server.py PROJECT FILE
 """
 
 import asyncio
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -79,15 +81,17 @@ def main(project: Path, file: Path, edits: int) -> None:
     lines = {path: path.read_bytes().count(b"\n") for path in project.rglob("*.py")}
     if file not in lines:
         raise click.BadParameter("give a Python file, from the project's folder", param_hint="FILE")
-    whole = time_whole_run(project)
-    opening, *answers = asyncio.run(time_answers(project, file, edits))
+    with tempfile.TemporaryDirectory() as cache:  # The cold run fills it for the server.
+        os.environ["XDG_CACHE_HOME"] = cache
+        whole = time_whole_run(project)
+        opening, *answers = asyncio.run(time_answers(project, file, edits))
     median = statistics.median(answers)
     click.echo(f"{lines[file]:,} lines in the file, {sum(lines.values()):,} in the project")
-    click.echo(f"whole run  {whole:6.2f} s")
+    click.echo(f"cold run   {whole:6.2f} s")
     click.echo(f"opening    {opening:6.2f} s")
     click.echo(f"edit       {median:6.2f} s median, {max(answers):.2f} s at most")
     click.echo(
-        f"An edit takes {median / whole:.1%} of a whole run, with its {TYPING_PAUSE} s pause."
+        f"An edit takes {median / whole:.1%} of a cold run, with its {TYPING_PAUSE} s pause."
     )
 
 
