@@ -74,7 +74,11 @@ def test_a_clock_ahead_of_a_history(project, send, clock_first):
         return {send}
     """
     project.write({"desk.prompty": template, "app.py": code})
-    assert project.brief() == ["desk.prompty:7 warning[variable-before-stable]"] * clock_first
+    if clock_first:
+        assert project.brief() == ["desk.prompty:7 warning[variable-before-stable]"]
+    else:  # Only the library sends to the Azure deployment that the file names.
+        is_azure = not send.startswith("client.")
+        assert project.brief() == ["app.py:8 note[missing-cache-key]"] * is_azure
 
 
 def test_a_branch_with_a_role_line(project):
