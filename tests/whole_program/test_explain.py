@@ -42,6 +42,25 @@ def test_the_way_of_a_cache_key(project):
     ]
 
 
+@pytest.mark.parametrize(
+    ("use", "seen"),
+    [
+        ("openai.responses.create(model='gpt-5.4', instructions=lead(), input=words)", "Sent"),
+        ("llm.generate(lead())", "Filled, and not seen to be sent,"),
+    ],
+)
+def test_a_template_is_shown_where_it_is_sent_or_else_where_it_is_filled(project, use, seen):
+    app = f"""
+        import jinja2, llm, openai, time
+        PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader("."))
+        def lead(): return PAGES.get_template("system.j2").render(now=time.time())
+        def ask(words): {use}
+    """
+    project.write({"app.py": app, "system.j2": "You are a clerk at {{ now }}. @LONG@"})
+    headings = [line for line in explained(project, "system.j2:1") if " at app.py" in line]
+    assert [line.partition(" at ")[0] for line in headings if line[0] != " "] == [seen]
+
+
 def test_a_line_that_no_request_passes_through(project):
     assert explained(project.write(FILES), "fares.py:2") == [NOTHING]
 

@@ -35,7 +35,10 @@ def explanation(report: Report, path: Path, line: int) -> Iterator[str]:
         return place.span().first.line <= line <= place.span().last.line
 
     stops, mask = {cut.span: cut.reason for cut in report.cuts}, Mask(report.private)
-    layouts = (each for each in report.layouts if any(map(is_here, _places_of(each))))
+    layouts = [each for each in report.layouts if any(map(is_here, _places_of(each)))]
+    calls = (each for each in layouts if each.request.site is Site.CALL)
+    sent = {span for each in calls for span in _spans_of(each)}
+    layouts = [e for e in layouts if e.request.site is Site.CALL or not _spans_of(e) <= sent]
     described = dict.fromkeys(tuple(_request(layout, stops)) for layout in layouts)
     lines = [each for request in described for each in (*request, "")]
     if not lines:
@@ -47,6 +50,10 @@ def explanation(report: Report, path: Path, line: int) -> Iterator[str]:
             heading = f"{locate(finding.span).short()}: {finding.severity}[{finding.rule}]"
             lines.append(f"{heading}: {finding.message}")
     yield from (printable(mask(each)) for each in lines)
+
+
+def _spans_of(layout: Layout) -> set[Span]:
+    return {segment.place.span() for segment in layout.segments}
 
 
 def _at(place: Place) -> str:
