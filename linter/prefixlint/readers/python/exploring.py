@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from prefixlint.readers.python.code.definitions import Symbol
-from prefixlint.readers.python.code.senders import GLOBAL, Sender
+from prefixlint.readers.python.code.senders import GLOBAL, Role, Sender
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation.world import World
 from prefixlint.readers.python.outcomes import Outcome, outcome_of
@@ -26,23 +26,19 @@ def explore(world: World, earlier: Mapping[Symbol, Sequence[Outcome]]) -> Outcom
             index.onward[caller].add(call[0])
     seeds = {symbol for symbol, facts in index.functions() if facts.shows_request}
     order = _callees_first(index, sorted(seeds | index.onward.keys()))
+    due = {*seeds, *index.onward}
     for _ in range(_MAX_PASSES):
-        before = dict(index.senders)
-        for entry in order:
-            if entry not in seeds and entry not in index.onward:
-                continue
-            if entry in found and found[entry][-1].holds_in(world):
-                continue
+        for entry in filter(due.__contains__, order):
+            due.remove(entry)
             known = (each for each in earlier.get(entry, ()) if each.holds_in(world))
             outcome = next(known, None) or outcome_of(world, entry)
             found.setdefault(entry, []).append(outcome)
-            _learn(world, entry, outcome.sender)
-        if before == index.senders:
-            break
+            due.update(_learn(world, entry, outcome.sender))
     return found
 
 
-def _learn(world: World, entry: Symbol, sender: Sender) -> None:
+def _learn(world: World, entry: Symbol, sender: Sender) -> Iterator[Symbol]:
+    """Yields the callers that have something new to be followed for."""
     index = world.index
     known = index.senders.get(entry)
     grown = sender.including(known or sender)
@@ -50,8 +46,12 @@ def _learn(world: World, entry: Symbol, sender: Sender) -> None:
         return
     index.senders[entry] = grown
     world.ask_again(Summaries.sender, entry)
+    gained = set(grown.roles).difference(known.roles if known else ())
     for caller, call in index.sites_of(entry):
-        index.onward[caller] |= {call[0], *(n for n, _ in grown.roles if n.startswith(GLOBAL))}
+        names = {call[0], *(name for name, _ in grown.roles if name.startswith(GLOBAL))}
+        if not names <= index.onward[caller] or any(role > Role.OTHER for _, role in gained):
+            yield caller
+        index.onward[caller] |= names
         world.ask_again(Summaries.sending_calls, caller)
 
 
