@@ -15,6 +15,7 @@ HOW_OFTEN = {
 }
 _SEEN = {Site.CALL: "sent", Site.MESSAGES: "assembled", Site.TEMPLATE: "filled"}
 _SHOWN = 60
+_BIRTHS = (*GENERATED, Cause.DATE, Cause.LOOKUP, Cause.IDENTITY, Cause.SETTING, Cause.TOOL_TEXT)
 
 
 def about(tokens: int) -> str:
@@ -65,7 +66,7 @@ def trail(
     # What a framework supplies is born at each call that sends it, and is still one value.
     has_origin = origin and not layout.request.recorded and steps[0].span != steps[-1].span
     # Arguments that reach one line on different ways through the code are one fault.
-    is_given = hole and not born and hole.value.cause in (Cause.PARAMETER, Cause.INPUT)
+    is_given = hole and not born and hole.value.cause not in _BIRTHS
     first = steps[0].span if has_origin and not (is_given or shared) else None
     by_span = {step.span: step._replace(is_origin=step.span == first) for step in steps}
     return tuple(by_span.values())

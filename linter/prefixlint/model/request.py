@@ -173,6 +173,14 @@ class Migration(NamedTuple):
     renamed: bool = False  # Read from a copy of the code that has the new name in it.
 
 
+class Piled(NamedTuple):
+    """A marker that a request has any number of."""
+
+    key: Place
+    loop: Place | None = None  # The one that puts it on every turn.
+    on_calls: bool = False  # It goes on every tool call of one turn instead.
+
+
 @dataclass(slots=True, eq=False)
 class Request:
     """Message and template sites have the Chat shape, and `place` is where they were last seen."""
@@ -192,10 +200,11 @@ class Request:
     unmarked: bool = False  # Its program has no marker anywhere, so none can be out of sight.
     fallback: bool = False  # Sent only after an error.
     sending: str = ""  # Shared by the paths of one evaluation of one call.
+    sender: str = ""  # The function that it is made in.
     alternatives: int = 1  # How many paths that call has for this model.
     switches: Mapping[str, Condition] = field(default_factory=dict)  # Fields picked per call.
     edits: tuple[Edited, ...] = ()  # What is done to its history, on any path.
-    piled_marker: Place | None = None  # A marker that stays on every turn of the history.
+    piled_marker: Piled | None = None
     filled: tuple[Place, ...] = ()  # The calls that lead here, outermost first.
     # By a changing value's birth, the functions that handed it on.
     helpers: Mapping[Place, tuple[Place, ...]] = field(default_factory=dict)

@@ -39,7 +39,8 @@ class Analysis:
         self._code = code
         self._config = config
         self._rules = rules
-        self._python = PythonReader(code, config.hints, cache)
+        hints = config.hints._replace(assumes_model=bool(config.model))
+        self._python = PythonReader(code, hints, cache)
 
     def update(self, path: Path, text: str | bytes | None) -> None:
         self._code.set_buffer(path, text)

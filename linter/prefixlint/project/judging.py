@@ -1,8 +1,9 @@
 """Runs the rules over requests, and gives one finding for each cause."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group
@@ -48,10 +49,10 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
 
 
 def _is_overruled(finding: Finding, layout: Layout) -> bool:
-    """It rests on what a parameter may be, and the callers show what it is."""
+    """It rests on what a parameter may be or when its object is made, and the callers show that."""
     unknowns = (hole.value for hole in holes(layout.request.body) if layout.request.superseded)
     born = [related.span for related in finding.related[:1]]
-    return any(each.place.span() in born for each in unknowns if each.parameters)
+    return any(each.place.span() in born for each in unknowns if each.parameters or each.epoch < 0)
 
 
 def _own(finding: Finding, rule: Rule) -> Finding:
@@ -130,11 +131,8 @@ def unused(suppression: Suppression) -> Finding:
 
 def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Finding]:
     """The best-informed finding of each cause and origin that is not suppressed."""
-    by_cause: defaultdict[Hashable, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        by_cause[finding.rule, finding.cause or finding.span.key].append(finding)
     kept = []
-    for same in (each for variants in by_cause.values() for each in _by_origin(variants)):
+    for same in (each for variants in _by_cause(findings) for each in _by_origin(variants)):
         # Each is asked, so that every suppression of this cause counts as used.
         covered = [suppressions.covers(finding) for finding in same]
         if any(covered):
@@ -142,7 +140,34 @@ def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Fi
         best = min(same, key=_rank)
         best.paths = best.paths.union(*(finding.paths for finding in same))
         kept.append(best)
-    return kept
+    failing = {(each.rule, each.span.key): each for each in kept if each.severity > Severity.NOTE}
+    return [each for each in kept if not _gives_way(each, failing)]
+
+
+def _gives_way(finding: Finding, failing: Mapping[Any, Finding]) -> bool:
+    spans = (finding.span, *(related.span for related in finding.related[:1]))
+    better = next(filter(None, (failing.get((finding.yields_to, s.key)) for s in spans)), None)
+    if better:
+        better.paths |= finding.paths
+    return better is not None
+
+
+def _by_cause(findings: Iterable[Finding]) -> Iterable[list[Finding]]:
+    """In code, those of one rule at one place go together too, whichever path each was seen on."""
+    groups: dict[Hashable, list[Finding]] = {}
+    alias: dict[Hashable, Hashable] = {}
+    for finding in findings:
+        keys: list[Hashable] = [(finding.rule, finding.cause or finding.span.key)]
+        if finding.layout and not finding.layout.request.recorded:
+            keys.append((finding.rule, finding.span.key))
+        for index, key in enumerate(keys):
+            while key in alias:
+                key = keys[index] = alias[key]
+        groups.setdefault(keys[0], []).append(finding)
+        if keys[-1] != keys[0]:
+            alias[keys[-1]] = keys[0]
+            groups[keys[0]] += groups.pop(keys[-1], ())
+    return groups.values()
 
 
 def _by_origin(variants: list[Finding]) -> Iterable[list[Finding]]:

@@ -16,6 +16,7 @@ class Wrapper(NamedTuple):
 class Hints(NamedTuple):
     calls: Mapping[str, Wrapper] = {}
     lifetimes: Mapping[str, str] = {}
+    assumes_model: bool = False  # The user says which model is meant where the code does not.
 
     @property
     def wrapper_names(self) -> list[str]:

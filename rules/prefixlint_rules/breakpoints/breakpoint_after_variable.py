@@ -78,6 +78,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         f"mark the last {target} instead",
         related=trail(layout, born=hole.place, shared=True),
         stranded_tokens=stable_tokens(layout.segments[:index]),
+        yields_to="variable-before-stable",
         cause=same_in_fixtures(layout, longest_text(layout)),
     )
 

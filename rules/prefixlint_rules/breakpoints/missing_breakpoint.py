@@ -187,7 +187,7 @@ def _messages_key(layout: Layout) -> Place:
 def _finding(
     layout: Layout, severity: Severity, place: Place, message: str, advice: str, tokens: int
 ) -> Finding:
-    cause = same_in_fixtures(layout, longest_text(layout))
+    cause = same_in_fixtures(layout, longest_text(layout)) or _shared_by_sends(layout)
     return Finding(
         severity,
         message,
@@ -197,3 +197,13 @@ def _finding(
         stranded_tokens=tokens,
         cause=cause,
     )
+
+
+def _shared_by_sends(layout: Layout) -> str:
+    """A streamed call, a retry and a fallback that send the same thing are one fault."""
+    request = layout.request
+    if layout.has_history:
+        return f"{request.place.source.path}{thread_of(layout) or request.sender}"
+    fixed = [segment for segment in layout.segments if segment.hole is None]
+    longest = max(fixed, key=lambda segment: len(segment.text), default=None)
+    return f"{request.place.source.path}{longest.place.span().key}" if longest else ""

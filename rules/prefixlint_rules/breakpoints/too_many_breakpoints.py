@@ -48,7 +48,7 @@ into the history and no code removes one.
 
 from collections.abc import Iterator
 
-from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
@@ -57,6 +57,13 @@ from prefixlint.providers.markers import is_strict
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
+_PILED = (
+    (
+        "stays on every turn of the history",
+        "mark a copy of the newest turn, or remove the marker from the earlier ones",
+    ),
+    ("goes on every tool call of a turn", "mark only the last block of the turn"),
+)
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -65,16 +72,18 @@ def check(layout: Layout) -> Iterator[Finding]:
     refuses = is_strict(request)
     unknown_host = layout.model is None and request.route.translates
     if (
-        request.piled_marker
+        (piled := request.piled_marker)
         and (refuses or (layout.model and layout.caching is Caching.MARKERS) or unknown_host)
         and request.site is Site.CALL
     ):
+        where, advice = _PILED[piled.on_calls]
+        loop = [Related(piled.loop.span(), "the loop")] if piled.loop else []
         yield Finding(
             LEVEL,
-            f"this marker stays on every turn of the history, and more than {slots} get a 400",
-            request.piled_marker.span(),
-            "mark a copy of the newest turn, or remove the marker from the earlier ones",
-            related=trail(layout),
+            f"this marker {where}, and more than {slots} get a 400",
+            piled.key.span(),
+            advice,
+            related=(*loop, *trail(layout)),
         )
     if len(markers) <= slots or request.site is not Site.CALL:
         return

@@ -57,6 +57,7 @@ from prefixlint.model.group import Difference, Group, Pair
 from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.values import Edit, Edited
 from prefixlint.providers.comparison import turns_of
+from prefixlint.providers.threads import thread_of
 from prefixlint_rules.wording import quoted, same_in_fixtures, shown_or_described, trail
 
 LEVEL = Severity.WARNING
@@ -84,7 +85,14 @@ _TEXTS = {
 
 
 def check(layout: Layout) -> Iterator[Finding]:
-    yield from (_finding(edit, trail(layout)) for edit in layout.request.edits)
+    request, thread = layout.request, thread_of(layout)
+    for edit in request.edits:
+        if edit.kind is Edit.RESTATED and request.superseded:
+            continue  # Its callers show whether they give the extra text.
+        finding = _finding(edit, trail(layout))
+        if edit.kind is Edit.SLIDES and thread:
+            finding.cause = f"{edit.place.source.path}{thread.rpartition('.')[2]}"
+        yield finding
 
 
 def check_group(group: Group) -> Iterator[Finding]:

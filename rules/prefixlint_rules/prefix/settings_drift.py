@@ -61,6 +61,7 @@ from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.request import Site
 from prefixlint.model.source import Place
 from prefixlint.model.terms import Setting
+from prefixlint.model.values import Cause, Condition
 from prefixlint.providers.common_settings import OUTPUT_SCHEMA
 from prefixlint.providers.settings import (
     chosen,
@@ -81,13 +82,20 @@ def check(layout: Layout) -> Iterator[Finding]:
             if switch := layout.request.switches.get(".".join(path)):
                 given = chosen(layout.request.body, setting)
                 yield Finding(
-                    LEVEL,
+                    Severity.NOTE if _is_deliberate(setting, switch) else LEVEL,
                     f"the {setting.label} can change {_IN_THREAD}",
                     (given.place if given else switch.place).span(),
                     _advice(layout, setting),
                     related=trail(layout, born=switch.place, shared=True),
                     cause=f"{layout.request.place.span().key}{setting.label}",
                 )
+
+
+def _is_deliberate(setting: Setting, switch: Condition) -> bool:
+    """A fallback goes by a count or a list of models, and `tool_choice` spares the tools."""
+    cause = switch.subject.cause
+    falls_back = cause is Cause.LOOP_ITEM or (setting.routing and cause is Cause.COUNTER)
+    return falls_back or ("tool_choice",) in setting.paths
 
 
 def check_group(group: Group) -> Iterator[Finding]:

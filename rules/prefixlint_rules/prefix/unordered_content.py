@@ -70,9 +70,14 @@ def check(layout: Layout) -> Iterator[Finding]:
             continue
         stranded = stable_tokens(layout.segments[index + 1 :])
         history = history_follows(layout, index)
-        sent_as_system = block.is_system and layout.request.site is not Site.TEMPLATE
+        # A template's role is a guess, but a fixed set has no business in any system text.
+        is_fixed_set = unordered.kind is Disorder.SET and segment.lifetime <= Lifetime.PROCESS
+        sent_as_system = block.is_system and (
+            is_fixed_set or layout.request.site is not Site.TEMPLATE
+        )
         if stranded >= WORTH_REPORTING or history or sent_as_system:
-            lost = "the history" if history else f"{about(stranded)} stable tokens"
+            lost = f"{about(stranded)} stable tokens" if stranded >= WORTH_REPORTING else "all"
+            lost = "the history" if history else lost
             yield Finding(
                 LEVEL,
                 f"this text takes its order from {unordered.kind.value}, so it and {lost} after it "
@@ -82,4 +87,5 @@ def check(layout: Layout) -> Iterator[Finding]:
                 label="the order is not fixed",
                 related=trail(layout, segment.hole, unordered.born),
                 stranded_tokens=stranded,
+                yields_to="tools-unstable-order",
             )

@@ -233,6 +233,8 @@ def _advice(layout: Layout, hole: Hole, history: bool) -> str:
         )
     else:
         advice = "move it after the stable text"
+    if history and layout.caching is Caching.MARKERS and layout.request.unmarked:
+        advice += ". The request also needs a marker on its newest turn"
     if hole.value.cause is Cause.UUID and (metadata := layout.request.api.metadata_key):
-        return f"{advice}, or into `{metadata}` if the model does not need it"
+        return f"{advice}. If the model does not need it, send it in `{metadata}` instead"
     return advice

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import pickle
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -59,9 +60,13 @@ def outcome_of(world: World, entry: Symbol) -> Outcome:
 
 
 def _follow(m: Machine, function: Function) -> tuple[Callable[[], _Shown], set[str]]:
-    with suppress(PathRaisesError):
-        entries.enter(m, function, following.goal_of_entry(m, function))
-    m.recorder.finish()
+    try:
+        with suppress(PathRaisesError):
+            entries.enter(m, function, following.goal_of_entry(m, function))
+        m.recorder.finish()
+    except OutOfStepsError:
+        m.cut(entries.place_of(function), f"the rest of `{function.name}` is past the budget")
+    m.step_limit = sys.maxsize  # What it has shown so far still counts.
 
     def shown() -> _Shown:
         requests = requests_of(m, function)
@@ -75,8 +80,8 @@ def _shown_by(world: World, function: Function) -> _Shown:
     start = partial(Machine.for_entry, world, function.module)
     try:
         return evaluated(start, lambda m: _follow(m, function))
-    except (OutOfStepsError, RecursionError):
-        cause = f"`{function.name}` is too complex to follow"
+    except RecursionError:
+        cause = f"`{function.name}` is nested too deeply to follow"
     except Exception as error:
         if os.environ.get("PREFIXLINT_DEBUG"):
             raise

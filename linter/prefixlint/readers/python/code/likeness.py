@@ -16,6 +16,7 @@ _NOT_TEXT = regex(
     r"(?:^|_)(?:MAX|MIN|LIMIT|CHARS|LEN|LENGTH|TOKENS|TIMEOUT|SECONDS|SIZE|DIR|PATH|RE|KEY)(?:_|$)"
 )
 _TURNS = frozenset({"messages", "history", "chat_history"})
+_SYSTEM_KEYWORDS = ("instructions", "system_prompt")
 _LITERALS = (ast.Constant, ast.JoinedStr)
 _JOINING_METHODS = signs.FILLING_METHODS | {"join", "replace"}
 
@@ -119,7 +120,8 @@ def _of_call(call: ast.Call, names: list[str]) -> Likeness:
     if not signs.CACHE_KEYS.isdisjoint(keywords) or _is_system(keywords.get("role")):
         return Likeness.PROMPT
     starts_a_chat = "system_prompt" in keywords and not _TURNS.isdisjoint(keywords)
-    if starts_a_chat or _loads_a_template(call, name, keywords):
+    instructs = any(type(keywords.get(each)) is ast.JoinedStr for each in _SYSTEM_KEYWORDS)
+    if starts_a_chat or instructs or _loads_a_template(call, name, keywords):
         return Likeness.PROMPT
     shaped = "role" in keywords or not signs.REQUEST_KEYWORDS.isdisjoint(keywords)
     return Likeness.PARTIAL if shaped else by_name

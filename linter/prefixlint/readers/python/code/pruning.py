@@ -48,6 +48,17 @@ def splits_at(function: ast.AST, bound: ast.expr) -> bool:
     return any(each.upper and ast.dump(each.upper) == ast.dump(bound) for each in slices)
 
 
+def is_assigned_back(function: ast.AST, bounds: ast.Slice) -> bool:
+    """As in `turns = turns[1:]`. Any other slice leaves the list as long as it was."""
+    return any(
+        ast.unparse(node.targets[0]).startswith(ast.unparse(each.value))
+        for node in ast.walk(function)
+        if isinstance(node, ast.Assign)
+        for each in ast.walk(node.value)
+        if isinstance(each, ast.Subscript) and each.slice is bounds
+    )
+
+
 def _runs_backwards(iterable: ast.expr) -> bool:
     spelled = ast.unparse(iterable)
     return "reversed(" in spelled or spelled.endswith(("[::-1]", ", -1)"))

@@ -26,6 +26,7 @@ SMALL_BODY = 40  # Steps. In a larger body, an early exit rarely bears on the re
 _DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
 _ADDING = frozenset({"append", "appendleft", "insert", "add"})
 _TESTS = (ast.If, ast.While)
+_INHERITED = frozenset({ANY_ATTRIBUTE})  # What a call through `super()` may change.
 _JUMPS = (ast.Continue, ast.Break)
 
 
@@ -88,7 +89,9 @@ class Body:
         if not step.touches:
             return step.writes | step.changes if step.changes else step.writes
         harmless = all(name in self._effects.harmless or name in BUILT_IN for name in step.calls)
-        names = step.writes | step.changes | (NO_NAMES if harmless else step.touches)
+        names = (
+            step.writes | step.changes | (step.touches & _INHERITED if harmless else step.touches)
+        )
         for name in step.reads if "self" in step.touches else ():
             if name[5:] in step.calls:
                 use = self._method_use(name[5:])

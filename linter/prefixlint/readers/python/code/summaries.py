@@ -166,6 +166,8 @@ class Summaries(CallGraph):
 
     def leads_to_send(self, symbol: Symbol) -> bool:
         """Whether a send is in sight of a function or its nearer callers, or no caller is."""
+        if self._feeds_a_program(symbol.file):
+            return False
         level = [symbol]
         for _ in range(_HORIZON):
             functions = [self.function(each) for each in level]
@@ -177,6 +179,15 @@ class Summaries(CallGraph):
                 return not self._is_left_behind(symbol)
             level = list(dict.fromkeys(each for found in callers for each in found))
         return bool(level)
+
+    def _feeds_a_program(self, file: str) -> bool:
+        """An agent that is run as a command lays its own requests out."""
+        functions = self.facts[file].functions.values()
+        return not any(each.sends for each in functions) and any(
+            "subprocess" in reference and ("input" in keywords or "stdin" in keywords)
+            for each in functions
+            for _, reference, _, keywords in each.calls
+        )
 
     def _is_left_behind(self, symbol: Symbol) -> bool:
         """Others import its neighbours by name, and nobody imports it or its whole module."""

@@ -1,6 +1,6 @@
 """Bounds on the work. A call past one is replaced by its summary, and that is reported."""
 
-MAX_STEPS = 400_000  # For one entry. Past it, the entry is reported as too complex.
+MAX_STEPS = 100_000  # For one entry. The requests that it has shown by then are kept.
 ENTRY_STEPS = 2_500  # What an entry has for the calls that it follows in passing.
 WANTED_STEPS = 12_000  # Past it, a call that is wanted has only the grace for further calls.
 SENDING_STEPS = 16_000  # Past it, an entry follows no more sends either.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from prefixlint.model.source import Place, Span
 from prefixlint.model.values import (
     GENERATED,
     Cause,
@@ -33,6 +32,7 @@ from prefixlint.readers.python.evaluation import (
 from prefixlint.readers.python.evaluation.demand import GIVEN, is_tag, tag_of, tagged
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
@@ -40,11 +40,12 @@ from prefixlint.readers.python.evaluation.objects import (
     External,
     Handle,
     Instance,
+    KeywordPlace,
     Method,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import opaque, unknowns_in, used_at
-from prefixlint.readers.python.frameworks import adapters
+from prefixlint.readers.python.frameworks import adapters, http
 from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
     externals,
@@ -56,27 +57,13 @@ from prefixlint.readers.python.library import (
     unknown_methods,
 )
 from prefixlint.readers.python.sites import messages, wrappers
+from prefixlint.readers.python.sites.material import is_message_list
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 
 _PLAIN_DATA = (*GENERATED, Cause.DATE, Cause.REPLY)
-
-
-class KeywordPlace(Place):
-    """The name of a keyword argument."""
-
-    __slots__ = ("_keyword", "_name")
-
-    def __init__(self, keyword: Place, name: str) -> None:
-        self.source = keyword.source
-        self._keyword = keyword
-        self._name = name
-
-    def span(self) -> Span:
-        whole = self._keyword.span()
-        return Span(self.source, whole.start, min(whole.start + len(self._name), whole.end))
 
 
 def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Value:
@@ -86,7 +73,10 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
         call, sent = _arguments(m, node, name, wants_result, receiver), m.recorder.sends
         result = call_method(m, receiver, name, call)
         is_ours = not adapters.is_send(own_name(node.func.value), name)
-        if is_ours and m.recorder.sends > sent:  # How the sender was made may tell more.
+        lists_turns = type(receiver) is Unknown and not histories.is_history(receiver)
+        lists_turns = lists_turns and _lists_turns(m, name, result)
+        # How the sender was made may tell more, and so may whatever holds the turns.
+        if lists_turns or (is_ours and m.recorder.sends > sent):
             inputs = (tag for each in unknowns_in(m, [receiver]) for tag in each.inputs)
             m.recorder.asked.update(tag for tag in inputs if not tag.startswith(GIVEN))
     else:
@@ -94,6 +84,10 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
         call, sent = _arguments(m, node, name, wants_result, None), m.recorder.sends
         result = invoke(m, callee, call)
     return foreign.by_name(m, call, result) if wants_result and m.recorder.sends == sent else result
+
+
+def _lists_turns(m: Machine, method: str, result: Value) -> bool:
+    return is_message_list(m, result) or meaning_of(method) is Meaning.HISTORY
 
 
 def _arguments(
@@ -155,7 +149,8 @@ def _call_method(m: Machine, receiver: Value, name: str, call: Call) -> Value:
         return invoke(m, m.attribute(receiver, name, call.place), call.of(name))
     if result is None and type(receiver) is Unknown:
         is_data = receiver.cause in _PLAIN_DATA or sdk_method(receiver, name, call.place)
-        if not is_data and (objects := dispatch.by_method(m, receiver, name, call.place)):
+        is_foreign = is_data or http.names_a_verb(call)
+        if not is_foreign and (objects := dispatch.by_method(m, receiver, name, call.place)):
             return call_method(m, objects, name, call)
         result = unknown_methods.call(m, receiver, name, call)
     return result or foreign.call(m, call)
@@ -176,7 +171,7 @@ def _invoke(m: Machine, callee: Value, call: Call) -> Value | None:
         case Definition():
             message = messages.named_message(m, callee.cls.name, call)
             made = message or classes.construct(m, callee, call)
-            m.recorder.saw_turns(Items((made,), call.place))
+            m.recorder.saw_turns(Items((made,), call.place), listed=False)
             m.recorder.handed(call.of(callee.cls.name, call.receiver), foreign=False)
             return made
         case External():
@@ -216,6 +211,8 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
             m.recorder.lose(copy := m.new_list(lists.members(m, turns, call.place), call.place))
             return copy
         result = following.summarised(m, closure, call)
+        if m.testing and isinstance(result, Unknown):
+            histories.note_unseen_test(m, call, result)
         return _annotated(m, tagged(result, tags) if tags else result, function)
     if m.recorder.sends == sent and m.frame.recording:
         foreign.passed_function(m, call)

@@ -223,12 +223,12 @@ def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) ->
     result = undecided(m, type(op).__name__, (one, other), place)
     assert isinstance(result, Choice)
     for size, bound in ((one, other), (other, one)):
-        if isinstance(size, Unknown) and _measures_history(size):
+        if isinstance(size, Unknown) and measures_history(size):
             m.bounds.setdefault(result.condition.subject.key, bound)
     return _positional(result, one, other)
 
 
-def _measures_history(size: Unknown) -> bool:
+def measures_history(size: Unknown) -> bool:
     from_history = size.traits.position or size.traits.thread or size.cause is Cause.HISTORY
     return bool(from_history) or size.name.endswith("_tokens")
 

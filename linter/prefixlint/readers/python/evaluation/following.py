@@ -24,6 +24,7 @@ from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.steps import YIELDED
 from prefixlint.readers.python.code.summaries import Summaries, Summary
 from prefixlint.readers.python.evaluation import foreign, histories
+from prefixlint.readers.python.evaluation.conditions import measures_history
 from prefixlint.readers.python.evaluation.merging import is_notable, leaves
 from prefixlint.readers.python.evaluation.objects import Call, Closure, External, Handle, Instance
 from prefixlint.readers.python.evaluation.unknowns import altered, derived, unknowns_in
@@ -153,7 +154,10 @@ def _may_spoil(m: Machine, values: Iterable[Value], role: Role) -> bool:
     if role in (Role.TURNS, Role.QUESTION):
         return False
     changing = filter(is_notable, unknowns_in(m, values))
-    return any(each.cause in _BORN_CHANGING or each.traits.unordered for each in changing)
+    return any(
+        each.cause in _BORN_CHANGING or each.traits.unordered or each.traits.personal
+        for each in changing
+    )
 
 
 def _is_informative(m: Machine, value: Value, role: Role) -> bool:
@@ -168,7 +172,9 @@ def _is_informative(m: Machine, value: Value, role: Role) -> bool:
     if role is Role.SYSTEM and getattr(value, "lifetime", Lifetime.CONSTANT) < Lifetime.UNKNOWN:
         return True  # It is steady, whatever the parameter's name suggests.
     if isinstance(value, Unknown):
-        is_passed_on = value.inputs and value.cause in _OF_ARGUMENTS and not value.traits.edited
+        traits = value.traits
+        is_marked = traits.edited or (role is Role.OTHER and (traits.personal or traits.secret))
+        is_passed_on = value.inputs and value.cause in _OF_ARGUMENTS and not is_marked
         return value.traits.thread is not None or (is_notable(value) and not is_passed_on)
     return not isinstance(value, Const)
 
@@ -195,9 +201,13 @@ def summarised(m: Machine, closure: Closure, call: Call) -> Value:
     """The result of a call that is not followed changes with the arguments that reach it."""
     summary, given = summary_of(m, closure.function), by_parameter(closure, call)
     result = foreign.call(m, call, summary.may_send)
-    if type(result) is not Unknown or result.cause is Cause.REPLY or not closure.function.symbol:
+    if type(result) is not Unknown or not closure.function.symbol:
         return result
     passed = [value for name in summary.passes for value in given.get(name, ())]
+    if result.cause is Cause.REPLY:  # A model may only have helped to search for the question.
+        is_asked = any(getattr(each, "cause", None) is Cause.INPUT for each in passed)
+        is_derived = result.place is not call.place and not summary.reply
+        return foreign.looked_up(m, call) if is_asked and is_derived else result
     lifetime = derived(m, () if summary.makes_object else passed, call.place).lifetime
     if lifetime >= result.lifetime or result.cause is Cause.HISTORY:
         return result
@@ -235,7 +245,7 @@ def only_decides(m: Machine, call: Call) -> bool:
     given = [leaf for value in call.values for leaf in leaves(value)] if m.testing else []
     unknowns = [leaf for leaf in given if isinstance(leaf, Unknown)]
     names_a_model = any(map(known_text, given)) and all(u.traits.about_model for u in unknowns)
-    return bool(unknowns) and not names_a_model
+    return bool(unknowns) and not names_a_model and not any(map(measures_history, unknowns))
 
 
 def is_of_interest(

@@ -29,8 +29,9 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.signs import CONTENT_KEYS
+from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
-from prefixlint.readers.python.evaluation.objects import Instance, Splice, is_open
+from prefixlint.readers.python.evaluation.objects import Call, Instance, Splice, is_open
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
 from prefixlint.readers.syntax.positions import NodePlace
 
@@ -83,6 +84,12 @@ def bounds_in_force(m: Machine) -> list[Value]:
     """The sizes that the history has been tested against on the way here."""
     bounds = (_bound_of(m, condition) for condition, _ in m.assumptions)
     return [bound for bound in bounds if bound and not _is_trivial(bound)]
+
+
+def note_unseen_test(m: Machine, call: Call, outcome: Unknown) -> None:
+    """A function out of sight that is asked about a history is taken to wait until it is long."""
+    if any(each.traits.position or is_history(each) for each in unknowns_in(m, call.values)):
+        m.bounds[outcome.key] = Const(LARGEST_NUMBER, call.place)
 
 
 def _bound_of(m: Machine, condition: Condition) -> Value | None:

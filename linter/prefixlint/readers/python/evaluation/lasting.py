@@ -184,7 +184,7 @@ def _over_time(
         value for value in (*leaves(initial), *writes.assigned) if isinstance(m.view(value), Items)
     ]
     contents, run = m.view(initial), Run(source, writes.added, place)
-    may_grow = writes.grows or not writers
+    may_grow = writes.grows or (_is_empty(initial) and not writes.assigned)
     if may_grow and (lists or turns) and not isinstance(contents, Fields | Text):
         return _grown(m, initial if initial in lists else None, lists, run)
     if may_grow and type(contents) is Fields:
@@ -192,7 +192,7 @@ def _over_time(
         return initial
     if writes.grows:
         return replace(source, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
-    return _reassigned(initial, writes.assigned, name)
+    return _reassigned(initial, writes.assigned, name, isinstance(owner, Module))
 
 
 def _tally(m: Machine, initial: Value, name: str) -> Unknown | None:
@@ -213,7 +213,7 @@ def _grown(m: Machine, original: Value | None, starts: list[Value], run: Run) ->
         traits = run.source.traits._replace(edited=Edited(Edit.SLIDES, contents.place))
         run = replace(run, source=replace(run.source, traits=traits))
     grown = with_history(contents, run)
-    if not has_system_message(m, contents):
+    if run.source.traits.thread and not has_system_message(m, contents):
         m.recorder.bare_threads.add(run.source.traits.thread)
     if original is None:
         return grown
@@ -221,11 +221,13 @@ def _grown(m: Machine, original: Value | None, starts: list[Value], run: Run) ->
     return original
 
 
-def _reassigned(initial: Value, assigned: Sequence[Value], name: str) -> Value:
+def _reassigned(initial: Value, assigned: Sequence[Value], name: str, is_global: bool) -> Value:
     value = initial
     unset = (isinstance(initial, Const) and initial.value is None) or string(initial) == ""
-    # A value that starts out missing is set once; any other may be switched at any time.
-    lifetime, traits = Lifetime.UNKNOWN if unset else Lifetime.CALL, Traits(set_once=unset)
+    # A value that starts out missing is set once, as a global's flag mostly is.
+    is_flag = is_global and isinstance(initial, Const)
+    lifetime = Lifetime.UNKNOWN if unset or is_flag else Lifetime.CALL
+    traits = Traits(set_once=unset)
     for other in assigned[:_MAX_ASSIGNED]:
         subject = Unknown(other.place, lifetime, Cause.SETTING, name, traits, next_key())
         value = other if value is ABSENT else either(Condition(subject, other.place), other, value)

@@ -49,6 +49,7 @@ from prefixlint.readers.python.evaluation.repetition import after_rounds, before
 from prefixlint.readers.python.evaluation.state import Change, Changes, PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import altered, born, member_of, opaque
 from prefixlint.readers.python.library import lists
+from prefixlint.readers.python.sites.recorder import MarkingLoop
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -123,10 +124,10 @@ def run_while(m: Machine, node: ast.While) -> None:
 def iterate(
     m: Machine, iterable: Value, place: Place, body: Body, orelse: Sequence[ast.stmt] = ()
 ) -> None:
-    items = lists.members(m, iterable, place)
+    items = lists.members_here(m, iterable, place)
     if len(items) > MAX_UNROLLED:
         items = (lists.some_of(m, items, place),)
-    _walk(m, _with_few_choices(items), body)
+    _walk(m, _with_few_choices(items), body, place)
     if orelse and not any(isinstance(item, Run) for item in items):
         m.execute(orelse)
     _resume_after(m, BROKE)
@@ -153,9 +154,9 @@ def _with_few_choices(items: Sequence[Value], allowed: int = MAX_SAMPLES) -> lis
     return kept
 
 
-def _walk(m: Machine, items: Sequence[Value], body: Body) -> Value:
+def _walk(m: Machine, items: Sequence[Value], body: Body, place: Place) -> Value:
     sent = m.recorder.sends
-    m.iterating += 1
+    m.iterating.append(place)
     try:
         for item in items:
             left = m.frame.variables[EXIT]
@@ -166,7 +167,7 @@ def _walk(m: Machine, items: Sequence[Value], body: Body) -> Value:
             if m.recorder.sends - sent >= MAX_UNROLLED_SENDS:
                 break
     finally:
-        m.iterating -= 1
+        m.iterating.pop()
     return NONE
 
 
@@ -174,7 +175,7 @@ def _take(m: Machine, item: Value, body: Body) -> None:
     m.spend()
     if isinstance(item, Splice):
         sides = (
-            partial(_walk, m, lists.members(m, side, item.place), body)
+            partial(_walk, m, lists.members(m, side, item.place), body, m.iterating[-1])
             for side in (item.then, item.otherwise)
         )
         m.branch(test_of(item.condition), *sides)
@@ -192,7 +193,7 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
     epoch = began if run.source.lifetime is Lifetime.CALL else run.source.epoch
     item = altered(member_of(run.source), epoch=epoch)
     shown = run.items or (item,)
-    with _watching_markers(m, run) as rounds:
+    with _watching_markers(m, run, m.iterating[-1] if m.iterating else run.place) as rounds:
         rounds.append(changes := _one_round(m, shown, body, began))
     sending = m.recorder.sends > sent
     carried = _carried(changes) if sending else []
@@ -223,7 +224,7 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
 
 
 @contextmanager
-def _watching_markers(m: Machine, run: Run) -> Iterator[list[Changes]]:
+def _watching_markers(m: Machine, run: Run, place: Place) -> Iterator[list[Changes]]:
     """Keeps the markers that a loop puts on every turn, unless it counts them or stops early."""
     recorder, traits = m.recorder, run.source.traits
     outer, known = recorder.marking_loop, len(recorder.on_every_turn)
@@ -233,7 +234,9 @@ def _watching_markers(m: Machine, run: Run) -> Iterator[list[Changes]]:
         for each in flattened(run.items)
     )
     covers_all = histories.is_history(run) and not (traits.partial or traits.edited or flagged)
-    recorder.marking_loop = len(m.assumptions) if covers_all else None
+    over_calls = run.source.last_name == "tool_calls" and not run.source.traits.partial
+    loop = MarkingLoop(len(m.assumptions), place, over_calls)
+    recorder.marking_loop = loop if covers_all or over_calls else None
     if covers_all and run.source.name.endswith(".messages") and not run.source.traits.thread:
         recorder.marked_payload = run
     rounds: list[Changes] = []
@@ -290,7 +293,7 @@ def _one_round(m: Machine, items: Sequence[Value], body: Body, began: int) -> Ch
     mark = m.mark()
     m.loops.append(began)
     try:
-        _walk(m, items, body)
+        _walk(m, items, body, items[0].place)
     except PathRaisesError:
         m.undo(mark)
     finally:

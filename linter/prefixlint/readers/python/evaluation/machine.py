@@ -48,7 +48,7 @@ class Machine(State):
         self.testing = False  # The expression only decides a branch.
         self.handling_error = False
         self.loops: list[int] = []  # When each enclosing loop that sends requests began.
-        self.iterating = 0
+        self.iterating: list[Place] = []  # What each enclosing loop runs over.
         self.rounds = 1  # At least so many, of an enclosing loop that only counts.
         self.imported_until = 0  # What was born before this was born while the module loaded.
         self.backdated: int | None = None  # When the object that is being worked out was made.

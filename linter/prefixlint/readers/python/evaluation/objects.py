@@ -74,6 +74,21 @@ class EitherPlace(Place):
         return self.then.span()
 
 
+class KeywordPlace(Place):
+    """The name of a keyword argument."""
+
+    __slots__ = ("_keyword", "_name")
+
+    def __init__(self, keyword: Place, name: str) -> None:
+        self.source = keyword.source
+        self._keyword = keyword
+        self._name = name
+
+    def span(self) -> Span:
+        whole = self._keyword.span()
+        return Span(self.source, whole.start, min(whole.start + len(self._name), whole.end))
+
+
 class SetItems(Items):
     __slots__ = ()
 

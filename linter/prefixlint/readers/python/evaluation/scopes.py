@@ -134,7 +134,8 @@ def member_of_module(m: Machine, path: Path, name: str, place: Place) -> Value:
         return value
     if module and not inner and "__getattr__" in module.functions:
         lazy = Closure(module.functions["__getattr__"], place)
-        return m.invoke(lazy, call_with(place, text_of(name, place)))
+        with m.inside(m.frame, Phase.IMPORT):  # It stands in for a global.
+            return m.invoke(lazy, call_with(place, text_of(name, place)))
     return Imported(inner, place) if inner else _unbound(name, place, hash(path))
 
 

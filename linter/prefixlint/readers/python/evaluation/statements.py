@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from prefixlint.model.values import Cause, Choice, Items, Lifetime, Unknown, Value
+from prefixlint.model.values import Cause, Choice, Items, Unknown, Value
 from prefixlint.readers.python.code.definitions import MODULE_BODY
 from prefixlint.readers.python.code.likeness import own_name
 from prefixlint.readers.python.evaluation import (
@@ -33,7 +33,7 @@ from prefixlint.readers.python.evaluation.objects import (
     call_with,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError, ReachedError
-from prefixlint.readers.python.evaluation.unknowns import altered, opaque, with_name
+from prefixlint.readers.python.evaluation.unknowns import opaque, unexplained, with_name
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -175,9 +175,7 @@ def _keep_for_a_session(m: Machine, node: ast.If) -> bool:
                 m.write(
                     m.frame.variables,
                     name,
-                    kept
-                    if is_turns
-                    else altered(kept, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE),
+                    kept if is_turns else unexplained(kept),
                 )
                 return True
     return False

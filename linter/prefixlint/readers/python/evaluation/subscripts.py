@@ -18,7 +18,7 @@ from prefixlint.model.values import (
     Value,
     string,
 )
-from prefixlint.readers.python.code.pruning import splits_at
+from prefixlint.readers.python.code.pruning import is_assigned_back, splits_at
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -124,7 +124,8 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
         part = histories.changed(m, part, lambda source: with_traits(source, partial=True))
     if node.lower is None and (_is_negated(node.upper) or (stop or 0) < 0):
         return histories.changed(m, part, lambda source: with_traits(source, position=True))
-    if start and start > 0 and node.upper is None:
+    takes_tail = start == 1 and function and not is_assigned_back(function.node, node)
+    if start and start > 0 and node.upper is None and not takes_tail:
         edit = histories.dropping(m, start, place)
     return histories.edited(m, part, edit)
 

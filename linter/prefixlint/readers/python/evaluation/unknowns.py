@@ -83,6 +83,13 @@ def with_traits(unknown: Unknown, **traits: Any) -> Unknown:
     return altered(unknown, traits=unknown.traits._replace(**traits))
 
 
+def unexplained(unknown: Unknown) -> Unknown:
+    """The same value, with nothing to show that it changes."""
+    if unknown.lifetime <= Lifetime.UNKNOWN:
+        return unknown
+    return altered(unknown, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
+
+
 def opaque(m: Machine, place: Place, name: str = "") -> Unknown:
     return Unknown(place, Lifetime.UNKNOWN, Cause.OPAQUE, name, NO_TRAITS, next_key(), m.epoch)
 
@@ -139,8 +146,15 @@ def derived(m: Machine, values: Iterable[Value], place: Place, modelled: bool = 
     A `modelled` function is one that we know: it adds no change of its own, and the order and the
     privacy of its input survive it.
     """
-    values = list(values)
+    values = [each if modelled else _as_history(m, each) for each in values]
     return combination_of(values, unknowns_in(m, values), place, modelled)
+
+
+def _as_history(m: Machine, value: Value) -> Value:
+    """Unknown code that is given a conversation may return any part of it, or none."""
+    contents = m.view(value)
+    runs = (each for each in contents.items if type(each) is Run) if type(contents) is Items else ()
+    return next((run.source for run in runs if run.source.cause is Cause.HISTORY), value)
 
 
 def combination_of(

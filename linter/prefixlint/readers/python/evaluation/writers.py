@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from prefixlint.model.values import (
@@ -93,7 +94,7 @@ def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unkno
             found = found._replace(assigned=(*found.assigned, remap(leaf, origins.as_stored)))
             continue
         edits = (source.traits.edited for source in map(_source_of, earlier) if source)
-        added = [each for each in members if each not in earlier]
+        added = [remap(each, _without_inputs) for each in members if each not in earlier]
         under_unseen_keys = leaf.rest.items if isinstance(leaf, Fields) and leaf.rest else ()
         unchanged = isinstance(leaf, Unknown) and leaf.key == stand_in.key
         found = found._replace(
@@ -103,6 +104,11 @@ def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unkno
             edited=found.edited or next(filter(None, edits), None),
         )
     return found
+
+
+def _without_inputs(unknown: Unknown) -> Unknown:
+    """A writer's parameters are none of the entry's."""
+    return replace(unknown, inputs=frozenset())
 
 
 def _members(state: Value) -> list[Value]:

@@ -30,6 +30,11 @@ def client(path: str, call: Call) -> External | None:
     return None
 
 
+def names_a_verb(call: Call) -> bool:
+    """As in `client.stream("GET", url)`, whatever the project's own classes call `stream`."""
+    return bool(call.args) and string(call.args[0]) in ("GET", "POST", "PUT", "PATCH", "DELETE")
+
+
 def _post(position: int, m: Machine, call: Call) -> Value | None:
     """`position` is that of the URL."""
     url, given = call.argument(position, "url"), call.argument(position + 1, *_BODY_KEYWORDS)

@@ -69,7 +69,8 @@ def chat_model(vendor: str, m: Machine, call: Call) -> Handle:
         m, [call.keywords, call.keywords.get("model_kwargs") or NONE], call.place
     )
     settings = shared.body_from(settings, call.place, {"model": call.argument(0, *_MODEL_KEYWORDS)})
-    made_by = {"__class__": text_of(call.name, call.place)} if call.name[:1].isupper() else {}
+    classes = text_of(f"{call.name} {call.name.removeprefix('Azure')}", call.place)
+    made_by = {"__mro__": classes} if call.name[:1].isupper() else {}
     return Handle(vendor, {"settings": settings, **made_by}, call.place, _act)
 
 

@@ -11,6 +11,7 @@ from prefixlint.model.values import (
     Const,
     Fields,
     Items,
+    Lifetime,
     Text,
     Unknown,
     Value,
@@ -21,7 +22,6 @@ from prefixlint.readers.python.evaluation import (
     attributes,
     classes,
     conditions,
-    histories,
 )
 from prefixlint.readers.python.evaluation.merging import flattened
 from prefixlint.readers.python.evaluation.objects import (
@@ -44,6 +44,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
 )
 from prefixlint.readers.python.library import iteration, lists, mappings, paths, texts
 from prefixlint.readers.python.library.constants import folded
+from prefixlint.readers.python.sites.edits import histories_in
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -73,8 +74,10 @@ def _len(m: Machine, call: Call) -> Value:
     contents = m.view(call.args[0]) if call.args else NONE
     if isinstance(contents, Items) and not any(map(is_open, contents.items)):
         return Const(len(contents.items), call.place)
-    if any(map(histories.is_history, flattened(lists.members(m, contents, call.place)))):
-        return with_traits(born(m, call.place, Cause.COUNTER), position=True)
+    if turns := histories_in(list(flattened(lists.members(m, contents, call.place)))):
+        # The older part is counted for a summary, which is made once in a while.
+        lifetime = Lifetime.UNKNOWN if turns[0].source.traits.partial else Lifetime.CALL
+        return with_traits(born(m, call.place, Cause.COUNTER, lifetime), position=True)
     if isinstance(contents, Text | Unknown):
         m.recorder.measured.update(hole.value.key for hole in holes(contents))
     size = folded(m, len, [contents], call.place) or derived(m, [contents], call.place)
@@ -129,9 +132,10 @@ def _isinstance(m: Machine, call: Call) -> Value | None:
                 return conditions.verdict(True)
             if not isinstance(contents, Fields) or all(name in _KINDS for name in names):
                 return conditions.verdict(False)
-        made_by = string(contents.data.get("__class__")) if isinstance(contents, Handle) else None
-        if made_by and (made_by in names or all(name.startswith("Chat") for name in names)):
-            return conditions.verdict(made_by in names or made_by.removeprefix("Azure") in names)
+        if isinstance(contents, Handle) and "__mro__" in contents.data:
+            is_one = not set(names).isdisjoint((string(contents.data["__mro__"]) or "").split())
+            if is_one or all(name.startswith("Chat") for name in names):
+                return conditions.verdict(is_one)
         return conditions.undecided(m, f"isinstance {names}", [value], call.place)
 
     return m.each(call.args[0], test)

@@ -21,7 +21,8 @@ _PER_PROCESS = (
     *("sys.", "pathlib.Path."),
 )
 _PURE = ("datetime.", "math.", "zoneinfo.", "pytz.")
-_HTTP = ("requests.", "httpx.get", "httpx.post", "urllib.request.urlopen", "subprocess.")
+_HTTP = ("requests.", "httpx.get", "httpx.post", "urllib.request.urlopen")
+_PROGRAMS = ("subprocess.", "asyncio.create_subprocess")
 _HEX_LENGTHS = {"md5": 32, "sha1": 40, "sha256": 64, "sha384": 96, "sha512": 128}
 _DIGESTS = ("hashlib.", "hmac.", "uuid.uuid3", "uuid.uuid5", "zlib.", "builtins.hash")
 
@@ -59,6 +60,9 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
         return Unknown(place, Lifetime.PROCESS, Cause.SETTING, key=hash(path))
     if path.startswith(_PURE):
         return derived(m, call.values, place, modelled=True)
+    if path.startswith(_PROGRAMS):
+        m.recorder.given_to_program(call)
+        return foreign.looked_up(m, call)
     if path.startswith(_HTTP):
         if reply := foreign.modelled(m, call):
             return reply

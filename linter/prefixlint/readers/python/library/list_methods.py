@@ -71,7 +71,7 @@ def _pop(
     m: Machine, owner: Value, items: tuple[Value, ...], index: int | None, call: Call
 ) -> Value:
     if index is None or not items:
-        return derived(m, items, call.place)
+        return lists.one_of(m, items, call.place)
     taken = subscripts.item_at(m, owner, index, call.place)
     passed = items[: index + 1] if index >= 0 else items[index:]
     spelled_out = not any(map(is_open, passed))

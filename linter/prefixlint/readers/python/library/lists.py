@@ -24,7 +24,7 @@ from prefixlint.model.values import (
     string,
     text_of,
 )
-from prefixlint.readers.python.evaluation import classes
+from prefixlint.readers.python.evaluation import classes, histories
 from prefixlint.readers.python.evaluation.budget import MAX_PARTS, MAX_SAMPLES
 from prefixlint.readers.python.evaluation.merging import either, either_contents, flattened, leaves
 from prefixlint.readers.python.evaluation.objects import (
@@ -42,6 +42,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     derived,
     member_of,
     opaque,
+    unexplained,
     with_traits,
 )
 
@@ -94,6 +95,20 @@ def members(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
         case Const():
             return ()
     return (Run(derived(m, [contents], place), (), place),)
+
+
+def members_here(m: Machine, value: Value, place: Place) -> tuple[Value, ...]:
+    """A collection that another function made enters a prompt where it is written out."""
+    function = m.frame.function or (m.frame.outer and m.frame.outer.function)
+    return tuple(
+        replace(item, place=place)
+        if type(item) is Run
+        and function
+        and not function.holds(item.place)
+        and not histories.is_history(item)
+        else item
+        for item in members(m, value, place)
+    )
 
 
 def _iterated(run: Run, place: Place) -> Run:
@@ -212,7 +227,7 @@ def any_member(m: Machine, contents: Items, key: Value, place: Place) -> Value:
     """A member that is picked by an unknown index. Among a few literals, that is a choice."""
     options = list(flattened(contents.items))
     if not 0 < len(options) <= MAX_SAMPLES or any(map(is_open, options)):
-        return derived(m, [contents], place)
+        return one_of(m, contents.items, place)
     picked, subject = options[-1], derived(m, [key], place)
     for option in reversed(options[:-1]):
         picked = either(Condition(altered(subject, key=next_key()), place), option, picked)
@@ -229,7 +244,17 @@ def some_of(m: Machine, items: Sequence[Value], place: Place) -> Run:
             key=lambda source: (source.traits.thread is not None, source.lifetime),
         )
         return Run(source, runs[0].items, runs[0].place)
-    return Run(derived(m, shown, place, modelled=True), tuple(shown[:MAX_SAMPLES]), place)
+    source = derived(m, shown, place, modelled=True)
+    # Turns and blocks show their own changing values, which do not stand ahead of them all.
+    are_blocks = all(isinstance(m.view(item), Fields) for item in shown)
+    return Run(unexplained(source) if are_blocks else source, tuple(shown[:MAX_SAMPLES]), place)
+
+
+def one_of(m: Machine, items: Sequence[Value], place: Place) -> Unknown:
+    """An unknown member. Of several turns it may well be the one that never changes."""
+    picked = derived(m, items, place)
+    has_turns = any(histories.is_message(m, item) for item in flattened(items))
+    return unexplained(picked) if has_turns else picked
 
 
 def between(

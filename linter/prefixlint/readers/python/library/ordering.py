@@ -5,10 +5,26 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from prefixlint.model.values import Cause, Choice, Disorder, Items, Lifetime, Run, Unordered, Value
+from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Choice,
+    Disorder,
+    Items,
+    Lifetime,
+    Run,
+    Unordered,
+    Value,
+)
 from prefixlint.readers.python.evaluation.objects import NONE, Call, call_with, is_open
 from prefixlint.readers.python.evaluation.repetition import samples
-from prefixlint.readers.python.evaluation.unknowns import altered, derived, member_of, with_traits
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    derived,
+    member_of,
+    unexplained,
+    with_traits,
+)
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.library.constants import UNKNOWN, as_data
 
@@ -49,6 +65,8 @@ def unordered_list(m: Machine, kind: Disorder, call: Call, items: tuple[Value, .
     given = [*call.values, *filter(None, [call.receiver])]
     is_whole = items and kind is not Disorder.FILE_SYSTEM  # A folder may gain files.
     source = selection.source if is_whole else derived(m, given, place)
+    if kind is Disorder.FILE_SYSTEM and source.cause in GENERATED:
+        source = unexplained(source)
     on_disk = kind is Disorder.FILE_SYSTEM and source.lifetime is Lifetime.UNKNOWN
     lifetime = Lifetime.PROCESS if on_disk else max(source.lifetime, Lifetime.PROCESS)
     source = altered(source, place=place, lifetime=lifetime)

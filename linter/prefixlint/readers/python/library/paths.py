@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place, UnreadableError, Verbatim
 from prefixlint.model.values import (
+    GENERATED,
     Cause,
     Disorder,
     Lifetime,
@@ -23,7 +24,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_SAMPLES
 from prefixlint.readers.python.evaluation.objects import TRUE, Call, Handle, PathText
-from prefixlint.readers.python.evaluation.unknowns import derived
+from prefixlint.readers.python.evaluation.unknowns import derived, unexplained
 from prefixlint.readers.python.library import ordering, texts
 from prefixlint.readers.screening import kind_of
 
@@ -106,6 +107,8 @@ def read(m: Machine, path: Value, place: Place) -> Value:
         if text := contents(m, find(m, each)):
             return text
         unseen = derived(m, [each], place, modelled=True)
+        if unseen.cause in GENERATED:  # A folder's new name says nothing of what is in it.
+            unseen = unexplained(unseen)
         if unseen.lifetime < Lifetime.PROCESS:
             unseen.lifetime, unseen.cause = Lifetime.PROCESS, Cause.SETTING
         unseen.traits, unseen.name = unseen.traits._replace(personal=None, secret=None), ""

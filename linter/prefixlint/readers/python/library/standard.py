@@ -60,7 +60,10 @@ _READINGS = (
     *("psutil.virtual_memory", "psutil.cpu_percent", "psutil.disk_usage"),
     *("shutil.disk_usage", "os.getloadavg"),
 )
-_TYPED_IN = ("streamlit.chat_input", "click.prompt", "typer.prompt", "rich.prompt.Prompt.ask")
+_TYPED_IN = (
+    *("streamlit.chat_input", "click.prompt", "typer.prompt", "rich.prompt.Prompt.ask"),
+    "prompt_toolkit.prompt",
+)
 _COMPLETIONS = ("concurrent.futures.as_completed", "asyncio.as_completed")
 _JOINED_PATHS = ("pathlib.Path", "pathlib.PurePath", "os.path.join")
 _PATTERN_FUNCTIONS = ("match", "search", "fullmatch", "sub", "findall")
@@ -138,6 +141,13 @@ def _context_variable(m: Machine, call: Call) -> Value:
     return Handle(
         "context", {}, call.place, lambda _, __, name, ___: held if name == "get" else None
     )
+
+
+def _terminal(m: Machine, call: Call) -> Value:
+    def act(m: Machine, _: Handle, name: str, use: Call) -> Value | None:
+        return born(m, use.place, Cause.INPUT) if name.startswith(("prompt", "input")) else None
+
+    return Handle("terminal", {}, call.place, act)
 
 
 def _dirname(m: Machine, call: Call) -> Value:
@@ -221,6 +231,8 @@ FUNCTIONS: dict[str, Function] = {
     "io.StringIO": _text_buffer,
     "jinja2.Template": _jinja_template,
     "os.path.dirname": _dirname,
+    "prompt_toolkit.PromptSession": _terminal,
+    "rich.console.Console": _terminal,
     "random.sample": partial(_unordered, Disorder.SHUFFLE),
     "random.shuffle": ordering.shuffle,
     "re.compile": patterns.compiled,

@@ -49,7 +49,7 @@ def call(m: Machine, text: Text, name: str, call: Call) -> Value | None:
         case "format_map" if first:
             return filling.braces(m, text, (), first, place)
         case "join" if first:
-            items = lists.members(m, first, call.first_place or place)
+            items = lists.members_here(m, first, call.first_place or place)
             return texts.join(m, text.parts, items, place)
         case "replace" if len(call.args) > 1 and (old := string(first)):
             new = string(call.args[1])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.patterns import regex
 from prefixlint.model.values import Fields, Text, Unknown, Value, field, string
 from prefixlint.readers.python.evaluation.merging import leaves
-from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle
+from prefixlint.readers.python.evaluation.objects import NONE, Call, External, Handle, KeywordPlace
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import filling, mappings, paths, texts
 
@@ -35,12 +35,12 @@ def render(m: Machine, template: Text, call: Call, options: Fields | None = None
 
 
 def filled(m: Machine, template: Value, call: Call, fill: Callable[[Text], Value]) -> Value:
-    """Fills each text that the template may be. One out of sight depends on all that is given."""
+    """Fills each text that the template may be. One out of sight depends on what it is given."""
 
     def one(each: Value) -> Value:
         if isinstance(each, Text):
             return fill(each)
-        return derived(m, [each, *call.values], call.place)
+        return derived(m, [each, *surely_used(call)], call.place)
 
     return m.each(template, one)
 
@@ -102,3 +102,10 @@ def loaded_by_name(m: Machine, call: Call) -> Value | None:
         return filling.braces(m, text, (), values, call.place)
 
     return m.each(given, load) if any(map(file_of, leaves(given))) else None
+
+
+def surely_used(call: Call) -> list[Value]:
+    """A mapping that is unpacked into a template often serves many, and holds more than it uses."""
+    keys = call.keywords.keys
+    named = (v for k, v in call.keywords.entries.items() if isinstance(keys.get(k), KeywordPlace))
+    return [*call.args, *named]

@@ -98,9 +98,8 @@ def parts_of(m: Machine, value: Value, place: Place, name: str = "") -> tuple[Pa
 
 def _as_one_value(text: Text, place: Place, name: str) -> tuple[Part, ...]:
     """Unknowns with only separators between them enter the prompt where the whole is put."""
-    if len(text.parts) > _MAX_SPREAD or length(text) > _SEPARATORS:
-        return text.parts
-    if any(isinstance(part, Literal) and _WORD.search(part.text) for part in text.parts):
+    has_words = (isinstance(part, Literal) and _WORD.search(part.text) for part in text.parts)
+    if len(text.parts) > _MAX_SPREAD or length(text) > _SEPARATORS or any(has_words):
         return text.parts
     return tuple(
         Hole(part.value, place, name) if isinstance(part, Hole) else part for part in text.parts

@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import (
+    GENERATED,
     Cause,
     Disorder,
     Hole,
     Lifetime,
+    Literal,
     Run,
     Text,
     Unknown,
@@ -22,6 +24,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
     member_of,
+    unknowns_in,
     with_traits,
 )
 from prefixlint.readers.python.frameworks.sdks import sdk_method
@@ -32,6 +35,7 @@ from prefixlint.readers.python.library import (
     mappings,
     ordering,
     templates,
+    texts,
 )
 from prefixlint.readers.python.library.constants import as_data
 
@@ -42,7 +46,7 @@ _SAME_TEXT = frozenset(
     {"strip", "lstrip", "rstrip", "lower", "upper", "casefold", "title", "capitalize", "encode"}
     | {"decode", "replace", "removeprefix", "removesuffix", "split", "rsplit", "partition"}
     | {"splitlines", "get_secret_value", "model_dump", "model_dump_json", "json", "dict", "copy"}
-    | {"startswith", "endswith", "isoformat", "hex", "with_options"}
+    | {"startswith", "endswith", "isoformat", "strftime", "hex", "with_options"}
 )
 _GROWING = frozenset({"append", "extend", "insert", "appendleft"})
 _SPLITS = frozenset({"split", "rsplit", "partition", "rpartition"})
@@ -78,12 +82,17 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
             return altered(born(m, place, Cause.INPUT), inputs=owner.inputs)
         case "encode":
             return owner
+        case "replace" if len(call.args) == 2 and string(first) and _is_generated(m, call.args[1]):
+            # Wherever the placeholder is, the rest of the text comes after it.
+            filled = texts.parts_of(m, call.args[1], place)
+            return Text((*filled, Literal("\n", place), Hole(owner, place, owner.name)), place)
         case "keys" | "values" | "copy":
             return altered(owner, key=hash((owner.key, name)))
         case "format" | "render" | "substitute" | "safe_substitute":
             if not call.values:
                 return owner
-            return Text((Hole(derived(m, [owner, *call.values], place), place),), place)
+            used = templates.surely_used(call)
+            return Text((Hole(derived(m, [owner, *used], place), place),), place)
         case "get_template" | "from_string" if first:
             return templates.of_environment(m, owner, name, call)
         case "hexdigest" | "digest":
@@ -110,3 +119,7 @@ def _as_history(m: Machine, owner: Unknown, call: Call) -> Unknown:
     if not histories.are_turns(m, added):
         return owner
     return altered(owner, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
+
+
+def _is_generated(m: Machine, value: Value) -> bool:
+    return any(each.cause in GENERATED for each in unknowns_in(m, [value]))

@@ -31,6 +31,7 @@ class Moment:
     loops: tuple[int, ...]
     imported_until: int
     fallback: bool
+    function: str
 
 
 @dataclass(slots=True, eq=False)

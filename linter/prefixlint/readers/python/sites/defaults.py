@@ -37,6 +37,8 @@ def with_default_model(m: Machine, capture: Capture, contents: Contents) -> Capt
     model = body.get("model")
     own = api and api.marking and api.marking.key
     has_options = any(map(body.get, (OPTIONS, RETENTION))) or own in contents.marker_keys
+    if m.world.hints.assumes_model:
+        return capture
     if not has_options or api is None or not model or any(map(string, leaves(model))):
         return capture
     for file, start, end in m.world.ask(_defaults, api.name, capture.place.source.path.as_posix()):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from prefixlint.model.layout import SYSTEM_ROLES
-from prefixlint.model.source import Place
+from prefixlint.model.request import Piled
 from prefixlint.model.values import (
     GENERATED,
     Cause,
@@ -101,7 +101,7 @@ def _costs_reuse(history: Unknown, rejoined: bool) -> bool:
     return not rejoined and not side_question
 
 
-def piled_marker(m: Machine, body: Fields) -> Place | None:
+def piled_marker(m: Machine, body: Fields) -> Piled | None:
     """A marker that the newest turn takes into the history, where nothing ever removes one."""
     turns = turns_in(body)
     if m.recorder.on_every_turn and histories_in(turns):
@@ -109,9 +109,10 @@ def piled_marker(m: Machine, body: Fields) -> Place | None:
     whole = [run for run in histories_in(turns) if run.source.traits.thread]
     earlier = {place.span() for run in whole for place in Contents(run).markers}
     newest = Contents(turns[-1]).markers if earlier and isinstance(turns[-1], Fields) else set()
-    repeated = earlier.intersection(place.span() for place in newest)
+    kept = {place.span() for each in m.recorder.stored_turns for place in Contents(each).markers}
+    repeated = (earlier & kept).intersection(place.span() for place in newest)
     piled = min(repeated, key=lambda span: span.start, default=None)
-    return None if not piled or m.world.ask(Summaries.mentions, _REMOVAL) else piled
+    return None if not piled or m.world.ask(Summaries.mentions, _REMOVAL) else Piled(piled)
 
 
 def piled_system_message(m: Machine, body: Fields) -> list[Edited]:

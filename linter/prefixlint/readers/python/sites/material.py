@@ -101,7 +101,9 @@ def template_role(contents: Contents, name: str) -> str | None:
     shortest = _SYSTEM_TEMPLATE if named and role == "system" else _LONG_TEMPLATE
     if shortest == _SYSTEM_TEMPLATE and any(each.cause in GENERATED for each in contents.unknowns):
         shortest = 0
-    if not contents.unknowns or contents.characters < shortest:
+    if role == "system" and any(each.traits.unordered for each in contents.unknowns):
+        named, shortest = True, 0
+    if not contents.unknowns or contents.characters < shortest or not contents.literals:
         return None
     opening = "".join(literal.text for literal in contents.literals[:_SEARCHED_LITERALS])
     text = opening[:_SEARCHED_CHARACTERS].lower()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.patterns import regex
 from prefixlint.model.source import Place
 from prefixlint.model.values import Const, Fields, Items, Text, Unknown, Value, string, text_of
@@ -134,6 +135,10 @@ def _turns_given(m: Machine, call: Call, foreign: bool) -> Value | None:
     shown = Text | Unknown if turns else Text  # Beside turns, a caller may yet tell what it is.
     if system and any(isinstance(leaf, shown) for leaf in leaves(system)):
         return _after_system_text(m, system, turns or _named_history(call), call)
+    named = call.keywords.entries
+    if string(named.get("role")) in SYSTEM_ROLES and isinstance(named.get("content"), Text):
+        is_stored = not call.wants_result and not turns  # As by a conversation's database.
+        return Items((call.keywords,), call.place) if is_stored else None
     if turns:
         return turns if sending or (foreign and has_system_message(m, turns)) else None
     if sending and foreign:

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from prefixlint.model.layout import SYSTEM_ROLES
-from prefixlint.model.request import Api, Route
+from prefixlint.model.request import Api, Piled, Route
 from prefixlint.model.source import Place
-from prefixlint.model.values import Choice, Edited, Fields, Items, Run, Text, Value
+from prefixlint.model.values import (
+    GENERATED,
+    Choice,
+    Const,
+    Edited,
+    Fields,
+    Items,
+    Run,
+    Text,
+    Value,
+)
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
-from prefixlint.readers.python.code.signs import LONG_TEXT
+from prefixlint.readers.python.code.signs import LONG_TEXT, SOME_TEXT
 from prefixlint.readers.python.evaluation import entries, following, loops
 from prefixlint.readers.python.evaluation.decisions import Assumption
 from prefixlint.readers.python.evaluation.merging import leaves
@@ -41,6 +51,14 @@ if TYPE_CHECKING:
 Checkpoint = tuple[int, int, int]
 
 
+class MarkingLoop(NamedTuple):
+    """A loop over all the turns of a history, or over all the tool calls of one."""
+
+    assumptions: int  # How many were made ahead of it.
+    place: Place
+    over_calls: bool
+
+
 class Recorder:
     def __init__(self, m: Machine) -> None:
         self._m = m
@@ -51,10 +69,11 @@ class Recorder:
         self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
         self.measured: set[int] = set()  # The keys of unknowns in a text whose length is tested.
         self.bare_threads: set[str | None] = set()  # Histories that begin with no system message.
-        self.marking_loop: int | None = None  # The assumptions ahead of a loop over all turns.
-        self.on_every_turn: list[Place] = []  # Markers that such a loop makes.
+        self.marking_loop: MarkingLoop | None = None
+        self.on_every_turn: list[Piled] = []  # Markers that such a loop makes.
         self.left_behind: list[Value] = []  # What outlives the call, as it is at the end.
         self.marked_payload: Run | None = None  # What such a loop ran over, if a body's turns.
+        self.piped: set[Place] = set()  # Literals that another program is given.
         self.stored_turns: list[Value] = []
         self.passed_on: set[tuple[str, Role]] = set()  # The entry's inputs that senders are given.
         self.state_read: set[str] = set()  # Those that are objects, or the receiver's attributes.
@@ -89,7 +108,10 @@ class Recorder:
         m = self._m
         stack = tuple(frame.called_at for frame in m.stack[1:] if frame.called_at)
         imported_until = min([m.imported_until, *m.loops[:1]])
-        return Moment(list(m.assumptions), stack, tuple(m.loops), imported_until, m.handling_error)
+        began = tuple(m.loops)
+        return Moment(
+            list(m.assumptions), stack, began, imported_until, m.handling_error, m.scope.name
+        )
 
     def capture(
         self,
@@ -126,28 +148,36 @@ class Recorder:
                 self.captures[-1].moment.imported_until = self._m.mark().epoch
         return role is not None
 
-    def saw_turns(self, turns: Value) -> None:
+    def saw_turns(self, turns: Value, listed: bool = True) -> None:
         """Text that is given a system role counts as sent. A short notice may go anywhere."""
         m = self._m
         if m.frame.recording and has_system_message(m, turns):
             contents = Contents(freeze(m, turns))
             unordered = any(each.traits.unordered for each in contents.unknowns)
-            if unordered or (contents.unknowns and contents.characters >= LONG_TEXT):
+            timed = listed and any(each.cause in GENERATED for each in contents.unknowns)
+            if unordered or timed or (contents.unknowns and contents.characters >= LONG_TEXT):
                 body = messages.body_with(turns)
                 self.capture(Stage.MESSAGES, PLAIN_API, body, turns.place, whole=False)
 
     def saw_mapping(self, made: Fields) -> Fields:
         keys = made.keys
-        marked = [keys[key] for key in MARKER_KEYS if key in keys and made.get(key)]
-        start = self.marking_loop if marked else None
-        if start is not None and all(map(_holds_for_many_turns, self._m.assumptions[start:])):
-            self.on_every_turn += (place for place in marked if place not in self.markers)
+        loop = self.marking_loop
+        for key in filter(keys.__contains__, MARKER_KEYS):
+            if loop and (marker := made.get(key)) and self._marks_all(loop, marker, keys[key]):
+                self.on_every_turn.append(Piled(keys[key], *loop[1:]))
         self.markers.update(keys[key] for key in MARKER_KEYS if key in keys)
         shaped = "model" in keys and ("messages" in keys or "input" in keys)
         if shaped and self._m.frame.recording and made in self._m.born:
             moment = self.moment()
             self.on_leaving(lambda: self._capture_body(made, moment))
         return made
+
+    def _marks_all(self, loop: MarkingLoop, marker: Value, key: Place) -> bool:
+        tests = self._m.assumptions[loop.assumptions :]
+        if loop.over_calls:  # A flag of the turn holds for each of its calls.
+            return not tests and all(each.subject.last_name for each in Contents(marker).conditions)
+        is_certain = not any(isinstance(leaf, Const) for leaf in leaves(marker))
+        return is_certain and key not in self.markers and all(map(_holds_for_many_turns, tests))
 
     def _capture_body(self, body: Fields, moment: Moment) -> None:
         contents = self._m.view(body)
@@ -165,6 +195,11 @@ class Recorder:
         sends = any([sends, *(self.saw_text(value, name) for name, value in named)])
         self.sends += sends and foreign
         return sends
+
+    def given_to_program(self, call: Call) -> None:
+        """Text for a command is no request. An agent that is run so lays out its own."""
+        given = Contents(freeze(self._m, Items(tuple(call.values), call.place)))
+        self.piped.update(each.place for each in given.literals if len(each.text) >= SOME_TEXT)
 
     def escaped(self, call: Call) -> None:
         if not call.wants_result:

@@ -51,7 +51,10 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _PROMPT_KEYS = ("messages", "input", "system", "instructions")
-_ANY_MARKER = "|".join([*MARKER_KEYS, "(?i:cachingmiddleware|cache_?point|_cache_instructions)"])
+_ANY_MARKER = (  # As a key or a keyword. A comment may well say that none is used.
+    rf"""(?:{"|".join(MARKER_KEYS)})\w*(?:["'(]| ?=)"""
+    "|(?i:cachingmiddleware|cache_?point|_cache_instructions)"
+)
 _MAX_SENDINGS = 40  # For one entry. Past it, each site is kept once.
 _SAME_SHAPE = 2
 _PATHS_AN_ENTRY = 48  # Shared among its calls, of which each has two at least.
@@ -72,7 +75,8 @@ def requests_of(m: Machine, function: Function) -> list[Request]:
     paths = max(min(_PATHS_AN_ENTRY // max(len(kept), 1), MAX_PATHS), 2)
     for capture, contents in kept:
         is_text = capture.stage is Stage.TEMPLATE
-        if is_text and not m.world.ask(Summaries.leads_to_send, function.scope):
+        is_piped = is_text and any(each.place in m.recorder.piped for each in contents.literals)
+        if is_piped or (is_text and not m.world.ask(Summaries.leads_to_send, function.scope)):
             continue
         twin = next(other for other, _ in kept if other is capture or _excludes(capture, other))
         has_rival = any(_excludes(capture, other) for other, _ in kept)
@@ -185,6 +189,7 @@ def _requests(
                 model_guarded=model_lost or _is_guarded(capture, path, api),
                 fallback=capture.moment.fallback,
                 sending=sending,
+                sender=capture.moment.function,
                 alternatives=len(paths),
                 switches=_switches(capture.body, settler) if branches else {},
                 edits=(*edits, *restatement(m, path.body, stored)),
