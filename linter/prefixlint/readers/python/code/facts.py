@@ -125,6 +125,8 @@ def _held_in(nodes: Iterable[ast.AST]) -> int:
         elif type(node) is ast.Dict:
             keys = {key.value for key in node.keys if type(key) is ast.Constant}
             holds |= 0 if keys.isdisjoint(signs.REQUEST_KEYS) else Holds.REQUEST_PART.value
+        elif type(node) is ast.Call and any(each.arg == "role" for each in node.keywords):
+            holds |= Holds.REQUEST_PART.value
         elif type(node) is ast.Set or type(node) is ast.SetComp:
             holds |= Holds.SET.value
     return holds

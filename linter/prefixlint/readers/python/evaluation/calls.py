@@ -73,8 +73,7 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
         call, sent = _arguments(m, node, name, wants_result, receiver), m.recorder.sends
         result = call_method(m, receiver, name, call)
         is_ours = not adapters.is_send(own_name(node.func.value), name)
-        lists_turns = type(receiver) is Unknown and not histories.is_history(receiver)
-        lists_turns = lists_turns and _lists_turns(m, name, result)
+        lists_turns = type(receiver) is Unknown and _lists_turns(m, name, result)
         # How the sender was made may tell more, and so may whatever holds the turns.
         if lists_turns or (is_ours and m.recorder.sends > sent):
             inputs = (tag for each in unknowns_in(m, [receiver]) for tag in each.inputs)

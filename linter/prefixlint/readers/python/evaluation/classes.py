@@ -156,9 +156,7 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
         return field_value(m, instance, name)
     tag, mark, limit = f"@{instance.cls.symbol}={name}", m.mark(), m.step_limit
     in_passing = (not m.thorough or m.steps > m.call_limit) and tag not in m.wanted
-    m.step_limit = min(
-        limit, m.steps + (PLAIN_CALL_STEPS if in_passing else CALL_STEPS + BODY_STEPS)
-    )
+    m.step_limit = m.room(PLAIN_CALL_STEPS if in_passing else CALL_STEPS + BODY_STEPS)
     try:
         with nullcontext() if in_passing else thoroughly(m):
             built = _constructed(m, instance, name, constructors)

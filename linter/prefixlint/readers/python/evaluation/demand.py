@@ -15,6 +15,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import Unknown, Value
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.evaluation.budget import (
+    BODY_STEPS,
     CALL_STEPS,
     MAX_PASSES,
     SENDING_STEPS,
@@ -61,7 +62,7 @@ def evaluated(
         with start() as m:
             m.wanted, m.too_long = wanted, too_long
             result, inputs = run(m)
-            goes_on = remaining and m.steps < 2 * SENDING_STEPS
+            goes_on = remaining and m.all_steps < 2 * SENDING_STEPS
             arrived = sorted(inputs & m.postponed.keys() - wanted) if goes_on else []
             worthwhile = [tag for tag in arrived if m.postponed[tag]()]
             if not worthwhile:
@@ -72,15 +73,18 @@ def evaluated(
 
 @contextmanager
 def thoroughly(m: Machine) -> Iterator[None]:
-    outer, start = (m.thorough, m.call_limit), m.steps
-    m.thorough, m.call_limit = (
-        True,
-        max(m.call_limit, min(m.steps + CALL_STEPS, WANTED_STEPS), m.steps),
-    )
+    """What is wanted has a budget of its own, and is not charged to the calls around it."""
+    outer, start = (m.thorough, m.call_limit, m.step_limit), m.steps
+    has_room = m.all_steps < WANTED_STEPS
+    m.thorough, m.call_limit = True, max(m.call_limit, start + CALL_STEPS * has_room)
+    m.step_limit = max(m.step_limit, start + (CALL_STEPS + 2 * BODY_STEPS) * has_room)
     try:
         yield
     finally:
-        m.thorough, m.call_limit = outer[0], outer[1] + m.steps - start
+        m.thorough, m.call_limit, m.step_limit = outer
+        if has_room:
+            m.wanted_steps += m.steps - start
+            m.steps = start
 
 
 def postpone(m: Machine, tag: str) -> None:

@@ -139,7 +139,7 @@ def _within_budget(
         limits = m.call_limit, m.steps + budget.PLAIN_CALL_STEPS
     if not is_late and len(callers) < budget.MAX_CALL_DEPTH:
         mark = m.mark()
-        m.call_limit, m.step_limit = limits[0], min(limits[1], m.step_limit)
+        m.call_limit, m.step_limit = limits[0], m.room(limits[1] - m.steps)
         try:
             return follow(m, closure, call, goal, _phase(function))
         except budget.OutOfStepsError:

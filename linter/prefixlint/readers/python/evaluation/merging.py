@@ -16,6 +16,7 @@ from prefixlint.model.values import (
     Items,
     Lifetime,
     Text,
+    Traits,
     Unknown,
     Value,
     string,
@@ -32,6 +33,8 @@ from prefixlint.readers.python.evaluation.objects import (
 
 T = TypeVar("T")
 _PLAIN = (Text, Unknown, Const)
+MERGED = "<merged>"  # Names a test that stands for too many others.
+_FEW = 3
 _MAX_SPLICED = 10  # Choices within one choice of a list. Past it, only the longer side is kept.
 
 
@@ -137,12 +140,25 @@ def most_notable(value: Value) -> Value:
     def rank(option: Value) -> tuple[bool, bool]:
         return isinstance(option, Unknown | Const), not is_notable(option)
 
-    distinct, place = sorted(dict.fromkeys(leaves(value)), key=rank), value.place
+    alike = {string(each) or each: each for each in leaves(value)}
+    distinct, place = sorted(alike.values(), key=rank), value.place
     notable = [each for each in distinct if is_notable(each) or type(each) not in _PLAIN]
     picked: Value = Unknown(place, key=next_key())
-    for option in reversed(notable[: MAX_ALTERNATIVES // 2] or distinct[:1]):
-        picked = either(Condition(Unknown(place, key=next_key()), place), option, picked)
+    kept = notable[: MAX_ALTERNATIVES // 2] or distinct[:1]
+    if len(distinct) <= _FEW:  # Only the ways to them were many.
+        *kept, picked = distinct
+    traits = Traits(about_model=_tests_model(value))
+    for option in reversed(kept):
+        subject = Unknown(place, name=MERGED, traits=traits, key=next_key())
+        picked = either(Condition(subject, place), option, picked)
     return picked
+
+
+def _tests_model(value: Value) -> bool:
+    if not isinstance(value, Choice):
+        return False
+    own = value.condition.subject.traits.about_model
+    return own or _tests_model(value.then) or _tests_model(value.otherwise)
 
 
 def _nested(items: Sequence[Value]) -> Iterator[Splice]:

@@ -60,7 +60,10 @@ _FETCHED = vocabulary("retrieved relevant search")
 _WHOLE_PERSON = frozenset({"user", "customer", "tenant", "user_info"})
 _JOBS = vocabulary("task goal objective ticket diff patch transcript essay article document issue")
 _JOB_FORMS = _FORMS | vocabulary("description input content body")
-_MODEL = regex(r"model|deployment|engine|provider|supports?_|capabilit", re.IGNORECASE)
+_MODEL = regex(
+    r"model|deployment|engine|provider|supports?_\w*(?:cach|retent|ttl|break)|capabilit",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=16384)

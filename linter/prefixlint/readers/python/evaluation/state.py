@@ -88,6 +88,7 @@ class State:
         self.adopted: dict[int, Items | Fields] = {}
         self.decisions = Decisions()
         self.steps = 0
+        self.wanted_steps = 0  # Those that no limit on `steps` counts.
         self.step_limit = SIDE_STEPS + BODY_STEPS
         self._journal: list[tuple[Scope, Hashable, Value | None]] = []
 
@@ -100,6 +101,14 @@ class State:
         self.steps += steps
         if self.steps > self.step_limit:
             raise OutOfStepsError
+
+    @property
+    def all_steps(self) -> int:
+        return self.steps + self.wanted_steps
+
+    def room(self, steps: int) -> int:
+        """A step limit for part of the work, which leaves some for the rest if it runs out."""
+        return self.steps + min(steps, (self.step_limit - self.steps) * 3 // 4)
 
     def write(self, scope: Scope, key: Hashable, value: Value) -> None:
         self._journal.append((scope, key, scope.get(key)))

@@ -13,6 +13,7 @@ from prefixlint.readers.python.evaluation.objects import NONE, Call, Handle
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import texts
 from prefixlint.readers.python.library.constants import folded, from_data
+from prefixlint.readers.python.sites.contents import Contents
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -35,17 +36,18 @@ def compiled(m: Machine, call: Call) -> Value:
 
 def apply(name: str, m: Machine, call: Call) -> Value:
     if name == "sub" and len(call.args) > 2:
-        # Substitution in a long prompt tidies it, and leaves it much as it was.
-        subject = m.narrow(call.args[2])
-        is_prompt = (
-            isinstance(subject, Text)
-            and texts.length(subject) > _LONGEST_SUBJECT
-            and string(call.args[1]) is not None
-        )
-        return subject if is_prompt else derived(m, call.args, call.place, modelled=True)
+        return m.each(call.args[2], partial(_substituted, m, call))
     if name not in ("match", "search", "fullmatch") or len(call.args) < 2:
         return derived(m, call.args, call.place)
     return m.each(texts.spread(call.args[1]), partial(_match, m, name, call))
+
+
+def _substituted(m: Machine, call: Call, subject: Value) -> Value:
+    """Substitution in a long prompt tidies it, and leaves it much as it was."""
+    is_prompt = isinstance(subject, Text) and Contents(subject).characters > _LONGEST_SUBJECT
+    if is_prompt and string(call.args[1]) is not None:
+        return subject
+    return derived(m, [*call.args[:2], subject], call.place, modelled=True)
 
 
 def _match(m: Machine, name: str, call: Call, subject: Value) -> Value:

@@ -71,7 +71,7 @@ _PATTERN_FUNCTIONS = ("match", "search", "fullmatch", "sub", "findall")
 _TRANSPARENT = (
     *("os.path.abspath", "os.path.realpath", "os.path.normpath", "os.fspath", "textwrap.indent"),
     *("asyncio.run", "asyncio.create_task", "asyncio.wait_for", "tqdm.tqdm", "tqdm.auto.tqdm"),
-    "types.MappingProxyType",
+    *("types.MappingProxyType", "html.unescape"),
 )
 
 
@@ -237,5 +237,5 @@ FUNCTIONS: dict[str, Function] = {
     "random.shuffle": ordering.shuffle,
     "re.compile": patterns.compiled,
     "string.Template": _string_template,
-    "typing.cast": lambda m, call: call.argument(1),
+    **dict.fromkeys(("typing.cast", "unicodedata.normalize"), lambda m, call: call.argument(1)),
 }

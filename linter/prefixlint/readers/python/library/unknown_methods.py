@@ -18,6 +18,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.evaluation import histories
+from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import NONE, Call, TupleItems
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
@@ -91,8 +92,9 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         case "format" | "render" | "substitute" | "safe_substitute":
             if not call.values:
                 return owner
-            used = templates.surely_used(call)
-            return Text((Hole(derived(m, [owner, *used], place), place),), place)
+            filled = derived(m, [owner, *templates.surely_used(call)], place)
+            steady = [owner] if is_notable(filled) and not is_notable(owner) else []
+            return Text(tuple(Hole(each, place) for each in (*steady, filled)), place)
         case "get_template" | "from_string" if first:
             return templates.of_environment(m, owner, name, call)
         case "hexdigest" | "digest":

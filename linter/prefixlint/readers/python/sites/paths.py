@@ -53,8 +53,8 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption], limit: int) -> Ite
     weights: dict[int, int] = {}
     model = body.entries.get("model")
     picks: Iterable[list[Assumption]] = [[]]
-    if model:
-        named = list(_Splitter(weights, assumptions).walks(model, MAX_MODELS))
+    named = list(_Splitter(weights, assumptions).walks(model, MAX_MODELS)) if model else []
+    if any(string(each) for each, _ in named):
         kinds = {
             _kind_of(each) if len(named) > _FEW_MODELS else each: on for each, on in named[::-1]
         }
@@ -151,7 +151,10 @@ class _Splitter:
         if isinstance(value, Run):
             return Run(value.source, tuple(self._members(value.items)), value.place, value.exact)
         if isinstance(value, Fields):
-            entries = {key: self._resolve(entry) for key, entry in value.entries.items()}
+            entries = dict(value.entries)
+            # What a finding could rest on decides first, where several entries share a test.
+            for key in sorted(entries, key=lambda key: -self._weight(entries[key])):
+                entries[key] = self._resolve(entries[key])
             rest = value.rest and Run(value.rest.source, (), value.rest.place)
             return Fields(
                 {key: entry for key, entry in entries.items() if entry is not ABSENT},
@@ -198,5 +201,5 @@ def _parts_of(value: Value) -> Iterable[Value | Part]:
     if isinstance(value, Text):
         return value.parts
     if isinstance(value, Items | Run):
-        return value.items
+        return (value.source, *value.items) if isinstance(value, Run) else value.items
     return value.entries.values() if isinstance(value, Fields) else ()

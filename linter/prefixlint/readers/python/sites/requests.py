@@ -26,13 +26,15 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.markers import MARKER_KEYS
+from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.settings import SETTINGS
 from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import entries
-from prefixlint.readers.python.evaluation.merging import flattened, is_notable, leaves
+from prefixlint.readers.python.evaluation.merging import MERGED, flattened, is_notable, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.objects import NONE
 from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.defaults import with_default_model
@@ -133,7 +135,9 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         contents = Contents(capture.body)
         given = filter(None, map(capture.body.get, _PROMPT_KEYS))
         prompt = Contents(Items(tuple(given), capture.place))
-        keys, size = _signature(prompt), prompt.characters
+        offered = Contents(capture.body.get("tools") or NONE).unknowns
+        keys = _signature(prompt) | {each.traits.unordered for each in offered} - {None}
+        size = prompt.characters
         covered = any(keys <= other and size <= limit for other, limit in covers)
         # Many ways to one call mostly give it the same request.
         shape = capture.place.span(), contents.characters, *_births(contents)
@@ -186,7 +190,8 @@ def _requests(
                 capture.stage.site,
                 _route(capture, body, api),
                 whole=whole and marked == max(markers),
-                model_guarded=model_lost or _is_guarded(capture, path, api),
+                model_guarded=model_lost
+                or _is_guarded(capture, path, api, bool(m.recorder.markers)),
                 fallback=capture.moment.fallback,
                 sending=sending,
                 sender=capture.moment.function,
@@ -222,21 +227,24 @@ def _route(capture: Capture, body: Fields, api: Api) -> Route:
     return capture.route
 
 
-def _is_guarded(capture: Capture, path: Path, api: Api) -> bool:
+def _is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bool:
     """Whether a test that we could not decide may tie this path's cache fields to the model."""
     model = capture.body.get("model")
     picks = {condition.subject.key for condition in Contents(model).conditions} if model else set()
     on_options = {
-        condition.key
+        part.key
         for key, value in capture.body.entries.items()
-        if key.startswith("prompt_cache")
+        if key.startswith("prompt_cache") or key in CACHE_PARAMETERS
         for condition in Contents(value).conditions
+        for part in _with_parts(condition)
     }
     profile = profile_of(string(path.body.get("model")) or api.family)
     vendor = repr(profile.vendor.name.lower()) if profile else ""
+    # Without markers, a test that only picks among texts or tools bears on no cache field.
+    taken = (each for each in path.tests if has_markers or each[0].key in on_options)
     tests = [
         condition
-        for condition, holds in (*path.tests, *capture.moment.assumptions)
+        for condition, holds in (*taken, *capture.moment.assumptions)
         if not (holds and (condition.equals or "?").lower() == vendor)  # That excuses nothing.
     ]
     for condition in tests:
@@ -248,8 +256,15 @@ def _is_guarded(capture: Capture, path: Path, api: Api) -> bool:
         condition.key in on_options
         and condition.subject.lifetime < Lifetime.DAY
         and condition.subject.cause is Cause.OPAQUE
+        and condition.subject.name != MERGED
         for condition in tests
     )
+
+
+def _with_parts(condition: Condition) -> Iterator[Condition]:
+    yield condition
+    for part in Contents(condition.definition).conditions if condition.definition else ():
+        yield from _with_parts(part)
 
 
 def _changes_per_call(condition: Condition) -> bool:
