@@ -24,8 +24,8 @@ BOUNDS = {
     "depth of calls": (
         program(
             "def text0(): return time.ctime()",
-            each(40, "def text{next}(): return text{n}() + '.'"),
-            f"def ask(): {SEND.format('text40()')}",
+            each(24, "def text{next}(): return text{n}() + '.'"),
+            f"def ask(): {SEND.format('text24()')}",
         ),
         "the call of `textN` is past the budget, and is summarised",
     ),

@@ -222,6 +222,8 @@ def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) ->
             return FALSE
     result = undecided(m, type(op).__name__, (one, other), place)
     assert isinstance(result, Choice)
+    if (subject := result.condition.subject).lifetime is Lifetime.CALL:
+        subject.traits = subject.traits._replace(about_model=False)  # A size, and not a version.
     for size, bound in ((one, other), (other, one)):
         if isinstance(size, Unknown) and measures_history(size):
             m.bounds.setdefault(result.condition.subject.key, bound)

@@ -20,7 +20,7 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.readers.python.code.signs import MODEL_CALL_NAME, is_sending
-from prefixlint.readers.python.evaluation import scopes
+from prefixlint.readers.python.evaluation import histories, scopes
 from prefixlint.readers.python.evaluation.demand import is_tag, tagged
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
@@ -44,7 +44,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
 from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.library import clocks, templates
 from prefixlint.readers.python.sites import messages, wrappers
-from prefixlint.readers.python.sites.material import carries_prompt
+from prefixlint.readers.python.sites.material import carries_prompt, is_message_list
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -123,6 +123,8 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
     options = [m.view(leaf) for leaf in leaves(result)]
     if any(isinstance(each, Handle) or carries_prompt(m, each) for each in options):
         return result
+    if call.name[:1].isupper() and any(_has_behaviour(each) for each in options):
+        return result
     known = derived(m, options, call.place)
     if is_history:
         is_open = any(isinstance(each, Unknown | Instance) for each in options)
@@ -136,6 +138,11 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
     ):
         return result
     return tagged(_record(m, call), filter(is_tag, known.inputs))
+
+
+def _has_behaviour(made: Value) -> bool:
+    """A `Conversation` of the project's own is followed. One built on a library's is its name."""
+    return isinstance(made, Instance) and bool(made.cls.methods) and not made.cls.node.bases
 
 
 def _record(m: Machine, call: Call) -> Unknown:
@@ -182,6 +189,8 @@ def _of_arguments(m: Machine, call: Call) -> Unknown:
         # One id or timestamp among many arguments is more often for tracing than for the result.
         others = [each for each in given if derived(m, [each], call.place).cause not in GENERATED]
         result = derived(m, others, call.place)
+    if any(histories.is_history(each) or is_message_list(m, each) for each in call.values):
+        result = with_traits(result, about_model=False)  # A count of tokens is about the turns.
     result = clocks.by_function_name(result, call.name)
     if result.lifetime <= Lifetime.UNKNOWN:
         result.place = call.place

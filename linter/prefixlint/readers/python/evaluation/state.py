@@ -108,7 +108,7 @@ class State:
 
     def room(self, steps: int) -> int:
         """A step limit for part of the work, which leaves some for the rest if it runs out."""
-        return self.steps + min(steps, (self.step_limit - self.steps) * 3 // 4)
+        return self.steps + min(steps, (self.step_limit - self.steps) * 7 // 8)
 
     def write(self, scope: Scope, key: Hashable, value: Value) -> None:
         self._journal.append((scope, key, scope.get(key)))

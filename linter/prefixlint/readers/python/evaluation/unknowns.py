@@ -177,7 +177,6 @@ def combination_of(
         if source.traits is not NO_TRAITS:
             about_model |= source.traits.about_model
             result.traits = _combined(result.traits, source.traits, modelled)
-    about_model &= result.cause is not Cause.HISTORY  # A count of tokens is about the turns.
     if about_model and not result.traits.about_model:
         result.traits = result.traits._replace(about_model=True)
     return result

@@ -94,7 +94,9 @@ def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unkno
             found = found._replace(assigned=(*found.assigned, remap(leaf, origins.as_stored)))
             continue
         edits = (source.traits.edited for source in map(_source_of, earlier) if source)
-        added = [remap(each, _without_inputs) for each in members if each not in earlier]
+        added = [each for each in members if each not in earlier]
+        if not histories.are_turns(probe, added):
+            added = [remap(each, _without_inputs) for each in added]
         under_unseen_keys = leaf.rest.items if isinstance(leaf, Fields) and leaf.rest else ()
         unchanged = isinstance(leaf, Unknown) and leaf.key == stand_in.key
         found = found._replace(

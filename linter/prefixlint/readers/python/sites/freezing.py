@@ -107,8 +107,8 @@ def freeze(m: Machine, value: Value, visited: set[Value] | None = None) -> Value
 
 
 def _marked_last_turn(m: Machine, history: Unknown) -> Fields | None:
-    """The last member of a list out of sight, if a marker has been put on it."""
-    if not m.adopted:
+    """The newest turn of a history out of sight, if a marker has been put on it."""
+    if not m.adopted or not histories.is_history(history):
         return None
     newest = m.view(member_of(history, -1))
     if isinstance(newest, Fields) and not newest.entries.keys().isdisjoint(MARKER_KEYS):

@@ -60,7 +60,8 @@ def _is_worth_following(text: Text) -> bool:
         isinstance(part, Choice) or (isinstance(part, Hole) and part.value.cause in GENERATED)
         for part in text.parts
     )
-    return texts.length(text) >= (_WORTH_FOLLOWING_IF_CHANGING if changing else _WORTH_FOLLOWING)
+    size = Contents(text).characters if changing else texts.length(text)
+    return size >= (_WORTH_FOLLOWING_IF_CHANGING if changing else _WORTH_FOLLOWING)
 
 
 def _holds_prompt(m: Machine, holder: Fields, depth: int) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import (
@@ -26,7 +27,6 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.markers import MARKER_KEYS
-from prefixlint.providers.parameters import CACHE_PARAMETERS
 from prefixlint.providers.settings import SETTINGS
 from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.code.definitions import Function
@@ -44,6 +44,7 @@ from prefixlint.readers.python.sites.edits import (
     piled_marker,
     piled_system_message,
     restatement,
+    turns_in,
 )
 from prefixlint.readers.python.sites.paths import MAX_PATHS, Path, paths_of
 from prefixlint.readers.python.sites.settling import Settler
@@ -137,6 +138,7 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         prompt = Contents(Items(tuple(given), capture.place))
         offered = Contents(capture.body.get("tools") or NONE).unknowns
         keys = _signature(prompt) | {each.traits.unordered for each in offered} - {None}
+        keys |= _in_system_text(capture.body) if capture.stage is not Stage.TEMPLATE else set()
         size = prompt.characters
         covered = any(keys <= other and size <= limit for other, limit in covers)
         # Many ways to one call mostly give it the same request.
@@ -153,6 +155,13 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
 
 def _births(contents: Contents) -> list[str]:
     return sorted({each.cause.name + each.name for each in contents.unknowns if is_notable(each)})
+
+
+def _in_system_text(body: Fields) -> set[object]:
+    turns = (turn for turn in turns_in(body) if string(field(turn, "role")) in SYSTEM_ROLES)
+    given = filter(None, (*turns, body.get("system"), body.get("instructions")))
+    unknowns = Contents(Items(tuple(given), body.place)).unknowns
+    return {("system", each.key) for each in unknowns if is_notable(each)}
 
 
 def _signature(prompt: Contents) -> set[object]:
@@ -234,7 +243,7 @@ def _is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bo
     on_options = {
         part.key
         for key, value in capture.body.entries.items()
-        if key.startswith("prompt_cache") or key in CACHE_PARAMETERS
+        if key.startswith("prompt_cache")
         for condition in Contents(value).conditions
         for part in _with_parts(condition)
     }
@@ -252,7 +261,8 @@ def _is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bo
         merely_set = condition.equals is None and meaning_of(subject.last_name) is Meaning.SETTING
         if subject.traits.about_model and subject.key not in picks and not merely_set:
             return True
-    return path.picked_model and any(
+    is_one_of_several = len({string(leaf) for leaf in leaves(model or NONE)} - {None}) > 1
+    return is_one_of_several and any(
         condition.key in on_options
         and condition.subject.lifetime < Lifetime.DAY
         and condition.subject.cause is Cause.OPAQUE
