@@ -93,6 +93,11 @@ def same_in_fixtures(layout: Layout, shared: str) -> str:
     return f"{layout.request.place.source.path.parent}:{shared}" if layout.request.recorded else ""
 
 
+def on_any_path(layout: Layout, part: str = "") -> str:
+    """Names a part of a request that code makes, whichever branches it takes."""
+    return layout.request.sending and f"{layout.request.sending}:{part}"
+
+
 def longest_text(layout: Layout) -> str:
     fixed = (segment.text for segment in layout.segments if segment.hole is None)
     text = max(fixed, key=len, default="")

@@ -52,6 +52,7 @@ class Finding:
     quote: str = ""  # What it would say with a log's own text. Only `--excerpts` shows it.
     # Findings of one rule with the same cause and origin are one. By default, the span.
     cause: str = ""
+    subject: str = ""  # Those of one rule about the same prompt or list of tools are one too.
     # It is left out if a finding of this rule is at its place, or at its first related one.
     yields_to: str = ""
     peer: Layout | None = None  # The request that it was compared with.

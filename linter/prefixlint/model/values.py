@@ -110,6 +110,7 @@ class Traits(NamedTuple):
     cut: bool = False  # Only the beginning of the value that it comes from.
     partial: bool = False  # Only a stretch of a history, or a piece of a turn.
     filtered: bool = False  # Only the turns of a history that pass a test.
+    indirect: bool = False  # Unknown code made it of a clock or a random value, which it may omit.
     length: int = 0  # In characters, where its kind fixes that, as for a digest.
 
 

@@ -19,6 +19,7 @@ from prefixlint.providers.parameters import STORED_CACHE
 from prefixlint.providers.siblings import relate
 
 _SOME_TEXT = 400  # Characters.
+_MAX_FURTHER = 6
 
 
 def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
@@ -138,10 +139,20 @@ def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Fi
         if any(covered):
             continue
         best = min(same, key=_rank)
+        best.related += _further_places(best, same)
         best.paths = best.paths.union(*(finding.paths for finding in same))
         kept.append(best)
     failing = {(each.rule, each.span.key): each for each in kept if each.severity > Severity.NOTE}
     return [each for each in kept if not _gives_way(each, failing)]
+
+
+def _further_places(best: Finding, same: Sequence[Finding]) -> tuple[Related, ...]:
+    if not best.layout or best.layout.request.recorded:
+        return ()
+    shown = {best.span.key, *(related.span.key for related in best.related)}
+    spans = {each.span.key: each.span for each in same if each.severity is best.severity}
+    further = sorted(spans.keys() - shown)[:_MAX_FURTHER]
+    return tuple(Related(spans[key], "the same on another path") for key in further)
 
 
 def _gives_way(finding: Finding, failing: Mapping[Any, Finding]) -> bool:
@@ -156,17 +167,20 @@ def _by_cause(findings: Iterable[Finding]) -> Iterable[list[Finding]]:
     """In code, those of one rule at one place go together too, whichever path each was seen on."""
     groups: dict[Hashable, list[Finding]] = {}
     alias: dict[Hashable, Hashable] = {}
+
+    def root(key: Hashable) -> Hashable:
+        while key in alias:
+            key = alias[key]
+        return key
+
     for finding in findings:
-        keys: list[Hashable] = [(finding.rule, finding.cause or finding.span.key)]
-        if finding.layout and not finding.layout.request.recorded:
-            keys.append((finding.rule, finding.span.key))
-        for index, key in enumerate(keys):
-            while key in alias:
-                key = keys[index] = alias[key]
-        groups.setdefault(keys[0], []).append(finding)
-        if keys[-1] != keys[0]:
-            alias[keys[-1]] = keys[0]
-            groups[keys[0]] += groups.pop(keys[-1], ())
+        own = root((finding.rule, finding.cause or finding.span.key))
+        groups.setdefault(own, []).append(finding)
+        in_code = finding.layout and not finding.layout.request.recorded
+        for name in filter(None, (finding.span.key, finding.subject)) if in_code else ():
+            if (other := root((finding.rule, name))) != own:
+                alias[other] = own
+                groups[own] += groups.pop(other, ())
     return groups.values()
 
 
@@ -203,6 +217,7 @@ def _rank(finding: Finding) -> tuple[object, ...]:
         -finding.severity,
         layout is None or layout.model is None,
         _sight(finding),
+        -(finding.stranded_tokens or 0) * bool(finding.subject),  # The earliest in the prompt.
         position_of(finding),
         -(finding.stranded_tokens or 0),
         [related.span.key for related in finding.related],

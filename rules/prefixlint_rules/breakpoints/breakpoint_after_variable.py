@@ -62,6 +62,8 @@ LEVEL = Severity.WARNING
 def check(layout: Layout) -> Iterator[Finding]:
     if layout.caching is Caching.PREFIX or layout.request.site is not Site.CALL:
         return
+    if layout.prewarms:  # It writes for the requests that follow, and `prewarm-mismatch` checks it.
+        return
     wasted = wasted_marker(layout)
     if not wasted:
         yield from _after_session_clock(layout)

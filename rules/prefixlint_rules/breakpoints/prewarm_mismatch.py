@@ -81,10 +81,17 @@ def check_group(group: Group) -> Iterator[Finding]:
             transcript = Transcript(layout)
             for anchor in transcript.anchors():
                 live[anchor].append(transcript)
-    for warm in warmers:
-        meant_for = list({peer: None for a in warm.anchors() for peer in live[a][:_MAX_COMPARED]})
-        mismatches = [_mismatch(warm, peer) for peer in meant_for]
-        if meant_for and all(mismatches) and (first := mismatches[0]):
+    peers = {
+        warm: list({peer: None for a in warm.anchors() for peer in live[a][:_MAX_COMPARED]})
+        for warm in warmers
+    }
+    found = {warm: [_mismatch(warm, peer) for peer in peers[warm]] for warm in warmers}
+    # One call is seen on several paths, and a live request may show only some of them.
+    served = {warm.layout.request.place.span() for warm in warmers if not all(found[warm])}
+    for warm, meant_for in peers.items():
+        if warm.layout.request.place.span() in served:
+            continue
+        if meant_for and (first := found[warm][0]):
             what, place, quote = first
             yield Finding(
                 LEVEL,

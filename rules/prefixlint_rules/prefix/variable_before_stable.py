@@ -76,6 +76,7 @@ from prefixlint_rules.wording import (
     HOW_OFTEN,
     about,
     longest_text,
+    on_any_path,
     same_in_fixtures,
     subject,
     trail,
@@ -96,9 +97,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         stranded = stranded_after(layout, index)
         ahead_of_system = _ahead_of_most_system_text(layout, index)
         cacheable = stranded >= WORTH_REPORTING and stable_tokens(layout.segments) >= layout.minimum
-        generated = hole.value.cause in GENERATED and (
-            stranded >= WORTH_REPORTING or ahead_of_system
-        )
+        generated = _is_generated(hole) and (stranded >= WORTH_REPORTING or ahead_of_system)
         if changes(segment) and (
             cacheable
             or generated
@@ -113,13 +112,20 @@ def check(layout: Layout) -> Iterator[Finding]:
         yield note
 
 
+def _is_generated(hole: Hole) -> bool:
+    """A clock or a random value as such. The id that a record was once given is not one."""
+    value = hole.value
+    is_an_id = value.traits.settled and value.cause is not Cause.CLOCK
+    return value.cause in GENERATED and not value.traits.indirect and not is_an_id
+
+
 def _may_strand(layout: Layout, segment: Segment, hole: Hole) -> bool:
     if segment.block.zone in (Zone.TOOLS, Zone.HISTORY) or not segment.block.cacheable:
         return False
     if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
         return False
     is_whole_turn = not any(s.text for s in layout.segments if s.block is segment.block)
-    if is_whole_turn and hole.value.cause is Cause.HISTORY and not segment.block.is_system:
+    if is_whole_turn and hole.value.cause is Cause.HISTORY:
         return False
     if segment.block.zone is Zone.UNSEEN and hole.value.cause not in (*GENERATED, Cause.LOOKUP):
         return False  # Such turns may well be a history.
@@ -198,6 +204,7 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         related=trail(layout, hole),
         stranded_tokens=stranded,
         cause=same_in_fixtures(layout, longest_text(layout)) or _template_of(layout, index, hole),
+        subject=on_any_path(layout, longest_text(layout)),
     )
 
 

@@ -89,6 +89,7 @@ def _judge(layout: Layout, hole: Hole, generated_only: bool) -> Finding | None:
             (unordered.iterated or hole.place).span(),
             "give it a fixed order, with `sorted()` or a list",
             related=trail(layout, hole, unordered.born),
+            subject=str(hole.place.span().key),
             stranded_tokens=stranded,
         )
     if value.lifetime < Lifetime.DAY or (generated_only and value.cause not in GENERATED):

@@ -44,7 +44,7 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.values import Disorder, Lifetime
 from prefixlint.providers.tool_lists import open_lists, restricting_tools
-from prefixlint_rules.wording import trail
+from prefixlint_rules.wording import on_any_path, trail
 
 LEVEL = Severity.WARNING
 
@@ -67,4 +67,5 @@ def check(layout: Layout) -> Iterator[Finding]:
             label="the order is not fixed",
             related=trail(layout, born=unordered.born),
             stranded_tokens=stable_tokens(layout.segments),
+            subject=on_any_path(layout),
         )

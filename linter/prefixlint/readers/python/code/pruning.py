@@ -21,18 +21,18 @@ def pruning_test(steps: Sequence[Step]) -> ast.expr | None:
     return next((test for loop in loops for test in _tests_of_a_count(loop)), None)
 
 
-def fills_a_budget(loop: ast.For | ast.AsyncFor) -> bool:
-    """Whether it takes turns from the newest back, and stops once a size is passed."""
+def budget_of(loop: ast.For | ast.AsyncFor) -> ast.expr | None:
+    """The size at which it stops, if it takes turns from the newest back."""
     stops = (
         node.test
         for node in loop.body
         if isinstance(node, ast.If)
         and any(isinstance(each, ast.Break) for each in (*node.body, *node.orelse))
     )
-    orderings = (ast.Gt, ast.GtE, ast.Lt, ast.LtE)
-    return any(
-        isinstance(each, orderings) for test in stops for each in ast.walk(test)
-    ) and _runs_backwards(loop.iter)
+    orderings = ast.Gt | ast.GtE | ast.Lt | ast.LtE
+    tests = (each for test in stops for each in ast.walk(test) if isinstance(each, ast.Compare))
+    size = next((each.comparators[0] for each in tests if isinstance(each.ops[0], orderings)), None)
+    return size if size and _runs_backwards(loop.iter) else None
 
 
 def sorts_its_walk(loop: ast.For | ast.AsyncFor) -> bool:

@@ -58,11 +58,13 @@ def evaluated(
     """`run` says how to make its result, and which inputs that depends on."""
     wanted: set[str] = set()
     too_long: set[Function] = set()
+    spent = 0
     for remaining in reversed(range(MAX_PASSES)):
         with start() as m:
             m.wanted, m.too_long = wanted, too_long
             result, inputs = run(m)
-            goes_on = remaining and m.all_steps < 2 * SENDING_STEPS
+            spent += m.all_steps
+            goes_on = remaining and spent < 2 * SENDING_STEPS
             arrived = sorted(inputs & m.postponed.keys() - wanted) if goes_on else []
             worthwhile = [tag for tag in arrived if m.postponed[tag]()]
             if not worthwhile:

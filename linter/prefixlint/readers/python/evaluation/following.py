@@ -153,7 +153,8 @@ def _may_spoil(m: Machine, values: Iterable[Value], role: Role) -> bool:
     """Whether it may cost a request its cache in a way that the sender's summary does not show."""
     if role in (Role.TURNS, Role.QUESTION):
         return False
-    changing = filter(is_notable, unknowns_in(m, values))
+    plain = (each for value in values for each in leaves(value) if type(each) is not Instance)
+    changing = filter(is_notable, unknowns_in(m, plain))  # Most objects hold some id or time.
     return any(
         each.cause in _BORN_CHANGING or each.traits.unordered or each.traits.personal
         for each in changing

@@ -128,7 +128,7 @@ def _within_budget(
     if callers.count(function) > goal.requests:  # A retry helper may be on the way twice.
         return None
     if goal.requests:
-        is_late = m.steps > budget.SENDING_STEPS
+        is_late = m.steps > budget.SENDING_STEPS // (2 if len(callers) > 1 else 1)
         limits = max(m.call_limit, m.steps + budget.CALL_STEPS), m.steps + budget.SENDING_STEPS
     elif matters:
         is_late = m.steps > m.call_limit + budget.GRACE_STEPS

@@ -22,7 +22,7 @@ from prefixlint.model.values import (
     Unknown,
     Value,
 )
-from prefixlint.readers.python.code.pruning import fills_a_budget, sorts_its_walk
+from prefixlint.readers.python.code.pruning import budget_of, sorts_its_walk
 from prefixlint.readers.python.evaluation import conditions, histories
 from prefixlint.readers.python.evaluation.budget import (
     MAX_SAMPLES,
@@ -84,8 +84,11 @@ def run_for(m: Machine, node: ast.For | ast.AsyncFor) -> None:
     iterable, place = m.evaluate(node.iter), m.place(node.iter)
     if sorts_its_walk(node):
         iterable = opaque(m, place)
-    if fills_a_budget(node) and not histories.is_rare(m):
-        iterable = histories.edited(m, iterable, Edited(Edit.SLIDES, place))
+    if size := budget_of(node):
+        kept = m.evaluate(size)
+        is_spent = isinstance(kept, Const) and not kept.value  # It counts down to nothing.
+        edit = histories.window(m, opaque(m, place) if is_spent else kept, place)
+        iterable = histories.edited(m, iterable, edit)
     sending = m.frame.slice is not None and node in m.frame.slice.sending
     if sending and isinstance(iterable, Numbers):
         iterable = born(m, place, Cause.COUNTER)

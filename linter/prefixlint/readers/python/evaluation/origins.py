@@ -10,7 +10,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import GENERATED, Cause, Const, Fields, Items, Lifetime, Unknown, Value
+from prefixlint.model.values import (
+    GENERATED,
+    Cause,
+    Const,
+    Edit,
+    Fields,
+    Items,
+    Lifetime,
+    Unknown,
+    Value,
+)
 from prefixlint.readers.python.code.call_graph import CallGraph
 from prefixlint.readers.python.code.definitions import MODULE_BODY, Class, Function, Symbol
 from prefixlint.readers.python.code.slicing import Goal
@@ -169,6 +179,8 @@ def _without_guess(unknown: Unknown) -> Unknown:
 def as_stored(unknown: Unknown) -> Unknown:
     """A value that an object keeps lives at least as long as a conversation."""
     stored = replace(unknown, inputs=frozenset(), epoch=0)
+    if (edit := unknown.traits.edited) and edit.kind is not Edit.SLIDES:
+        stored.traits = unknown.traits._replace(edited=None)  # It is restored so, and then grows.
     if unknown.cause is Cause.HISTORY or (
         unknown.lifetime is not Lifetime.CALL and unknown.cause is not Cause.PARAMETER
     ):

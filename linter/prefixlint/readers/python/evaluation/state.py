@@ -23,6 +23,7 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.evaluation.budget import (
     BODY_STEPS,
     MAX_ALTERNATIVES,
+    PLAIN_CALL_STEPS,
     SIDE_STEPS,
     OutOfStepsError,
 )
@@ -107,8 +108,9 @@ class State:
         return self.steps + self.wanted_steps
 
     def room(self, steps: int) -> int:
-        """A step limit for part of the work, which leaves some for the rest if it runs out."""
-        return self.steps + min(steps, (self.step_limit - self.steps) * 7 // 8)
+        """A limit for part of the work. What is only tried in passing fails as a whole."""
+        left = self.step_limit - self.steps
+        return self.steps + min(steps, left if left <= PLAIN_CALL_STEPS else left * 7 // 8)
 
     def write(self, scope: Scope, key: Hashable, value: Value) -> None:
         self._journal.append((scope, key, scope.get(key)))

@@ -11,6 +11,7 @@ from prefixlint.model.personal_fields import personal_field
 from prefixlint.model.secrets import secret_field, secret_setting
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
+    GENERATED,
     NO_TRAITS,
     Cause,
     Choice,
@@ -177,6 +178,8 @@ def combination_of(
         if source.traits is not NO_TRAITS:
             about_model |= source.traits.about_model
             result.traits = _combined(result.traits, source.traits, modelled)
+    if result.cause in GENERATED and not modelled:
+        result.traits = result.traits._replace(indirect=True)
     if about_model and not result.traits.about_model:
         result.traits = result.traits._replace(about_model=True)
     return result
@@ -194,6 +197,7 @@ def _combined(ours: Traits, theirs: Traits, modelled: bool) -> Traits:
         secret=ours.secret or theirs.secret,
         digest=ours.digest or theirs.digest,
         cut=ours.cut or theirs.cut,
+        indirect=ours.indirect or theirs.indirect,
         partial=ours.partial or theirs.partial or theirs.filtered,
     )
 
@@ -215,7 +219,7 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
     part = _copy(whole)
     part.key, part.used = hash((whole.key, name)), None
     if whole.traits is not NO_TRAITS:
-        part.traits = Traits(about_model=whole.traits.about_model)
+        part.traits = Traits(about_model=whole.traits.about_model, indirect=whole.traits.indirect)
     if whole.lifetime <= Lifetime.UNKNOWN:
         part.place = place
     if whole.cause in _GUESSED:
@@ -224,6 +228,8 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
             part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
         elif meaning in (Meaning.IDENTITY, Meaning.HISTORY):
             part.lifetime, part.cause = _BY_MEANING[meaning]
+        elif whole.cause is Cause.INPUT and meaning is None and name.endswith("_id"):
+            part = unexplained(part)  # What a request is about outlasts it.
     elif whole.cause is Cause.HISTORY:
         meaning = meaning_of(name)
         if meaning in (Meaning.SETTING, Meaning.IDENTITY, None):

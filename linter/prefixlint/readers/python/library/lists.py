@@ -20,6 +20,7 @@ from prefixlint.model.values import (
     Unknown,
     Unordered,
     Value,
+    field,
     samples_of,
     string,
     text_of,
@@ -219,6 +220,9 @@ def both_ways(items: tuple[Value, ...], index: int) -> list[tuple[Value, ...]]:
 
 def sample_of(m: Machine, run: Run, index: int) -> Value:
     shown = [item for item in flattened(run.items) if not isinstance(item, Run)]
+    if index == -1 and histories.is_history(run):  # A request ends with the user's turn.
+        asked = [each for each in shown if string(field(m.view(each), "role")) == "user"]
+        shown = asked or shown
     structured = shown and isinstance(m.view(shown[0]), Fields | Items)
     return shown[0 if index >= 0 else -1] if structured else member_of(run.source, index)
 
