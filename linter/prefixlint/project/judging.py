@@ -11,7 +11,7 @@ from prefixlint.model.layout import Layout
 from prefixlint.model.request import Request, Site
 from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
 from prefixlint.model.source import Span, UnreadableError
-from prefixlint.model.values import holes
+from prefixlint.model.values import Lifetime, holes
 from prefixlint.project.suppressions import Suppression, Suppressions
 from prefixlint.providers.catalog import Catalog
 from prefixlint.providers.layout import lay_out
@@ -37,6 +37,7 @@ def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
 
 
 def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Finding]:
+    confirmed = _confirmed(groups)
     for rule in rules:
         for group in groups:
             if rule.check_group:
@@ -45,13 +46,24 @@ def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Find
                 for layout in group.layouts:
                     for finding in rule.check(layout):
                         finding.layout = layout
-                        if not _is_overruled(finding, layout):
+                        if not _is_overruled(finding, layout, confirmed):
                             yield _own(finding, rule)
 
 
-def _is_overruled(finding: Finding, layout: Layout) -> bool:
+def _confirmed(groups: Sequence[Group]) -> set[Hashable]:
+    """Where a value that is new on every call stands, in the requests that callers show."""
+    layouts = [each for group in groups for each in group.layouts]
+    if not any(each.request.superseded for each in layouts):
+        return set()
+    segments = (s for each in layouts if not each.request.superseded for s in each.segments)
+    return {s.hole.place.span().key for s in segments if s.hole and s.lifetime is Lifetime.CALL}
+
+
+def _is_overruled(finding: Finding, layout: Layout, confirmed: set[Hashable]) -> bool:
     """It rests on what a parameter may be or when its object is made, and the callers show that."""
-    unknowns = (hole.value for hole in holes(layout.request.body) if layout.request.superseded)
+    if not layout.request.superseded or finding.span.key in confirmed:
+        return False
+    unknowns = (hole.value for hole in holes(layout.request.body))
     born = [related.span for related in finding.related[:1]]
     return any(each.place.span() in born for each in unknowns if each.parameters or each.epoch < 0)
 

@@ -31,7 +31,7 @@ from prefixlint.readers.python.evaluation import (
 )
 from prefixlint.readers.python.evaluation.demand import GIVEN, is_tag, tag_of, tagged
 from prefixlint.readers.python.evaluation.hinting import declared
-from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.merging import is_notable, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     Call,
@@ -45,6 +45,7 @@ from prefixlint.readers.python.evaluation.objects import (
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import opaque, unknowns_in, used_at
+from prefixlint.readers.python.evaluation.world import Way
 from prefixlint.readers.python.frameworks import adapters, http
 from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import (
@@ -210,6 +211,8 @@ def _call_function(m: Machine, closure: Closure, call: Call) -> Value | None:
             m.recorder.lose(copy := m.new_list(lists.members(m, turns, call.place), call.place))
             return copy
         result = following.summarised(m, closure, call)
+        if is_notable(result) and isinstance(result, Unknown) and not m.testing:
+            m.world.note(Way(result.place, call.place))
         if m.testing and isinstance(result, Unknown):
             histories.note_unseen_test(m, call, result)
         return _annotated(m, tagged(result, tags) if tags else result, function)

@@ -244,7 +244,8 @@ def edit_in_copy(m: Machine, history: Run, made: Items) -> Edited | None:
         for turn in turns
         if isinstance(turn, Fields) and "content" in turn.entries
     ]
-    if history.source.traits.position and not is_rare(m):
+    was_cut = any(_CUT in wording(m, turn) for turn in history.items)
+    if history.source.traits.position and not is_rare(m) and not was_cut:
         for content in contents:
             if _CUT in wording(m, content) or string(content):
                 return Edited(Edit.REWRITTEN, getattr(content, "used", None) or content.place)

@@ -28,10 +28,10 @@ class Question(NamedTuple):
 
 
 class Way(NamedTuple):
-    """A function has returned the changing value that is born at a place."""
+    """A function, or a call that is summarised, has returned the value born at a place."""
 
     birth: Place
-    helper: Function
+    helper: Function | Place
 
 
 Dependency: TypeAlias = Path | Question
@@ -79,8 +79,8 @@ class World:
     def note(self, read: Path | Remark | Way) -> None:
         self._noted.add(read)
 
-    def ways(self) -> dict[Place, set[Function]]:
-        found: dict[Place, set[Function]] = {}
+    def ways(self) -> dict[Place, set[Function | Place]]:
+        found: dict[Place, set[Function | Place]] = {}
         for way in (each for each in self._noted if isinstance(each, Way)):
             found.setdefault(way.birth, set()).add(way.helper)
         return found

@@ -85,8 +85,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
             return owner
         case "replace" if len(call.args) == 2 and string(first) and _is_generated(m, call.args[1]):
             # Wherever the placeholder is, the rest of the text comes after it.
-            filled = texts.parts_of(m, call.args[1], place)
-            return Text((*filled, Literal("\n", place), Hole(owner, place, owner.name)), place)
+            parts = texts.parts_of(m, call.args[1], place)
+            return Text((*parts, Literal("\n", place), Hole(owner, place, owner.name)), place)
         case "keys" | "values" | "copy":
             return altered(owner, key=hash((owner.key, name)))
         case "format" | "render" | "substitute" | "safe_substitute":

@@ -91,14 +91,19 @@ def requests_of(m: Machine, function: Function) -> list[Request]:
 
 
 def _helpers(
-    request: Request, ways: Mapping[Place, set[Function]]
+    request: Request, ways: Mapping[Place, set[Function | Place]]
 ) -> dict[Place, tuple[Place, ...]]:
     """Only in the files that do not show anyway, as those of a value's birth and entry do."""
     found: dict[Place, tuple[Place, ...]] = {}
     for hole in holes(request.body) if ways else ():
         shown = (hole.place.source.path, (birth := hole.value.place).source.path)
-        if helpers := [each for each in ways.get(birth, ()) if each.module.path not in shown]:
-            found[birth] = tuple(sorted(map(_heading, helpers), key=lambda place: place.span().key))
+        spans = {
+            _heading(each) if isinstance(each, Function) else each.span()
+            for each in ways.get(birth, ())
+            if not isinstance(each, Function) or each.module.path not in shown
+        }
+        if spans:
+            found[birth] = tuple(sorted(spans, key=lambda span: span.key))
     return found
 
 

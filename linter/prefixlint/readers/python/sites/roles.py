@@ -54,7 +54,7 @@ def sender_of(m: Machine, function: Function, requests: Sequence[Request]) -> Se
             entries.place_of(function),
             f"the callers of `{function.name}` are too far from a request",
         )
-    heavy = m.all_steps > HEAVY_STEPS
+    heavy = m.steps + m.wanted_steps // 2 > HEAVY_STEPS
     sender = Sender(tuple(near), sends, heavy, distance, tuple(m.wanted))
     return sender.including(sender)
 
