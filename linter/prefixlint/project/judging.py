@@ -7,7 +7,7 @@ from typing import Any
 
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group
-from prefixlint.model.layout import Layout
+from prefixlint.model.layout import WORTH_REPORTING, Layout
 from prefixlint.model.request import Request, Site
 from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
 from prefixlint.model.source import Span, UnreadableError
@@ -229,7 +229,8 @@ def _rank(finding: Finding) -> tuple[object, ...]:
         -finding.severity,
         layout is None or layout.model is None,
         _sight(finding),
-        -(finding.stranded_tokens or 0) * bool(finding.subject),  # The earliest in the prompt.
+        # Of the values in one prompt, the earliest strands clearly the most.
+        -((finding.stranded_tokens or 0) // WORTH_REPORTING) * bool(finding.subject),
         position_of(finding),
         -(finding.stranded_tokens or 0),
         [related.span.key for related in finding.related],

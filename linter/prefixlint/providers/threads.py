@@ -23,7 +23,8 @@ def steps(group: Group) -> Iterator[tuple[Layout, Layout]]:
     threads: defaultdict[tuple[str, str], dict[str, list[Layout]]] = defaultdict(dict)
     for layout in group.layouts:
         if (thread := thread_of(layout)) and not layout.request.fallback:
-            sendings = threads[thread, _opening(layout)]
+            # Backends in other files may be given one history, but not in one conversation.
+            sendings = threads[thread, f"{layout.request.place.source.path}{_opening(layout)}"]
             sendings.setdefault(layout.request.sending, []).append(layout)
     for sendings in threads.values():
         # A call with several paths may take the one that agrees with its neighbour.

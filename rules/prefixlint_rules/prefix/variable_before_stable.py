@@ -204,15 +204,18 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         related=trail(layout, hole),
         stranded_tokens=stranded,
         cause=same_in_fixtures(layout, longest_text(layout)) or _template_of(layout, index, hole),
-        subject=on_any_path(layout, longest_text(layout)),
+        subject=on_any_path(layout, _longest_after(layout, index).text),
     )
+
+
+def _longest_after(layout: Layout, index: int) -> Segment:
+    return max(layout.segments[index:], key=lambda s: -1 if s.hole else len(s.text))
 
 
 def _template_of(layout: Layout, index: int, hole: Hole) -> str:
     """Holes above one long text, in the template that has it, are mended by one reordering."""
-    fixed = (segment for segment in layout.segments[index:] if segment.hole is None)
-    longest = max(fixed, key=lambda segment: len(segment.text), default=None)
-    if longest is None:
+    longest = _longest_after(layout, index)
+    if longest.hole:
         return ""
     if longest.place.source.path != hole.place.source.path:
         return f"{hole.place.source.path}{longest.place.span().key}" * (

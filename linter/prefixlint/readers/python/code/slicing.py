@@ -27,6 +27,7 @@ _DECIDES_OPTIONS = regex("model|cach|support|version", re.IGNORECASE)
 _ADDING = frozenset({"append", "appendleft", "insert", "add"})
 _TESTS = (ast.If, ast.While)
 _INHERITED = frozenset({ANY_ATTRIBUTE})  # What a call through `super()` may change.
+_HARMLESS = BUILT_IN - {"set"}  # Called for its effect, that is an object's method.
 _JUMPS = (ast.Continue, ast.Break)
 
 
@@ -88,7 +89,7 @@ class Body:
     def _written_by(self, step: Step) -> Names:
         if not step.touches:
             return step.writes | step.changes if step.changes else step.writes
-        harmless = all(name in self._effects.harmless or name in BUILT_IN for name in step.calls)
+        harmless = all(name in self._effects.harmless or name in _HARMLESS for name in step.calls)
         names = (
             step.writes | step.changes | (step.touches & _INHERITED if harmless else step.touches)
         )

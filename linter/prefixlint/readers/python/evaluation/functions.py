@@ -137,7 +137,8 @@ def _within_budget(
     else:
         is_late = m.steps > m.call_limit or function in m.too_long
         limits = m.call_limit, m.steps + budget.PLAIN_CALL_STEPS
-    if not is_late and len(callers) < budget.MAX_CALL_DEPTH:
+    is_accessor = matters and not goal.requests and len(function.steps) == 1
+    if (is_accessor or not is_late) and len(callers) < budget.MAX_CALL_DEPTH:
         mark = m.mark()
         m.call_limit, m.step_limit = limits[0], m.room(limits[1] - m.steps)
         try:

@@ -41,7 +41,13 @@ from prefixlint.readers.python.evaluation.objects import (
     next_key,
 )
 from prefixlint.readers.python.evaluation.state import Change
-from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    born,
+    derived,
+    opaque,
+    with_traits,
+)
 from prefixlint.readers.python.library import lists, texts
 
 if TYPE_CHECKING:
@@ -141,7 +147,13 @@ def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_pl
         entries |= {key: either(later, ABSENT, before.entries[key]) for key in removed}
         return replace(after, entries=entries)
     growing = Run(with_traits(born(m, place, Cause.REPLY), kept=True), (), place)
-    if isinstance(after, Text) and isinstance(before, Text) and added_to(before.parts, after.parts):
+    if (
+        type(after) is Text
+        and type(before) is Text
+        and (grown := added_to(before.parts, after.parts))
+    ):
+        if all(isinstance(part, Choice) for part in grown[1]):  # As on a user's rare command.
+            return Text((*grown[0], opaque(m, place).as_hole(), *grown[2]), old.place)
         return _grown_text(before, after, growing) or new
     if is_number(before) and _counts(new):
         return born(m, place, Cause.COUNTER)

@@ -15,6 +15,7 @@ from prefixlint.model.values import (
     Text,
     Unknown,
     Value,
+    field,
     holes,
     string,
 )
@@ -44,6 +45,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
 )
 from prefixlint.readers.python.library import iteration, lists, mappings, paths, texts
 from prefixlint.readers.python.library.constants import folded
+from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.edits import histories_in
 
 if TYPE_CHECKING:
@@ -127,6 +129,9 @@ def _isinstance(m: Machine, call: Call) -> Value | None:
             return conditions.verdict(not own.isdisjoint(names))
         if isinstance(contents, Const):
             return conditions.verdict(type(contents.value).__name__ in names)
+        roles = [messages.role_of_class(name) for name in names]
+        if all(roles) and (role := string(field(contents, "role"))):
+            return conditions.verdict(role in roles)
         if isinstance(contents, Text | Items | Fields) and "" not in names:
             if any(isinstance(contents, _KINDS.get(name, ())) for name in names):
                 return conditions.verdict(True)

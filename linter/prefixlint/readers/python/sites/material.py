@@ -28,7 +28,7 @@ _SEARCHED_CHARACTERS = 4000
 _SEARCHED_LITERALS = 200
 _MAX_NESTING = 2  # Of the objects and mappings that a prompt is looked for in.
 _PROMPT_NAME = regex(r"prompt|system_?(?:message|msg|instruction)|llm", re.IGNORECASE)
-_SYSTEM_NAME = regex(r"sys(?:tem)?(?![a-z])|instructions|persona", re.IGNORECASE)
+SYSTEM_NAME = regex(r"sys(?:tem)?(?![a-z])|instructions|persona", re.IGNORECASE)
 _MARKUP = r"<!doctype|<html|<\?xml|<div|<table|<style|<svg"
 _CODE = r"#!|import \w|from \w+ import|\(?(?:async )?function\b"
 _SQL = r"(?:select|insert into|update|create (?:table|index|or)|alter table|with \w+ as) "
@@ -97,7 +97,7 @@ def has_system_message(m: Machine, value: Value) -> bool:
 
 def template_role(contents: Contents, name: str) -> str | None:
     """The role in which a filled text is sent, if there is evidence that it is a prompt at all."""
-    role = "system" if _SYSTEM_NAME.search(name) else "user"
+    role = "system" if SYSTEM_NAME.search(name) else "user"
     named = bool(_PROMPT_NAME.search(name))
     shortest = _SYSTEM_TEMPLATE if named and role == "system" else _LONG_TEMPLATE
     if shortest == _SYSTEM_TEMPLATE and any(each.cause in GENERATED for each in contents.unknowns):
@@ -112,7 +112,7 @@ def template_role(contents: Contents, name: str) -> str | None:
         return None
     home = max(contents.literals, key=lambda literal: len(literal.text)).place.source.path
     if named or _is_prompt_file(home) or SPEAKS_TO_A_MODEL.search(text):
-        return "system" if _SYSTEM_NAME.search(home.stem) else role
+        return "system" if SYSTEM_NAME.search(home.stem) else role
     return None
 
 

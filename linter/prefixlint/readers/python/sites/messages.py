@@ -55,12 +55,16 @@ def body_of(turns: Sequence[Value], place: Place) -> Fields:
     return body_with(Items(tuple(turns), place))
 
 
+def role_of_class(name: str) -> str | None:
+    """A message class of any library or application is known by its name."""
+    found = _MESSAGE_CLASS.fullmatch(name) if "Message" in name else None
+    return ROLES[found[1].lower()] if found else None
+
+
 def named_message(m: Machine, class_name: str, call: Call) -> Value | None:
-    """A message class of any library or application, known by its name."""
-    content = call.argument(0, "content", "text") if "Message" in class_name else None
-    if content and (found := _MESSAGE_CLASS.fullmatch(class_name)):
-        return m.own(message(ROLES[found[1].lower()], content, call.place))
-    return None
+    role = role_of_class(class_name)
+    content = call.argument(0, "content", "text") if role else None
+    return m.own(message(role, content, call.place)) if role and content else None
 
 
 def foreign_message(m: Machine, call: Call) -> Value | None:

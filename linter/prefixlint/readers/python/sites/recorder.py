@@ -43,7 +43,7 @@ from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Capture, Moment, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.freezing import freeze
-from prefixlint.readers.python.sites.material import has_system_message, template_role
+from prefixlint.readers.python.sites.material import SYSTEM_NAME, has_system_message, template_role
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -140,7 +140,9 @@ class Recorder:
             return False
         if isinstance(value, Dumped) or not any(isinstance(leaf, Text) for leaf in leaves(value)):
             return False
-        role = template_role(Contents(value), name)
+        role = template_role(contents := Contents(value), name)
+        if not role and self._m.frame.is_module and SYSTEM_NAME.search(name):
+            self.asked.update(tag for each in contents.unknowns for tag in each.inputs)
         if role:
             body = messages.body_of([messages.message(role, value, value.place)], value.place)
             self.capture(Stage.TEMPLATE, PLAIN_API, body, value.place, whole=False)

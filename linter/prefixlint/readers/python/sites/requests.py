@@ -302,9 +302,10 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
         if path in routing and len({string(leaf) for leaf in leaves(given or body)} - {None}) < 2:
             continue  # Tidying a name or a key is no switch between two.
         conditions = _conditions_on(body, path)
+        others = [each for each in conditions if each.subject.name != LATER_ROUND]
+        if others and not any(map(_changes_per_call, others)):
+            conditions = others  # A loop only carries over what some steady test has decided.
         for condition in conditions:
-            if condition.subject.name == LATER_ROUND and len({c.key for c in conditions}) > 1:
-                continue  # A loop only carries over what some other test has decided.
             reassigned = condition.subject.cause is Cause.SETTING
             asked = settler.follows_question(condition.subject) and not condition.subject.name
             # A model, a key or a set of tools that is reassigned mostly starts a new conversation.
