@@ -197,6 +197,7 @@ class Request:
     outline_of: str = ""  # Its function, if a caller of that shows the same request in more detail.
     superseded: bool = False  # All the callers do.
     default_model: bool = False  # A setting may name another.
+    replaces_default: bool = False  # On this path one does, and the model is unknown.
     unmarked: bool = False  # Its program has no marker anywhere, so none can be out of sight.
     fallback: bool = False  # Sent only after an error.
     sending: str = ""  # Shared by the paths of one evaluation of one call.

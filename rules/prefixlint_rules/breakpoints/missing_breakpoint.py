@@ -71,6 +71,7 @@ from prefixlint.providers.threads import thread_of
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
 
 LEVEL = Severity.WARNING
+_MOST_MINIMUMS = 2048  # Tokens. With fewer, it depends on which model of the family is meant.
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -140,15 +141,19 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
             stable_tokens(layout.segments[marked:]),
         )
         return
+    if layout.request.replaces_default:  # The minimum is that of the model that is known.
+        return
     end = shared_end(layout)
     if end == len(layout.segments):  # Nothing shows whether the turns are sent again.
         end = opening_end(layout) or sum(s.block.zone is Zone.TOOLS for s in layout.segments)
     uncovered = stable_tokens(layout.segments[marked:end])
     if uncovered >= WORTH_REPORTING and stable_tokens(layout.segments[:end]) >= layout.minimum:
         block, body = layout.segments[end - 1].block, layout.request.body
+        is_named = string(body.get("model")) or (layout.model and layout.model.assumed)
+        is_long = stable_tokens(layout.segments[:end]) >= _MOST_MINIMUMS
         yield _finding(
             layout,
-            LEVEL,
+            LEVEL if is_named or is_long else Severity.NOTE,
             body.keys.get(str(block.path[0]), layout.request.place),
             f"no marker covers {about(uncovered)} stable tokens, and nothing else is cached here, "
             "so they are billed in full on every call",
@@ -171,12 +176,17 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
         reaches = stable_tokens(layout.segments) >= layout.minimum
         return turns[0] if reaches and stable_tokens(turns[:-1]) >= WORTH_REPORTING else None
     # A list that is only named like a history may hold one question, unless tools are offered.
-    grows = thread_of(layout) or layout.tools or _names_its_model(layout)
+    is_guess = layout.request.superseded or not (layout.tools or _names_its_model(layout))
+    grows = thread_of(layout) or not is_guess
     return turns[0] if turns and grows else None
 
 
 def _names_its_model(layout: Layout) -> bool:
-    return bool(string(layout.request.body.get("model"))) and not layout.request.default_model
+    """An application's own call does. An adapter gets its model from elsewhere."""
+    request = layout.request
+    model = request.body.get("model")
+    is_here = model is not None and model.place.source.path == request.place.source.path
+    return is_here and bool(string(model)) and not request.default_model
 
 
 def _messages_key(layout: Layout) -> Place:

@@ -55,6 +55,7 @@ from prefixlint.providers.reuse import WORTH_REPORTING, history_follows, is_thro
 from prefixlint_rules.wording import about, trail
 
 LEVEL = Severity.WARNING
+_A_PARAGRAPH = 40  # Tokens.
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -76,10 +77,13 @@ def check(layout: Layout) -> Iterator[Finding]:
             is_fixed_set or layout.request.site is not Site.TEMPLATE
         )
         if stranded >= WORTH_REPORTING or history or sent_as_system:
+            # A folder's order seldom moves on one machine, so a conversation keeps its cache.
+            on_disk = unordered.kind is Disorder.FILE_SYSTEM
+            costs = stranded >= (_A_PARAGRAPH if sent_as_system else WORTH_REPORTING)
             lost = f"{about(stranded)} stable tokens" if stranded >= WORTH_REPORTING else "all"
             lost = "the history" if history else lost
             yield Finding(
-                LEVEL,
+                LEVEL if costs or not on_disk else Severity.NOTE,
                 f"this text takes its order from {unordered.kind.value}, so it and {lost} after it "
                 "miss the cache whenever the order changes",
                 (unordered.iterated or segment.place).span(),

@@ -84,7 +84,8 @@ from prefixlint_rules.wording import (
 
 LEVEL = Severity.WARNING
 _SAME_TEMPLATE = 3_000  # Characters.
-_A_SENTENCE = 6  # Tokens.
+_WORTH_REORDERING = 512  # Tokens, in a user's turn.
+_A_SENTENCE = 6
 _A_PARAGRAPH = 40
 
 
@@ -97,9 +98,10 @@ def check(layout: Layout) -> Iterator[Finding]:
         stranded = stranded_after(layout, index)
         ahead_of_system = _ahead_of_most_system_text(layout, index)
         cacheable = stranded >= WORTH_REPORTING and stable_tokens(layout.segments) >= layout.minimum
+        is_material = not segment.block.is_system and not layout.request.recorded
         generated = _is_generated(hole) and (stranded >= WORTH_REPORTING or ahead_of_system)
         if changes(segment) and (
-            cacheable
+            (cacheable and (stranded >= _WORTH_REORDERING or not is_material))
             or generated
             or _voids_history(layout, index, hole)
             or (ahead_of_system and _wants_caching(layout))

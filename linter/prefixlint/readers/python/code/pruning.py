@@ -42,10 +42,19 @@ def sorts_its_walk(loop: ast.For | ast.AsyncFor) -> bool:
     return is_walk and any(callee_name(call) in ("sort", "sorted") for call in calls)
 
 
-def splits_at(function: ast.AST, bound: ast.expr) -> bool:
-    """Whether it also takes the turns ahead of a bound, as a compaction does to summarise them."""
-    slices = (node for node in ast.walk(function) if isinstance(node, ast.Slice))
-    return any(each.upper and ast.dump(each.upper) == ast.dump(bound) for each in slices)
+def takes_older_part(function: ast.AST, recent: ast.Slice) -> bool:
+    """Whether it also takes the turns ahead of those, as a compaction does to summarise them."""
+    slices = {
+        node.slice: ast.dump(node.value)
+        for node in ast.walk(function)
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
+    }
+    return any(
+        ast.dump(each.upper) == ast.dump(recent.lower or recent)
+        or (isinstance(each.upper, ast.Name) and owner == slices.get(recent) and each.lower)
+        for each, owner in slices.items()
+        if each.upper
+    )
 
 
 def is_assigned_back(function: ast.AST, bounds: ast.Slice) -> bool:

@@ -92,7 +92,7 @@ def _generalised_items(m: Machine, old: Items, new: Items, run: Run) -> Items | 
     if histories.is_history(run):
         edit = histories.edit_in_copy(m, run, Items(added, run.place))
         source = with_traits(source, edited=edit) if edit else source
-        if any(isinstance(item, Splice) for item in added):
+        if any(isinstance(item, Splice) for item in added) or len(added) < len(run.items):
             source = with_traits(source, filtered=True)
     if not run.exact and len(list(flattened(added))) > MAX_SAMPLES:
         added = samples(added)

@@ -18,7 +18,7 @@ from prefixlint.model.values import (
     Value,
     string,
 )
-from prefixlint.readers.python.code.pruning import is_assigned_back, splits_at
+from prefixlint.readers.python.code.pruning import is_assigned_back, takes_older_part
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -108,7 +108,7 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
     to_the_end = node.upper is None or (_number(upper) or 0) < 0
     edit = histories.window(m, _kept(m, node.lower, lower), place) if to_the_end else None
     function = m.frame.function
-    if edit and node.lower and function and splits_at(function.node, node.lower):
+    if edit and node.lower and function and takes_older_part(function.node, node):
         edit = None
     start, stop = _number(lower), _number(upper)
     start_known = node.lower is None or start is not None

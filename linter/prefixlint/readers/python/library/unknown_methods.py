@@ -39,6 +39,7 @@ from prefixlint.readers.python.library import (
     texts,
 )
 from prefixlint.readers.python.library.constants import as_data
+from prefixlint.readers.python.sites.contents import Contents
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -83,7 +84,9 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
             return altered(born(m, place, Cause.INPUT), inputs=owner.inputs)
         case "encode":
             return owner
-        case "replace" if len(call.args) == 2 and string(first) and _is_generated(m, call.args[1]):
+        case "replace" if first and len(call.args) == 2 and _is_generated(m, call.args[1]):
+            if not string(first) or Contents(first).literals[1:]:
+                return owner  # One of a list of placeholders, which this text need not have.
             # Wherever the placeholder is, the rest of the text comes after it.
             parts = texts.parts_of(m, call.args[1], place)
             return Text((*parts, Literal("\n", place), Hole(owner, place, owner.name)), place)

@@ -1,4 +1,4 @@
-"""Finds the project's default model, for a request with cache options and no model in sight."""
+"""Finds the project's default model, for a request that depends on one and shows none."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
+from prefixlint.model.request import Route
 from prefixlint.model.source import Span, UnreadableError
 from prefixlint.model.values import Cause, Condition, Lifetime, Unknown, string, text_of
 from prefixlint.providers.catalog import profile_of
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _NAMED = r"""^[ \t]*["']?[\w.]*(?i:model|llm)\w*["']?(?:: [\w\[\]| ]+)?(?: = |=(?![^\n]*,$)|: )"""
 _FALLBACK = r"""(?:[\w.]+\((?:["']\w+["'], |default=)?)?"""
 _OPTION = r"""["']--[\w-]*model["'],[^()]*?default="""
-_SETTING = regex(rf"""(?m)({_NAMED}{_FALLBACK}|{_OPTION})["']?(?:\w+:)?([\w./-]*\d[\w.-]*)""")
+_SETTING = regex(rf"""(?m)((?:{_NAMED}|{_OPTION}){_FALLBACK})["']?(?:\w+:)?([\w./-]*\d[\w.-]*)""")
 SETTINGS_FILES = (".toml", ".yaml", ".yml")
 _MAX_CANDIDATES = 3  # More are a catalogue, and no defaults.
 
@@ -37,6 +38,7 @@ def with_default_model(m: Machine, capture: Capture, contents: Contents) -> Capt
     model = body.get("model")
     own = api and api.marking and api.marking.key
     has_options = any(map(body.get, (OPTIONS, RETENTION))) or own in contents.marker_keys
+    has_options |= bool(api and api.family) and capture.route is Route.VENDOR  # For its minimum.
     if m.world.hints.assumes_model:
         return capture
     if not has_options or api is None or not model or any(map(string, leaves(model))):

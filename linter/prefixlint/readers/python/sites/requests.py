@@ -218,6 +218,7 @@ def _requests(
                 unmarked=capture.stage is Stage.CALL
                 and not m.world.ask(Summaries.mentions, _ANY_MARKER),
                 default_model=path.default_model,
+                replaces_default=model_lost,
                 filled=capture.moment.stack,
             )
 
@@ -226,7 +227,8 @@ def _is_another_backends(capture: Capture, body: Fields, api: Api, path: Path) -
     """A default of the whole program is not given to a client that could not take it."""
     name = string(body.get("model")) or ""
     model, is_direct = profile_of(name), capture.route in (None, Route.VENDOR)
-    is_remote = path.picked_model or bool(capture.moment.stack)
+    named_in = body.entries["model"].place.source.path if model else None
+    is_remote = path.picked_model or capture.moment.stack or named_in != capture.place.source.path
     return bool(
         model and is_direct and is_remote and api not in model.vendor.apis and "/" not in name
     )
