@@ -42,6 +42,11 @@ def grade(essay):
 It speaks only when the whole request is in sight, since unseen code may add a marker. A fixture
 needs a sibling or a placeholder to show which part is per-call.
 
+A list is a growing history if it is seen to grow, if tools are offered with it, or if the file that
+sends it also names the model. Claude's minimums differ by model, so where only the family is known,
+a prefix under 2,048 tokens is a note. Calls that send one history or one text, such as a streamed
+call and its retry, are one finding.
+
 ## Source
 
 - <https://developers.openai.com/api/docs/guides/prompt-caching>

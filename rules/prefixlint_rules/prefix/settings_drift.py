@@ -46,7 +46,9 @@ def ask_again(text):
 
 ## Limits
 
-A fallback inside an `except` block is left alone. So is a setting whose value is unknown.
+A fallback inside an `except` block is left alone. So is a setting whose value is unknown. A model
+that is switched by a count or taken from a list is mostly a fallback too, and `tool_choice` is the
+cheapest way to stop a tool loop, so in code both are notes.
 
 ## Source
 

@@ -38,7 +38,8 @@ def ask(question):
 
 `json.dumps` without `sort_keys` is no fault, because dicts keep their order. Nothing is reported
 past a value that changes on every call, or when the members themselves do, since sorting would
-not bring the cache back.
+not bring the cache back. A folder's order seldom moves on one machine, so it is only a note unless
+it strands 256 tokens, or a paragraph of system text.
 
 ## Source
 

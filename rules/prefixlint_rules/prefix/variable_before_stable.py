@@ -6,7 +6,8 @@ The first value that changes per call or per session and stands ahead of stable 
 order that the model renders: inside one string, across blocks or across messages. It is a warning
 when any of these holds:
 
-- At least 256 stable tokens follow it, and all stable content reaches the model's minimum.
+- At least 256 stable tokens follow it, or 512 if it is in a user's turn, and all stable content
+  reaches the model's minimum.
 - It changes per call and a growing history follows it.
 - It is a sub-day clock or a random value, ahead of 256 stable tokens or of most of the system text.
 - The request sets a cache parameter, and the value is ahead of most of the system text.
@@ -47,9 +48,14 @@ def ask(question):
 ## Limits
 
 A value whose lifetime is unknown is never reported; declare it under `lifetimes`. Below 256 tokens
-a reordering saves too little to be worth its effect on the answers. An argument in a user turn
-ahead of a history is taken for the conversation's task, which stays the same. The labels
-around each member of a changing list do not count as system text.
+a reordering saves too little to be worth its effect on the answers. In a user's turn the bar is
+higher, because much of the text there labels the material or depends on it: in real applications,
+most findings under 512 tokens gained nothing.
+
+An argument in a user turn ahead of a history is taken for the conversation's task, which stays the
+same. The labels around each member of a changing list do not count as system text. A record's
+stored id, and what unknown code makes of a clock, count as changing values but not as a clock or a
+random value. Several values in one prompt are one finding, which names the others as related places.
 
 ## Source
 

@@ -3,8 +3,8 @@
 ## What it finds
 
 A `prompt_cache_key` that is made from a sub-day clock, a uuid or a random value on every call, or
-from a request's id, the number of the turn or a digest of the question. In fixtures: requests with
-one long prefix whose keys differ in a timestamp or a request id.
+from a request's id, the number of the turn, or a digest of the question or of the growing history.
+In fixtures: requests with one long prefix whose keys differ in a timestamp or a request id.
 
 A framework may make such a key too. With no session, group id or key of yours, the OpenAI Agents
 SDK sends a new one for each run, which is reported when the request has a cacheable prefix.

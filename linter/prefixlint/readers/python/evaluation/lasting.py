@@ -34,7 +34,7 @@ from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.slicing import Goal
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import classes, entries, histories, origins
-from prefixlint.readers.python.evaluation.merging import either, leaves
+from prefixlint.readers.python.evaluation.merging import either, is_notable, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
@@ -192,6 +192,8 @@ def _over_time(
         return initial
     if writes.grows:
         return replace(source, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
+    for dropped in filter(is_notable, writes.assigned[_MAX_ASSIGNED:]):
+        m.cut(dropped.place, f"`{name}` is given too many values, and this one is left out")
     return _reassigned(initial, writes.assigned, name, isinstance(owner, Module))
 
 

@@ -115,6 +115,13 @@ def either_contents(condition: Condition, then: Value, otherwise: Value) -> Valu
     return replace(then, entries=entries, keys=keys, rest=then.rest or otherwise.rest)
 
 
+def drops_members(merged: Value, one: Value, other: Value) -> bool:
+    """Whether the longer of two lists has had to stand for both."""
+    if not isinstance(one, Items) or not isinstance(other, Items) or merged not in (one, other):
+        return False
+    return all(_split(one.items, other.items)[1:3])
+
+
 def _either_entry(condition: Condition, then: Value, otherwise: Value) -> Value:
     if then is otherwise:
         return then

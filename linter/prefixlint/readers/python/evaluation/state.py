@@ -29,6 +29,7 @@ from prefixlint.readers.python.evaluation.budget import (
 )
 from prefixlint.readers.python.evaluation.decisions import Assumption, Decisions, as_condition
 from prefixlint.readers.python.evaluation.merging import (
+    drops_members,
     either,
     either_contents,
     is_notable,
@@ -221,6 +222,8 @@ class State:
             other = unmade[slot].new if slot in unmade else change.old
             if change.scope is self.heap:
                 merged = either_contents(condition, one, other)
+                if drops_members(merged, one, other):
+                    self.cut(merged.place, "this list has too many branches, and some are left out")
             else:
                 merged = self._bounded(either(condition, one, other), change.key == EXIT)
             self.write(change.scope, change.key, merged)

@@ -46,6 +46,7 @@ class Path(NamedTuple):
     tests: list[Assumption]  # Those that it went through, other than to pick the model.
     picked_model: bool
     default_model: bool  # It is the one for when a setting is left out.
+    has_more: bool = False  # It is the last that there is room for, and others remain.
 
 
 def paths_of(body: Fields, assumptions: Sequence[Assumption], limit: int) -> Iterator[list[Path]]:
@@ -68,6 +69,7 @@ def paths_of(body: Fields, assumptions: Sequence[Assumption], limit: int) -> Ite
         for resolved, taken in splitter.walks(body, limit):
             assert isinstance(resolved, Fields)
             found.append(Path(resolved, taken, bool(for_model), is_default))
+        found[-1] = found[-1]._replace(has_more=len(found) == limit and splitter.has_more(body))
         yield found
 
 
@@ -101,6 +103,11 @@ class _Splitter:
                 yield resolved, taken
             if not is_new:
                 return
+
+    def has_more(self, value: Value) -> bool:
+        seen = len(self._seen)
+        next(self.walks(value, 1))
+        return len(self._seen) > seen
 
     def _side(self, choice: Choice) -> Value:
         condition = choice.condition

@@ -74,7 +74,7 @@ def requests_of(m: Machine, function: Function) -> list[Request]:
         function.qualified_name,
     )
     found: list[Request] = []
-    kept, ways = _distinct(m.recorder.captures), m.world.ways()
+    kept, ways = _distinct(m, m.recorder.captures), m.world.ways()
     paths = max(min(_PATHS_AN_ENTRY // max(len(kept), 1), MAX_PATHS), 2)
     for capture, contents in kept:
         is_text = capture.stage is Stage.TEMPLATE
@@ -131,7 +131,7 @@ def _excludes(one: Capture, other: Capture) -> bool:
     )
 
 
-def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
+def _distinct(m: Machine, captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
     """Without the captures that only show part of another, or an earlier state of it."""
     kept: list[tuple[Capture, Contents]] = []
     covers: list[tuple[set[object], float]] = []
@@ -148,10 +148,11 @@ def _distinct(captures: Sequence[Capture]) -> list[tuple[Capture, Contents]]:
         covered = any(keys <= other and size <= limit for other, limit in covers)
         # Many ways to one call mostly give it the same request.
         shape = capture.place.span(), contents.characters, *_births(contents)
-        has_room = places[shape] < _SAME_SHAPE and (
-            len(kept) < _MAX_SENDINGS or not places[shape[0]]
-        )
-        if (capture.stage is Stage.CALL or not covered) and has_room:
+        if (covered and capture.stage is not Stage.CALL) or places[shape] >= _SAME_SHAPE:
+            continue
+        if len(kept) >= _MAX_SENDINGS and places[shape[0]]:
+            m.cut(capture.place, "there are too many ways to this request, and some are left out")
+        else:
             places.update([shape, shape[0]])
             kept.append((capture, contents))
             covers.append((keys, _SLACK_FACTOR * size + _SLACK_CHARACTERS))
@@ -179,6 +180,8 @@ def _requests(
 ) -> Iterator[Request]:
     capture = with_default_model(m, capture, contents)
     by_model = list(paths_of(capture.body, capture.moment.assumptions, limit))
+    if any(paths[-1].has_more for paths in by_model):
+        m.cut(capture.place, "this request has too many branches, and some are not checked")
     some_model_known = any(string(paths[0].body.get("model")) for paths in by_model)
     # A marker that was made and is not in the request may have got there out of sight.
     whole = (
