@@ -96,7 +96,7 @@ def same_in_fixtures(layout: Layout, shared: str) -> str:
 def on_any_path(layout: Layout, part: str = "") -> str:
     """Names a part of a request that code makes, whichever branches it takes."""
     places = (*layout.request.filled, layout.request.place)
-    return f"{[place.span().key for place in places]}{part}"
+    return "" if layout.request.recorded else f"{[place.span().key for place in places]}{part}"
 
 
 def longest_text(layout: Layout) -> str:

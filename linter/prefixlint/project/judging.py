@@ -229,6 +229,7 @@ def _rank(finding: Finding) -> tuple[object, ...]:
         -finding.severity,
         layout is None or layout.model is None,
         _sight(finding),
+        bool(finding.subject and layout and not layout.request.filled),  # No caller is seen.
         # Of the values in one prompt, the earliest strands clearly the most.
         -((finding.stranded_tokens or 0) // WORTH_REPORTING) * bool(finding.subject),
         position_of(finding),

@@ -211,6 +211,7 @@ def _finding(
         related=trail(layout),
         stranded_tokens=tokens,
         cause=cause,
+        subject=_adapter_of(layout),
     )
 
 
@@ -222,3 +223,11 @@ def _shared_by_sends(layout: Layout) -> str:
     fixed = [segment for segment in layout.segments if segment.hole is None]
     longest = max(fixed, key=lambda segment: len(segment.text), default=None)
     return f"{request.place.source.path}{longest.place.span().key}" if longest else ""
+
+
+def _adapter_of(layout: Layout) -> str:
+    """The methods of a class that send whatever they are given are mended together."""
+    request = layout.request
+    is_given = layout.has_history or request.filled
+    owner = request.sender.rpartition(".")[0] if is_given else ""
+    return request.sender and f"{request.place.source.path}:{owner or request.sender}"

@@ -50,7 +50,8 @@ def ask(question):
 A value whose lifetime is unknown is never reported; declare it under `lifetimes`. Below 256 tokens
 a reordering saves too little to be worth its effect on the answers. In a user's turn the bar is
 higher, because much of the text there labels the material or depends on it: in real applications,
-most findings under 512 tokens gained nothing.
+most findings under 512 tokens gained nothing. A template that no request is seen to carry has that
+bar too, and gets only a note for a value that lasts a session.
 
 An argument in a user turn ahead of a history is taken for the conversation's task, which stays the
 same. The labels around each member of a changing list do not count as system text. A record's
@@ -67,6 +68,7 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
+from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
 from prefixlint.providers.markers import marking_for
 from prefixlint.providers.parameters import CACHE_PARAMETERS
@@ -104,10 +106,10 @@ def check(layout: Layout) -> Iterator[Finding]:
         stranded = stranded_after(layout, index)
         ahead_of_system = _ahead_of_most_system_text(layout, index)
         cacheable = stranded >= WORTH_REPORTING and stable_tokens(layout.segments) >= layout.minimum
-        is_material = not segment.block.is_system and not layout.request.recorded
+        costly = cacheable and _is_worth_reordering(layout, segment, stranded)
         generated = _is_generated(hole) and (stranded >= WORTH_REPORTING or ahead_of_system)
         if changes(segment) and (
-            (cacheable and (stranded >= _WORTH_REORDERING or not is_material))
+            costly
             or generated
             or _voids_history(layout, index, hole)
             or (ahead_of_system and _wants_caching(layout))
@@ -118,6 +120,12 @@ def check(layout: Layout) -> Iterator[Finding]:
             note = note or _finding(Severity.NOTE, layout, index, hole)
     if note:
         yield note
+
+
+def _is_worth_reordering(layout: Layout, segment: Segment, stranded: int) -> bool:
+    if layout.request.site is Site.TEMPLATE:  # Its role, and what stands ahead of it, are guesses.
+        return stranded >= _WORTH_REORDERING and segment.lifetime is Lifetime.CALL
+    return segment.block.is_system or layout.request.recorded or stranded >= _WORTH_REORDERING
 
 
 def _is_generated(hole: Hole) -> bool:

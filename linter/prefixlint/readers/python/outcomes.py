@@ -81,7 +81,9 @@ def _shown_by(world: World, function: Function) -> _Shown:
     try:
         return evaluated(start, lambda m: _follow(m, function))
     except RecursionError:
-        cause = f"`{function.name}` is nested too deeply to follow"
+        name = function.name
+        world.note(Cut(entries.place_of(function).span(), f"`{name}` is nested too deeply"))
+        return _Shown()
     except Exception as error:
         if os.environ.get("PREFIXLINT_DEBUG"):
             raise

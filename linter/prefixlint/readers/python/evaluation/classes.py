@@ -154,6 +154,8 @@ def initial_attribute(m: Machine, instance: Instance, name: str) -> Value | None
     constructors = [each.function for each in members if isinstance(each, Closure)]
     if not constructors:
         return field_value(m, instance, name)
+    if (instance.cls, name) in m.constructing:  # It is copied from another object of its class.
+        return None
     tag, mark, limit = f"@{instance.cls.symbol}={name}", m.mark(), m.step_limit
     in_passing = (not m.thorough or m.steps > m.call_limit) and tag not in m.wanted
     m.step_limit = m.room(PLAIN_CALL_STEPS if in_passing else CALL_STEPS + BODY_STEPS)
@@ -179,6 +181,8 @@ def _constructed(m: Machine, instance: Instance, name: str, constructors: list[F
     scratch = m.own(replace(instance, entries={}, keys={}, general=None, wanted=wanted))
     first_born, outer = len(m.born), (m.decisions, m.backdated, m.call_limit, m.testing)
     m.decisions, m.backdated = Decisions(), instance.epoch - 1
+    unseen = [] if instance.arguments else [(instance.cls, name)]
+    constructing, m.constructing = m.constructing, [*m.constructing, *unseen]
     m.call_limit, m.testing = max(m.call_limit, m.steps + PLAIN_CALL_STEPS), False
     try:
         with suppress(PathRaisesError):
@@ -186,6 +190,7 @@ def _constructed(m: Machine, instance: Instance, name: str, constructors: list[F
                 entries.run_constructor(m, constructor, scratch)
     finally:
         m.decisions, m.backdated, m.call_limit, m.testing = outer
+        m.constructing = constructing
     built = m.view(scratch)
     assert isinstance(built, Fields)
     scratch.wanted = None

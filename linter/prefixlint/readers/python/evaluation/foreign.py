@@ -173,6 +173,8 @@ def _has_key(m: Machine, call: Call) -> bool:
 
 def looked_up(m: Machine, call: Call) -> Unknown:
     asked = derived(m, call.values, call.place)
+    if asked.cause is Cause.HISTORY and asked.traits.partial and not asked.traits.thread:
+        return asked  # What an earlier turn refers to goes with that turn.
     lifetime = Lifetime.SESSION if asked.lifetime is Lifetime.SESSION else Lifetime.CALL
     found = born(m, call.place, Cause.LOOKUP, lifetime)
     found.inputs = asked.inputs

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from prefixlint.model.cut import Cut
 from prefixlint.model.source import Place
 from prefixlint.model.values import Value
-from prefixlint.readers.python.code.definitions import Function, Symbol
+from prefixlint.readers.python.code.definitions import Class, Function, Symbol
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import (
     attributes,
@@ -44,6 +44,7 @@ class Machine(State):
         self.too_long: set[Function] = set()  # To try in passing.
         self.entered: set[Function] = set()
         self.summarised: set[Function] = set()  # Senders that were called, and not entered.
+        self.constructing: list[tuple[Class, str]] = []  # Attributes of objects out of sight.
         self.probing = False  # One method is being studied apart from the others.
         self.testing = False  # The expression only decides a branch.
         self.handling_error = False

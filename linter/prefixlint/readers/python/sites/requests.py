@@ -317,11 +317,20 @@ def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
             # Spelled-out lists of tools that a flag chooses between are modes of one.
             restarts = reassigned and (path in routing or (path == tools_path and open_tools))
             restarts |= condition.subject.name == LATER_ROUND and path == tools_path and open_tools
+            restarts |= reassigned and path != tools_path and not _has_literal_choices(body, path)
             changes = asked or _changes_per_call(condition)
             if changes and not restarts and not settler.is_steady(condition.subject):
                 found["tools" if path == tools_path else ".".join(path)] = condition
                 break
     return found
+
+
+def _has_literal_choices(body: Fields, path: tuple[str, ...]) -> bool:
+    """Whether a field is seen to be set to one literal here and to another there."""
+    values: list[Value] = [body]
+    for key in path:
+        values = [leaf for each in values for leaf in leaves(field(each, key) or NONE)]
+    return any(map(string, values)) and len(values) > 1
 
 
 def _without_deferred(value: Value) -> Value:
