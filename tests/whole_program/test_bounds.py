@@ -78,6 +78,12 @@ BOUNDS = {
         "this may import N modules, and not all are followed",
     ),
 }
+BRANCHES = "this request has too many branches, and some are not checked"
+FURTHER = {
+    "implementations": [BRANCHES],
+    "modules": [BRANCHES],
+    "writers": ["`lead` is given too many values, and this one is left out"],
+}
 PORTS = {f"ports/port{n}.py": f"LEAD = 'Port {n}.'" for n in range(20)}
 
 
@@ -86,18 +92,22 @@ def listed(project, *options):
     return [line for line in lines if ": cut short: " in line]
 
 
-@pytest.mark.parametrize(("code", "why"), BOUNDS.values(), ids=BOUNDS)
-def test_a_cut_is_counted_listed_and_explained(project, code, why):
+@pytest.mark.parametrize("bound", BOUNDS)
+def test_a_cut_is_counted_listed_and_explained(project, bound):
+    code, why = BOUNDS[bound]
     project.write({"app.py": code, "ports/__init__.py": "", **PORTS})
-    [cut] = listed(project, "--no-cache")
-    place, _, reason = cut.split(": ")
-    assert re.sub(r"\d+", "N", reason) == why
-    assert listed(project) == listed(project) == [cut]  # The second run has it from the cache.
+    cuts = listed(project, "--no-cache")
+    places = {reason: place for place, _, reason in (cut.split(": ") for cut in cuts)}
+    assert {re.sub(r"\d+", "N", reason) for reason in places} == {why, *FURTHER.get(bound, ())}
+    assert listed(project) == listed(project) == cuts  # The second run has them from the cache.
     plain = project.run("check").output
-    assert plain.endswith(" A bound cut 1 trace short.\n")
+    traces = "1 trace" if len(cuts) == 1 else f"{len(cuts)} traces"
+    assert plain.endswith(f" A bound cut {traces} short.\n")
     assert "cut short" not in plain
-    assert json.loads(project.run("check", "--format", "json").stdout)["summary"]["cut_short"] == 1
-    assert f"Cut short: {reason}." in project.run("explain", place.rpartition(":")[0]).stdout
+    summary = json.loads(project.run("check", "--format", "json").stdout)["summary"]
+    assert summary["cut_short"] == len(cuts)
+    for reason, place in places.items():
+        assert f"Cut short: {reason}." in project.run("explain", place.rpartition(":")[0]).stdout
 
 
 def test_a_cut_in_a_file_that_is_not_named_is_left_out(project):

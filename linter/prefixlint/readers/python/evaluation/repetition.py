@@ -150,10 +150,11 @@ def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_pl
     if (
         type(after) is Text
         and type(before) is Text
-        and (grown := added_to(before.parts, after.parts))
+        and (parts := added_to(before.parts, after.parts))
     ):
-        if all(isinstance(part, Choice) for part in grown[1]):  # As on a user's rare command.
-            return Text((*grown[0], opaque(m, place).as_hole(), *grown[2]), old.place)
+        head, added, tail = parts
+        if all(isinstance(part, Choice) for part in added):  # As on a user's rare command.
+            return Text((*head, opaque(m, place).as_hole(), *tail), old.place)
         return _grown_text(before, after, growing) or new
     if is_number(before) and _counts(new):
         return born(m, place, Cause.COUNTER)
