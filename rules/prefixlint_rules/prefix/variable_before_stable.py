@@ -140,6 +140,8 @@ def _may_strand(layout: Layout, segment: Segment, hole: Hole) -> bool:
         return False
     if segment.block.zone is Zone.SCHEMA and hole.value.cause not in GENERATED:
         return False
+    if hole.value.traits.about_model and hole.value.lifetime is Lifetime.SESSION:
+        return hole.value.cause in GENERATED  # Each model has a cache of its own anyway.
     is_whole_turn = not any(s.text for s in layout.segments if s.block is segment.block)
     if is_whole_turn and hole.value.cause is Cause.HISTORY:
         return False

@@ -15,6 +15,9 @@ from prefixlint.readers.python.code.steps import BUILT_IN
 from prefixlint.readers.python.frameworks import adapters
 
 Site = tuple[Symbol, CallFact]
+# A database's client has methods of the same names as many an agent.
+_DATABASE_METHODS = ("execute", "query")
+_DATABASES = ("@sql", "@aiosqlite", "@psycopg", "@asyncpg", "@pymysql", "@duckdb", "@surrealdb")
 _OWN_TYPES = (Kind.CLASS, Kind.INSTANCE)
 
 
@@ -82,7 +85,12 @@ class CallGraph(Index):
             members = (self.member(heir, name) for heir in overriders(self, owner.symbol, name))
             yield from (each for each in members if each and self.function(each))
         elif owner.kind is Kind.UNKNOWN and name not in BUILT_IN:
-            yield from self._by_name(scope, name, call)
+            is_sql = name in _DATABASE_METHODS and self._has_database(scope.file)
+            yield from () if is_sql else self._by_name(scope, name, call)
+
+    def _has_database(self, file: str) -> bool:
+        variables = self.facts[file].variables.values()
+        return any(each.startswith(_DATABASES) for found in variables for each in found.types)
 
     def _by_name(self, scope: Symbol, name: str, call: CallFact) -> Sequence[Symbol]:
         """The project's methods that would take the call, unless unrelated ones would as well."""

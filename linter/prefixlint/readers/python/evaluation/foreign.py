@@ -116,7 +116,8 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
     is_modelled = isinstance(call.receiver, Handle | Text | Items) or type(call.receiver) is Fields
     if is_modelled or getattr(call.receiver, "path", None) == "re":
         return result
-    if is_lookup(call.name) and "count(" in (string(call.argument(0)) or "").lower():
+    query = string(call.args[0]) if len(call.args) == 1 else None
+    if query and is_lookup(call.name) and "count(" in query.lower():
         return looked_up(m, call)  # A query that counts rows has no key, and changes all the same.
     if not is_history and not (is_lookup(call.name) and _has_key(m, call)):
         return result

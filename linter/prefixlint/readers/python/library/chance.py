@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.values import Cause, Items, Lifetime, Run, Unknown, Value
 from prefixlint.readers.python.evaluation.objects import NONE, Call
-from prefixlint.readers.python.evaluation.unknowns import altered, born, opaque
+from prefixlint.readers.python.evaluation.unknowns import altered, born, opaque, with_traits
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.library.constants import as_data
 
@@ -42,7 +42,8 @@ def _generated(cause: Cause, m: Machine, call: Call) -> Unknown:
     missing = any(
         not holds and test.subject.name.lower().endswith(("id", "key")) for test, holds in tests
     )
-    return born(m, call.place, cause, Lifetime.SESSION if missing else Lifetime.CALL)
+    made = born(m, call.place, cause, Lifetime.SESSION if missing else Lifetime.CALL)
+    return with_traits(made, settled=True) if missing else made
 
 
 def _number(m: Machine, call: Call) -> Value:

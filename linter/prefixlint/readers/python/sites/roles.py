@@ -113,7 +113,7 @@ def hand_over(
             for leaf in map(m.view, leaves(value)):
                 source = leaf.rest.source if isinstance(leaf, Fields) and leaf.rest else leaf
                 if isinstance(source, Unknown):
-                    m.recorder.passed_on.update((each, role) for each in source.inputs)
+                    m.recorder.passed_on.update(_inputs_in(source, role))
             if sender.sends and _fits(m, value, role):
                 parts.setdefault(role, value)
     system, turns, tools = (parts.get(role) for role in (Role.SYSTEM, Role.TURNS, Role.TOOLS))
@@ -123,6 +123,14 @@ def hand_over(
         body = messages.body_of(listed, place)
         body.entries.update({"tools": tools} if tools else {})
         m.recorder.capture(Stage.MESSAGES, PLAIN_API, body, place, whole=False)
+
+
+def _inputs_in(given: Unknown, role: Role) -> Iterator[tuple[str, Role]]:
+    """A parameter is a list of turns only if it is handed on as it is, or as a history."""
+    for name in given.inputs:
+        is_itself = is_tag(name) or given.name.partition(".")[0] == name
+        keeps = role is not Role.TURNS or is_itself or histories.is_history(given)
+        yield name, role if keeps else Role.OTHER
 
 
 def _fits(m: Machine, value: Value, role: Role) -> bool:
