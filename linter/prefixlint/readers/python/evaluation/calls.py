@@ -32,7 +32,7 @@ from prefixlint.readers.python.evaluation import (
 from prefixlint.readers.python.evaluation.demand import GIVEN, is_tag, tag_of, tagged
 from prefixlint.readers.python.evaluation.hinting import declared
 from prefixlint.readers.python.evaluation.merging import is_notable, leaves
-from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     Call,
     Closure,
@@ -83,7 +83,8 @@ def evaluate_call(m: Machine, node: ast.Call, wants_result: bool = True) -> Valu
         callee = m.evaluate(node.func)
         call, sent = _arguments(m, node, name, wants_result, None), m.recorder.sends
         result = invoke(m, callee, call)
-    return foreign.by_name(m, call, result) if wants_result and m.recorder.sends == sent else result
+    is_open = m.recorder.sends == sent or is_lookup(name)  # A search may well ask a model.
+    return foreign.by_name(m, call, result) if wants_result and is_open else result
 
 
 def _lists_turns(m: Machine, method: str, result: Value) -> bool:

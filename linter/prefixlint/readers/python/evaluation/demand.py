@@ -17,6 +17,7 @@ from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.evaluation.budget import (
     BODY_STEPS,
     CALL_STEPS,
+    GRACE_STEPS,
     MAX_PASSES,
     SENDING_STEPS,
     WANTED_STEPS,
@@ -58,19 +59,24 @@ def evaluated(
     """`run` says how to make its result, and which inputs that depends on."""
     wanted: set[str] = set()
     too_long: set[Function] = set()
-    spent = 0
-    for remaining in reversed(range(MAX_PASSES)):
+    sent_with: set[str] | None = None  # What was wanted on the last pass that showed a call.
+    spent, passes = 0, MAX_PASSES
+    while True:
         with start() as m:
-            m.wanted, m.too_long = wanted, too_long
+            m.wanted, m.too_long = set(wanted), too_long
             result, inputs = run(m)
-            spent += m.all_steps
-            goes_on = remaining and spent < 2 * SENDING_STEPS
-            arrived = sorted(inputs & m.postponed.keys() - wanted) if goes_on else []
+            spent, passes = spent + m.all_steps, passes - 1
+            if m.recorder.shows_a_call:
+                sent_with = wanted
+            elif sent_with is not None:  # The further work has crowded the call out.
+                wanted, sent_with, passes = sent_with, None, 1
+                continue
+            goes_on = passes > 0 and spent < 2 * SENDING_STEPS
+            arrived = sorted(inputs & m.postponed.keys() - m.wanted) if goes_on else []
             worthwhile = [tag for tag in arrived if m.postponed[tag]()]
             if not worthwhile:
                 return result()
-        wanted.update(worthwhile)
-    raise AssertionError("the last pass asks for nothing")
+            wanted = m.wanted.union(worthwhile)
 
 
 @contextmanager
@@ -87,6 +93,8 @@ def thoroughly(m: Machine) -> Iterator[None]:
         if has_room:
             m.wanted_steps += m.steps - start
             m.steps = start
+        if m.all_steps >= WANTED_STEPS and m.thorough:  # What is left goes to finishing the body.
+            m.call_limit = min(m.call_limit, m.steps - GRACE_STEPS // 2)
 
 
 def postpone(m: Machine, tag: str) -> None:

@@ -152,7 +152,7 @@ def _tells_more(
 def _may_spoil(m: Machine, values: Iterable[Value], role: Role) -> bool:
     """Whether it may cost a request its cache in a way that the sender's summary does not show."""
     if role in (Role.TURNS, Role.QUESTION):
-        return False
+        return role is Role.TURNS and bool(m.recorder.markers)  # Only the API judges a marker.
     plain = (each for value in values for each in leaves(value) if type(each) is not Instance)
     changing = filter(is_notable, unknowns_in(m, plain))  # Most objects hold some id or time.
     return any(

@@ -134,9 +134,9 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
             if is_open and known.lifetime is Lifetime.UNKNOWN
             else result
         )
-    if known.cause in (*GENERATED, Cause.REPLY, Cause.LOOKUP) or all(
-        isinstance(each, Const | Text) for each in options
-    ):
+    is_traced = known.cause in (*GENERATED, Cause.LOOKUP) and len(options) <= 2
+    is_text = all(isinstance(each, Const | Text) for each in options)
+    if is_traced or is_text or known.cause is Cause.REPLY:
         return result
     return tagged(_record(m, call), filter(is_tag, known.inputs))
 
@@ -174,8 +174,6 @@ def _has_key(m: Machine, call: Call) -> bool:
 
 def looked_up(m: Machine, call: Call) -> Unknown:
     asked = derived(m, call.values, call.place)
-    if asked.cause is Cause.HISTORY and asked.traits.partial and not asked.traits.thread:
-        return asked  # What an earlier turn refers to goes with that turn.
     lifetime = Lifetime.SESSION if asked.lifetime is Lifetime.SESSION else Lifetime.CALL
     found = born(m, call.place, Cause.LOOKUP, lifetime)
     found.inputs = asked.inputs

@@ -164,7 +164,10 @@ def most_notable(value: Value) -> Value:
 def _tests_model(value: Value) -> bool:
     if not isinstance(value, Choice):
         return False
-    own = value.condition.subject.traits.about_model
+    test, subject = value.condition, value.condition.subject
+    own = subject.traits.about_model and bool(
+        test.equals or not subject.name or subject.name == MERGED
+    )
     return own or _tests_model(value.then) or _tests_model(value.otherwise)
 
 

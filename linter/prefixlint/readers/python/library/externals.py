@@ -66,6 +66,9 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
     if path.startswith(_HTTP):
         if reply := foreign.modelled(m, call):
             return reply
+        address = call.argument(0, "url")
+        if isinstance(address, Unknown) and address.cause is Cause.HISTORY:
+            return address  # An image that a turn refers to goes with that turn.
         sent = m.recorder.handed(call, foreign=True)
         return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)
     return foreign.call(m, call.of(name, callee if callee.options else None))

@@ -82,6 +82,10 @@ class Recorder:
         self._histories: list[Callable[[], Value]] = []
         self._later: list[tuple[Frame, Callable[[], object]]] = []
 
+    @property
+    def shows_a_call(self) -> bool:
+        return any(capture.stage is Stage.CALL for capture in self.captures)
+
     def is_receiver(self, value: Value | None) -> bool:
         """Whether it is the entry's own `self`."""
         stack = self._m.stack

@@ -264,7 +264,8 @@ def _is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bo
     tests = [
         condition
         for condition, holds in (*taken, *capture.moment.assumptions)
-        if not (holds and (condition.equals or "?").lower() == vendor)  # That excuses nothing.
+        if not _only_picks_a_backend(condition, holds, vendor)
+        if condition.subject.name != MERGED or condition.key in on_options
     ]
     for condition in tests:
         subject = condition.subject
@@ -279,6 +280,12 @@ def _is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bo
         and condition.subject.name != MERGED
         for condition in tests
     )
+
+
+def _only_picks_a_backend(condition: Condition, holds: bool, vendor: str) -> bool:
+    if holds:
+        return (condition.equals or "?").lower() == vendor
+    return condition.equals is not None and condition.subject.last_name == "provider"
 
 
 def _with_parts(condition: Condition) -> Iterator[Condition]:
