@@ -17,6 +17,7 @@ from prefixlint.model.values import Hole, Lifetime, Value, field, plain, string
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 SYSTEM_ROLES = frozenset({"system", "developer"})
+TEMPLATE_FILES = (".j2", ".jinja", ".jinja2", ".md", ".txt", ".prompt")  # Each holds one prompt.
 WORTH_REPORTING = 256  # Tokens.
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group
-from prefixlint.model.layout import WORTH_REPORTING, Layout
+from prefixlint.model.layout import TEMPLATE_FILES, WORTH_REPORTING, Layout
 from prefixlint.model.request import Request, Site
 from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
 from prefixlint.model.source import Span, UnreadableError
@@ -150,12 +150,22 @@ def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Fi
         covered = [suppressions.covers(finding) for finding in same]
         if any(covered):
             continue
-        best = min(same, key=_rank)
+        best = _best_of(same)
         best.related += _further_places(best, same)
         best.paths = best.paths.union(*(finding.paths for finding in same))
         kept.append(best)
     failing = {(each.rule, each.span.key): each for each in kept if each.severity > Severity.NOTE}
     return [each for each in kept if not _gives_way(each, failing)]
+
+
+def _best_of(same: Sequence[Finding]) -> Finding:
+    """In a template's file the first value is to blame, even where only a part is in sight."""
+    best = min(same, key=_rank)
+    path = best.span.source.path
+    if not best.subject or path.suffix not in TEMPLATE_FILES:
+        return best
+    rivals = (f for f in same if f.span.source.path == path and f.severity is best.severity)
+    return min(rivals, key=lambda finding: (finding.span.start, _rank(finding)))
 
 
 def _further_places(best: Finding, same: Sequence[Finding]) -> tuple[Related, ...]:

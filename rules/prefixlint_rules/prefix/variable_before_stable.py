@@ -6,8 +6,8 @@ The first value that changes per call or per session and stands ahead of stable 
 order that the model renders: inside one string, across blocks or across messages. It is a warning
 when any of these holds:
 
-- At least 256 stable tokens follow it, or 512 if it is in a user's turn, and all stable content
-  reaches the model's minimum.
+- At least 256 stable tokens follow it, and all stable content reaches the model's minimum. In a
+  user's turn it takes 512 tokens, and 1,024 for a value that lasts a session.
 - It changes per call and a growing history follows it.
 - It is a sub-day clock or a random value, ahead of 256 stable tokens or of most of the system text.
 - The request sets a cache parameter, and the value is ahead of most of the system text.
@@ -50,7 +50,7 @@ def ask(question):
 A value whose lifetime is unknown is never reported; declare it under `lifetimes`. Below 256 tokens
 a reordering saves too little to be worth its effect on the answers. In a user's turn the bar is
 higher, because much of the text there labels the material or depends on it: in real applications,
-most findings under 512 tokens gained nothing. A template that no request is seen to carry has that
+most findings under that bar gained nothing. A template that no request is seen to carry has the
 bar too, and gets only a note for a value that lasts a session.
 
 An argument in a user turn ahead of a history is taken for the conversation's task, which stays the
@@ -66,7 +66,7 @@ random value. Several values in one prompt are one finding, which names the othe
 from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Severity
-from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
+from prefixlint.model.layout import TEMPLATE_FILES, Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
@@ -123,9 +123,11 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 
 def _is_worth_reordering(layout: Layout, segment: Segment, stranded: int) -> bool:
+    per_call = segment.lifetime is Lifetime.CALL
     if layout.request.site is Site.TEMPLATE:  # Its role, and what stands ahead of it, are guesses.
-        return stranded >= _WORTH_REORDERING and segment.lifetime is Lifetime.CALL
-    return segment.block.is_system or layout.request.recorded or stranded >= _WORTH_REORDERING
+        return per_call and stranded >= _WORTH_REORDERING
+    is_material = not segment.block.is_system and not layout.request.recorded
+    return not is_material or stranded >= _WORTH_REORDERING * (1 if per_call else 2)
 
 
 def _is_generated(hole: Hole) -> bool:
@@ -239,6 +241,8 @@ def _template_of(layout: Layout, index: int, hole: Hole) -> str:
         return f"{hole.place.source.path}{longest.place.span().key}" * (
             longest.tokens > _A_PARAGRAPH
         )
+    if hole.place.source.path.suffix in TEMPLATE_FILES:
+        return str(hole.place.source.path)
     text, above = longest.place.span(), hole.place.span()
     return str(text.key) if 0 <= text.start - above.end <= _SAME_TEMPLATE else ""
 

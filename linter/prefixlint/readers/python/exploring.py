@@ -30,11 +30,18 @@ def explore(world: World, earlier: Mapping[Symbol, Sequence[Outcome]]) -> Outcom
     for _ in range(_MAX_PASSES):
         for entry in filter(due.__contains__, order):
             due.remove(entry)
+            if entry in found and _is_spent(world, entry, found[entry][-1]):
+                continue
             known = (each for each in earlier.get(entry, ()) if each.holds_in(world))
             outcome = next(known, None) or outcome_of(world, entry)
             found.setdefault(entry, []).append(outcome)
             due.update(_learn(world, entry, outcome.sender))
     return found
+
+
+def _is_spent(world: World, entry: Symbol, last: Outcome) -> bool:
+    """A long function is followed again only for a sender that it has not been seen to call."""
+    return last.sender.heavy and len(world.index.sending_calls(entry)) == last.onward
 
 
 def _learn(world: World, entry: Symbol, sender: Sender) -> Iterator[Symbol]:

@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
     entered: frozenset[Symbol]  # The functions that it was followed into, on the way to a request.
     summarised: frozenset[Symbol]  # Those that make requests, and that it only called.
     packed: bytes  # Its requests and remarks.
+    onward: int  # How many of the names that it calls were known to lead to a request.
 
     def holds_in(self, world: World) -> bool:
         return all(world.digest(each) == digest for each, digest in self.dependencies.items())
@@ -56,7 +57,8 @@ def outcome_of(world: World, entry: Symbol) -> Outcome:
     remarks = [each for each in noted if isinstance(each, Cut | UnreadableError)]
     read = {each: world.digest(each) for each in noted if isinstance(each, Path | Question)}
     packed = _pack([*shown.requests, *remarks]) if shown.requests or remarks else b""
-    return Outcome(read, shown.sender, shown.entered - {entry}, shown.summarised, packed)
+    onward = len(world.index.sending_calls(entry))
+    return Outcome(read, shown.sender, shown.entered - {entry}, shown.summarised, packed, onward)
 
 
 def _follow(m: Machine, function: Function) -> tuple[Callable[[], _Shown], set[str]]:

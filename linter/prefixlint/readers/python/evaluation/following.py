@@ -125,7 +125,7 @@ def _tells_more(
     shared = (name.removeprefix(GLOBAL) for name, _ in sender.roles if name.startswith(GLOBAL))
     if any((m.frame.module, name) in m.once for name in shared):
         return True
-    if sender.heavy:
+    if sender.heavy or _is_far(m, sender):
         return any(_may_spoil(m, given.get(name, ()), role) for name, role in sender.roles)
     stored: Mapping[str, Value] = {}
     if isinstance(receiver, Instance):
@@ -147,6 +147,12 @@ def _tells_more(
             each for value in unknowns_in(m, given.get(name, ())) for each in value.parameters
         }
     return len(inputs) > len(set(inputs))  # What is asked may then also stand ahead of the history.
+
+
+def _is_far(m: Machine, sender: Sender) -> bool:
+    """From a function that builds no prompt, such a long way is taken only for a likely fault."""
+    entry = m.stack[0].function if len(m.stack) == 1 else None
+    return sender.distance > 1 and entry is not None and not entry.shows_request
 
 
 def _may_spoil(m: Machine, values: Iterable[Value], role: Role) -> bool:

@@ -184,7 +184,9 @@ def _over_time(
         value for value in (*leaves(initial), *writes.assigned) if isinstance(m.view(value), Items)
     ]
     contents, run = m.view(initial), Run(source, writes.added, place)
-    may_grow = writes.grows or (_is_empty(initial) and not writes.assigned)
+    # A list that is replaced by a conversation, as a whole, is that conversation.
+    kept = all(histories.is_history(e) and not histories.is_edited(e) for e in writes.assigned)
+    may_grow = writes.grows or (_is_empty(initial) and kept)
     if may_grow and (lists or turns) and not isinstance(contents, Fields | Text):
         return _grown(m, initial if initial in lists else None, lists, run)
     if may_grow and type(contents) is Fields:
@@ -226,8 +228,8 @@ def _grown(m: Machine, original: Value | None, starts: list[Value], run: Run) ->
 def _reassigned(initial: Value, assigned: Sequence[Value], name: str, is_global: bool) -> Value:
     value = initial
     unset = (isinstance(initial, Const) and initial.value is None) or string(initial) == ""
-    # A value that starts out missing is set once, as a global's flag mostly is.
-    is_flag = is_global and isinstance(initial, Const)
+    # A value that starts out missing is set once, as most globals are but for texts.
+    is_flag = is_global and not isinstance(initial, Text)
     lifetime = Lifetime.UNKNOWN if unset or is_flag else Lifetime.CALL
     traits = Traits(set_once=unset)
     for other in assigned[:_MAX_ASSIGNED]:

@@ -51,7 +51,7 @@ def in_order(m: Machine, collection: Value, call: Call) -> tuple[Value, ...]:
     tested = [each.condition.subject for each in keys if isinstance(each, Choice)]
     ranking = derived(m, [*keys, *tested], place)
     per_call = ranking.lifetime is Lifetime.CALL or ranking.cause is Cause.PARAMETER
-    if key and per_call and source.lifetime is not Lifetime.CALL:
+    if key and per_call and derived(m, items, place).lifetime is not Lifetime.CALL:
         source = with_traits(
             altered(ranking, name=source.name),
             unordered=Unordered(Disorder.RANKING, ranking.place, place),

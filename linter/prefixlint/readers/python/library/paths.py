@@ -6,6 +6,7 @@ import fnmatch
 import os
 import posixpath
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from prefixlint.model.values import (
     GENERATED,
     Cause,
     Disorder,
+    Hole,
     Lifetime,
     Literal,
     Part,
@@ -24,7 +26,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.evaluation.budget import MAX_CHARACTERS, MAX_SAMPLES
 from prefixlint.readers.python.evaluation.objects import TRUE, Call, Handle, PathText
-from prefixlint.readers.python.evaluation.unknowns import derived, unexplained
+from prefixlint.readers.python.evaluation.unknowns import derived, unexplained, with_traits
 from prefixlint.readers.python.library import ordering, texts
 from prefixlint.readers.screening import kind_of
 
@@ -41,7 +43,14 @@ def joined(m: Machine, pieces: Sequence[Value], place: Place) -> PathText:
             parts.clear()
         parts += [Literal("/", place)] * bool(parts)
         parts += texts.parts_of(m, piece, place)
-    return PathText(tuple(parts), place)
+    return PathText(tuple(map(_in_a_path, parts)), place)
+
+
+def _in_a_path(part: Part) -> Part:
+    """A file that is named after the time is no clock."""
+    if isinstance(part, Hole) and part.value.cause in GENERATED:
+        return replace(part, value=with_traits(part.value, indirect=True))
+    return part
 
 
 def path_of(text: str, place: Place) -> PathText:
