@@ -12,6 +12,7 @@ from prefixlint.model.source import Source, Span, UnreadableError
 from prefixlint.project import judging
 from prefixlint.project.config import Config
 from prefixlint.project.coverage import coverage_of
+from prefixlint.project.deduplication import distinct, position_of
 from prefixlint.project.fingerprints import identify
 from prefixlint.project.migration.retargeting import retargeted
 from prefixlint.project.report import Report
@@ -68,17 +69,17 @@ class Analysis:
             unused = set(named) - code.data_files - {span.source.path for span in spans}
             found += map(judging.unreadable, [*errors, *self._of_unknown_kind(sorted(unused))])
         suppressions = Suppressions(self._config)
-        findings = judging.distinct(found, suppressions)
+        findings = distinct(found, suppressions)
         if any(finding.layout and finding.layout.request.logged for finding in findings):
             from prefixlint.project.tracing.findings import traced
 
             findings = traced(findings, self._files, suppressions)
         if whole and enables(UNUSED_SUPPRESSION):
             unread = {error.span.source.path for error in errors}
-            findings += judging.distinct(self._unused(suppressions, unread), suppressions)
+            findings += distinct(self._unused(suppressions, unread), suppressions)
         foreign = set(self._code.listing).difference(self._files.listing)
         findings = [each for each in findings if each.span.source.path not in foreign]
-        findings.sort(key=judging.position_of)
+        findings.sort(key=position_of)
         identify(findings, self._files.root)
         every = (layout for group in groups for layout in group.layouts)
         layouts = [each for each in every if each.request.place.source.path not in foreign]

@@ -10,6 +10,7 @@ from prefixlint.project import judging
 from prefixlint.project.analysis import catalog_of
 from prefixlint.project.config import LEVELS
 from prefixlint.project.coverage import coverage_of
+from prefixlint.project.deduplication import distinct
 from prefixlint.project.report import Report
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.project.tracing.findings import at_source, traced
@@ -28,7 +29,7 @@ def report_on(lines: str, folder: Path, project: Project, rules: Sequence[Rule])
     found = [finding for finding in found if config.enables(finding.rule)]
     found += (judging.unreadable(error) for error in read if isinstance(error, UnreadableError))
     suppressions = Suppressions(config)
-    findings = traced(judging.distinct(found, suppressions), project.files, suppressions)
+    findings = traced(distinct(found, suppressions), project.files, suppressions)
     layouts = [layout for group in groups for layout in group.layouts]
     return Report(at_source(findings), [log.path], layouts, coverage_of(layouts), private)
 

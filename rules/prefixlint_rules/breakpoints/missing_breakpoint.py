@@ -44,8 +44,8 @@ needs a sibling or a placeholder to show which part is per-call.
 
 A list is a growing history if it is seen to grow, if tools are offered with it, or if the file that
 sends it also names the model. Claude's minimums differ by model, so where only the family is known,
-a prefix under 2,048 tokens is a note. Calls that send one history or one text, such as a streamed
-call and its retry, are one finding.
+a prefix under 2,048 tokens is a note. Calls of one function or one adapter, such as a streamed call
+and its retry, are one finding.
 
 ## Source
 
@@ -202,7 +202,7 @@ def _messages_key(layout: Layout) -> Place:
 def _finding(
     layout: Layout, severity: Severity, place: Place, message: str, advice: str, tokens: int
 ) -> Finding:
-    cause = same_in_fixtures(layout, longest_text(layout)) or _shared_by_sends(layout)
+    cause = same_in_fixtures(layout, longest_text(layout)) or _conversation_of(layout)
     return Finding(
         severity,
         message,
@@ -215,14 +215,10 @@ def _finding(
     )
 
 
-def _shared_by_sends(layout: Layout) -> str:
-    """A streamed call, a retry and a fallback that send the same thing are one fault."""
-    request = layout.request
-    if layout.has_history:
-        return f"{request.place.source.path}{thread_of(layout) or request.sender}"
-    fixed = [segment for segment in layout.segments if segment.hole is None]
-    longest = max(fixed, key=lambda segment: len(segment.text), default=None)
-    return f"{request.place.source.path}{longest.place.span().key}" if longest else ""
+def _conversation_of(layout: Layout) -> str:
+    """A streamed call, a retry and a fallback that send one history are one fault."""
+    thread = thread_of(layout)
+    return f"{layout.request.place.source.path}{thread}" if thread else ""
 
 
 def _adapter_of(layout: Layout) -> str:

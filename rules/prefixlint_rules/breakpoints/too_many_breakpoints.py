@@ -37,9 +37,9 @@ def ask(question):
 
 ## Limits
 
-A marker on the members of a list of unknown length counts once, with three exceptions: each new turn
-takes it into the stored history and no code removes one; a loop puts it on every turn; or a loop
-puts it on every tool call of a turn.
+A marker on the members of a list of unknown length counts once, with three exceptions: each new
+turn takes it into the stored history and no code removes one; a loop puts it on every turn; or a
+loop puts it on every tool call of a turn.
 
 ## Source
 

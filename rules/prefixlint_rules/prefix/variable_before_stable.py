@@ -56,7 +56,8 @@ bar too, and gets only a note for a value that lasts a session.
 An argument in a user turn ahead of a history is taken for the conversation's task, which stays the
 same. The labels around each member of a changing list do not count as system text. A record's
 stored id, and what unknown code makes of a clock, count as changing values but not as a clock or a
-random value. Several values in one prompt are one finding, which names the others as related places.
+random value. Several values in one prompt are one finding, which names the others as related
+places.
 
 ## Source
 

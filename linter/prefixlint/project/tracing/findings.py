@@ -8,8 +8,8 @@ from pathlib import Path
 from prefixlint.model.finding import Finding, Related
 from prefixlint.model.group import Difference
 from prefixlint.model.source import Span, Spelled
+from prefixlint.project.deduplication import position_of
 from prefixlint.project.discovery import is_root
-from prefixlint.project.judging import position_of
 from prefixlint.project.suppressions import Suppressions
 from prefixlint.project.tracing.authors import WRITTEN, Authors, Trace
 from prefixlint.providers.comparison import compare

@@ -94,8 +94,8 @@ def _events(content: object, encoding: str) -> Iterable[Any]:
         return listing(content) or [content]
     data = [line[5:] for line in content.split("\n") if line.startswith("data:")]
     # All but a few events hold only a piece of the answer.
-    telling = (event for event in data[1:] if '"usage' in event or '"error"' in event)
-    return map(decoded, (*data[:1], *telling))
+    final = (event for event in data[1:] if '"usage' in event or '"error"' in event)
+    return map(decoded, (*data[:1], *final))
 
 
 def _unpacked(content: bytes, encoding: str) -> bytes:

@@ -10,30 +10,19 @@ from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.request import Api, Request, Route
 from prefixlint.model.source import Place, Span
 from prefixlint.model.values import (
-    LATER_ROUND,
-    Cause,
-    Choice,
-    Condition,
     Fields,
     Items,
-    Lifetime,
-    Run,
-    Text,
     Unknown,
-    Value,
     field,
     holes,
     string,
 )
 from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.markers import MARKER_KEYS
-from prefixlint.providers.settings import SETTINGS
-from prefixlint.providers.tool_lists import is_deferred, listed_tools, tools_key
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import entries
-from prefixlint.readers.python.evaluation.merging import MERGED, flattened, is_notable, leaves
-from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
+from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import NONE
 from prefixlint.readers.python.sites.capture import Capture, Stage
 from prefixlint.readers.python.sites.contents import Contents
@@ -46,8 +35,10 @@ from prefixlint.readers.python.sites.edits import (
     restatement,
     turns_in,
 )
+from prefixlint.readers.python.sites.guards import is_guarded
 from prefixlint.readers.python.sites.paths import MAX_PATHS, Path, paths_of
 from prefixlint.readers.python.sites.settling import Settler
+from prefixlint.readers.python.sites.switches import changes_per_call, switches_in
 from prefixlint.readers.shapes import api_of_body, route_of_model
 
 if TYPE_CHECKING:
@@ -124,7 +115,7 @@ def _excludes(one: Capture, other: Capture) -> bool:
     taken = {
         condition.key: holds
         for condition, holds in one.moment.assumptions
-        if not _changes_per_call(condition)
+        if not changes_per_call(condition)
     }
     return any(
         taken.get(condition.key, holds) != holds for condition, holds in other.moment.assumptions
@@ -208,12 +199,12 @@ def _requests(
                 _route(capture, body, api),
                 whole=whole and marked == max(markers),
                 model_guarded=model_lost
-                or _is_guarded(capture, path, api, bool(m.recorder.markers)),
+                or is_guarded(capture, path, api, bool(m.recorder.markers)),
                 fallback=capture.moment.fallback,
                 sending=sending,
                 sender=capture.moment.function,
                 alternatives=len(paths),
-                switches=_switches(capture.body, settler) if branches else {},
+                switches=switches_in(capture.body, settler) if branches else {},
                 edits=(*edits, *restatement(m, path.body, stored)),
                 piled_marker=piled_marker(m, path.body)
                 if min(markers) or m.recorder.on_every_turn
@@ -244,115 +235,3 @@ def _route(capture: Capture, body: Fields, api: Api) -> Route:
     if capture.route is None or capture.route is Route.VENDOR:
         return route_of_model(body, api)
     return capture.route
-
-
-def _is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bool:
-    """Whether a test that we could not decide may tie this path's cache fields to the model."""
-    model = capture.body.get("model")
-    picks = {condition.subject.key for condition in Contents(model).conditions} if model else set()
-    on_options = {
-        part.key
-        for key, value in capture.body.entries.items()
-        if key.startswith("prompt_cache")
-        for condition in Contents(value).conditions
-        for part in _with_parts(condition)
-    }
-    profile = profile_of(string(path.body.get("model")) or api.family)
-    vendor = repr(profile.vendor.name.lower()) if profile else ""
-    # Without markers, a test that only picks among texts or tools bears on no cache field.
-    taken = (each for each in path.tests if has_markers or each[0].key in on_options)
-    tests = [
-        condition
-        for condition, holds in (*taken, *capture.moment.assumptions)
-        if not _only_picks_a_backend(condition, holds, vendor)
-        if condition.subject.name != MERGED or condition.key in on_options
-    ]
-    for condition in tests:
-        subject = condition.subject
-        merely_set = condition.equals is None and meaning_of(subject.last_name) is Meaning.SETTING
-        if subject.traits.about_model and subject.key not in picks and not merely_set:
-            return True
-    is_one_of_several = len({string(leaf) for leaf in leaves(model or NONE)} - {None}) > 1
-    return is_one_of_several and any(
-        condition.key in on_options
-        and condition.subject.lifetime < Lifetime.DAY
-        and condition.subject.cause is Cause.OPAQUE
-        and condition.subject.name != MERGED
-        for condition in tests
-    )
-
-
-def _only_picks_a_backend(condition: Condition, holds: bool, vendor: str) -> bool:
-    if holds:
-        return (condition.equals or "?").lower() == vendor
-    return condition.equals is not None and condition.subject.last_name == "provider"
-
-
-def _with_parts(condition: Condition) -> Iterator[Condition]:
-    yield condition
-    for part in Contents(condition.definition).conditions if condition.definition else ():
-        yield from _with_parts(part)
-
-
-def _changes_per_call(condition: Condition) -> bool:
-    subject = condition.subject
-    if subject.lifetime is not Lifetime.CALL or subject.cause in (Cause.HISTORY, Cause.OPAQUE):
-        return False
-    # A flag or a list that comes with the call is most often the same for a whole conversation.
-    named = subject.last_name
-    return subject.cause is not Cause.INPUT or not named or meaning_of(named) is Meaning.QUESTION
-
-
-def _switches(body: Fields, settler: Settler) -> dict[str, Condition]:
-    """The fields whose value is picked anew for each call."""
-    found = {}
-    routing = {path for setting in SETTINGS if setting.routing for path in setting.paths}
-    tools_path = (tools_key(body),)
-    open_tools = (tools := listed_tools(body)) is None or bool(Contents(tools).unknowns)
-    for path in (tools_path, *(path for setting in SETTINGS for path in setting.paths)):
-        given = body.get(path[0])
-        if path in routing and len({string(leaf) for leaf in leaves(given or body)} - {None}) < 2:
-            continue  # Tidying a name or a key is no switch between two.
-        conditions = _conditions_on(body, path)
-        others = [each for each in conditions if each.subject.name != LATER_ROUND]
-        if others and not any(map(_changes_per_call, others)):
-            conditions = others  # A loop only carries over what some steady test has decided.
-        for condition in conditions:
-            reassigned = condition.subject.cause is Cause.SETTING
-            asked = settler.follows_question(condition.subject) and not condition.subject.name
-            # A model, a key or a set of tools that is reassigned mostly starts a new conversation.
-            # Spelled-out lists of tools that a flag chooses between are modes of one.
-            restarts = reassigned and (path in routing or (path == tools_path and open_tools))
-            restarts |= condition.subject.name == LATER_ROUND and path == tools_path and open_tools
-            restarts |= reassigned and path != tools_path and not _has_literal_choices(body, path)
-            changes = asked or _changes_per_call(condition)
-            if changes and not restarts and not settler.is_steady(condition.subject):
-                found["tools" if path == tools_path else ".".join(path)] = condition
-                break
-    return found
-
-
-def _has_literal_choices(body: Fields, path: tuple[str, ...]) -> bool:
-    """Whether a field is seen to be set to one literal here and to another there."""
-    values: list[Value] = [body]
-    for key in path:
-        values = [leaf for each in values for leaf in leaves(field(each, key) or NONE)]
-    return any(map(string, values)) and len(values) > 1
-
-
-def _without_deferred(value: Value) -> Value:
-    """Tools with `defer_loading` may come and go, since they are no part of the prefix."""
-    if not isinstance(value, Items):
-        return value
-    rendered = (item for item in value.items if not all(map(is_deferred, flattened([item]))))
-    return Items(tuple(rendered), value.place)
-
-
-def _conditions_on(value: Value, path: tuple[str, ...]) -> list[Condition]:
-    if not path:
-        known = any(isinstance(leaf, Text | Items | Fields | Run) for leaf in leaves(value))
-        return Contents(_without_deferred(value)).conditions if known else []
-    options = leaves(value)
-    inner = [found for leaf in options if (found := field(leaf, path[0]))]
-    own = [value.condition] if isinstance(value, Choice) and inner else []
-    return [*own, *(condition for each in inner for condition in _conditions_on(each, path[1:]))]
