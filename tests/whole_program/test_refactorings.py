@@ -139,9 +139,7 @@ def test_refactorings(project, seed):
 def with_budget(project, factor):
     """The findings with each bound on steps multiplied."""
     scaled = {
-        name: int(steps * factor)
-        for name, steps in vars(budget).items()
-        if name.endswith("_STEPS") and name != "MAX_STEPS"  # Past that one, a file is unreadable.
+        name: int(steps * factor) for name, steps in vars(budget).items() if name.endswith("_STEPS")
     }
     modules = [each for name, each in sys.modules.items() if name.startswith("prefixlint.readers")]
     with pytest.MonkeyPatch.context() as patch:

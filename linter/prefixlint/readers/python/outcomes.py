@@ -81,7 +81,9 @@ def _follow(m: Machine, function: Function) -> tuple[Callable[[], _Shown], set[s
 def _shown_by(world: World, function: Function) -> _Shown:
     start = partial(Machine.for_entry, world, function.module)
     try:
-        return evaluated(start, lambda m: _follow(m, function))
+        *fuller, shown = evaluated(start, lambda m: _follow(m, function))
+        further = (request for each in fuller for request in each.requests)
+        return shown._replace(requests=[*shown.requests, *further])
     except RecursionError:
         name = function.name
         world.note(Cut(entries.place_of(function).span(), f"`{name}` is nested too deeply"))

@@ -55,11 +55,15 @@ def untagged(unknown: Unknown) -> Unknown:
 
 def evaluated(
     start: Callable[[], Machine], run: Callable[[Machine], tuple[Callable[[], T], set[str]]]
-) -> T:
-    """`run` says how to make its result, and which inputs that depends on."""
+) -> list[T]:
+    """The result of the last pass and, if more work has crowded its calls out, of an earlier one.
+
+    `run` says how to make its result, and which inputs that depends on.
+    """
     wanted: set[str] = set()
     too_long: set[Function] = set()
     sent_with: set[str] | None = None  # What was wanted on the last pass that showed a call.
+    results: list[T] = []
     spent, passes = 0, MAX_PASSES
     while True:
         with start() as m:
@@ -68,14 +72,15 @@ def evaluated(
             spent, passes = spent + m.all_steps, passes - 1
             if m.recorder.shows_a_call:
                 sent_with = wanted
-            elif sent_with is not None:  # The further work has crowded the call out.
+            elif sent_with is not None:
+                results.append(result())
                 wanted, sent_with, passes = sent_with, None, 1
                 continue
             goes_on = passes > 0 and spent < 2 * SENDING_STEPS
             arrived = sorted(inputs & m.postponed.keys() - m.wanted) if goes_on else []
             worthwhile = [tag for tag in arrived if m.postponed[tag]()]
             if not worthwhile:
-                return result()
+                return [*results, result()]
             wanted = m.wanted.union(worthwhile)
 
 

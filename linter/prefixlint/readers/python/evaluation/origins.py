@@ -139,8 +139,8 @@ def value_at(
                 }
         return lambda: None, set()
 
-    compute = partial(evaluated, partial(m.spawn, function.module, phase), run)
-    return m.world.remember((node, key, m.reach), compute, None)
+    start = partial(m.spawn, function.module, phase)
+    return m.world.remember((node, key, m.reach), lambda: evaluated(start, run)[-1], None)
 
 
 def _portable(m: Machine, value: Value) -> Value:
