@@ -37,11 +37,22 @@ def sender_of(m: Machine, function: Function, requests: Sequence[Request]) -> Se
     if function.name in (MODULE_BODY, *CONSTRUCTORS):  # An object's arguments are traced to it.
         return Sender()
     placed = set(m.recorder.passed_on)
+    # What a user says may bear on the system text, and is still not that text.
+    turns = (turn for request in requests for turn in turns_in(request.body))
+    spoken = (turn for turn in turns if string(field(turn, "role")) == "user")
+    said = {name for turn in spoken for each in Contents(turn).unknowns for name in each.parameters}
     for request in requests:
         found = list(_placed_in(request))
         if request.site is Site.TEMPLATE and all(role is Role.QUESTION for _, role in found):
             continue
-        placed.update((name, role) for unknown, role in found for name in unknown.inputs)
+        placed.update(
+            (
+                name,
+                Role.OTHER if role is Role.SYSTEM and name in said and each.name != name else role,
+            )
+            for each, role in found
+            for name in each.inputs
+        )
     if placed or requests:
         placed.update((name, Role.OTHER) for name in m.recorder.state_read)
     sends = m.recorder.sends > 0 or any(request.site is Site.CALL for request in requests)

@@ -60,7 +60,8 @@ def switches_in(body: Fields, settler: Settler) -> dict[str, Condition]:
             # Spelled-out lists of tools that a flag chooses between are modes of one.
             restarts = reassigned and (path in routing or (path == tools_path and open_tools))
             restarts |= condition.subject.name == LATER_ROUND and path == tools_path and open_tools
-            restarts |= reassigned and path != tools_path and not _has_literal_choices(body, path)
+            is_vague = reassigned or condition.subject.name == LATER_ROUND
+            restarts |= is_vague and path != tools_path and not _has_literal_choices(body, path)
             changes = asked or changes_per_call(condition)
             if changes and not restarts and not settler.is_steady(condition.subject):
                 found["tools" if path == tools_path else ".".join(path)] = condition
