@@ -203,3 +203,14 @@ def test_a_constructor_that_copies_from_its_own_class(example):
             def ask(self, question):
                 return client.responses.create(model="gpt-5.4", instructions=self.lead)
         """)
+
+
+def test_a_loop_that_resumes_with_the_same_schema(example):
+    example("""
+        def ask(messages, schema):
+            request = {"model": "gpt-5.4", "messages": messages, "response_format": schema}
+            while True:
+                reply = client.chat.completions.create(**request)
+                turn = {"role": "assistant", "content": reply.choices[0].message.content}
+                request = {**request, "messages": [*request["messages"], turn]}
+        """)

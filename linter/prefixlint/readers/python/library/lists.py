@@ -257,8 +257,9 @@ def some_of(m: Machine, items: Sequence[Value], place: Place) -> Run:
 def one_of(m: Machine, items: Sequence[Value], place: Place) -> Unknown:
     """An unknown member. Of several turns it may well be the one that never changes."""
     picked = derived(m, items, place)
-    has_turns = any(histories.is_message(m, item) for item in flattened(items))
-    return unexplained(picked) if has_turns else picked
+    has_turns = any(histories.shows_message(m, item) for item in flattened(items))
+    # Nor do the parameters that the others are made of say anything of it.
+    return Unknown(place, key=picked.key) if has_turns else picked
 
 
 def between(

@@ -60,6 +60,7 @@ def switches_in(body: Fields, settler: Settler) -> dict[str, Condition]:
             # Spelled-out lists of tools that a flag chooses between are modes of one.
             restarts = reassigned and (path in routing or (path == tools_path and open_tools))
             restarts |= condition.subject.name == LATER_ROUND and path == tools_path and open_tools
+            restarts |= path == tools_path and open_tools and _handles_reply(condition, body)
             is_vague = reassigned or condition.subject.name == LATER_ROUND
             restarts |= is_vague and path != tools_path and not _has_literal_choices(body, path)
             changes = asked or changes_per_call(condition)
@@ -93,3 +94,10 @@ def _conditions_on(value: Value, path: tuple[str, ...]) -> list[Condition]:
     inner = [found for leaf in options if (found := field(leaf, path[0]))]
     own = [value.condition] if isinstance(value, Choice) and inner else []
     return [*own, *(condition for each in inner for condition in _conditions_on(each, path[1:]))]
+
+
+def _handles_reply(condition: Condition, body: Fields) -> bool:
+    """A test below the call, which a list out of sight may only have been carried through."""
+    test, call = condition.place.span(), body.place.span()
+    is_below = test.source.path == call.source.path and test.start > call.end
+    return is_below and condition.subject.cause is not Cause.COUNTER
