@@ -109,10 +109,11 @@ def test_code_that_explodes_is_still_checked(project, code):
     ("name", "text", "cause"),
     [
         ("app.py", "prompt = " + "[" * 5000 + "]" * 5000, "brackets are nested more than 200 deep"),
-        (
+        pytest.param(
             "app.py",
             NEWER_SYNTAX + "prompt = " + " + ".join(["'a'"] * 20_000),
             "this statement chains more than 3,000 operations",
+            marks=pytest.mark.skipif(sys.version_info >= (3, 14), reason="the host reads this"),
         ),
         (
             "request.json",

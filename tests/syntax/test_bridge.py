@@ -10,6 +10,7 @@ The samples have none of the last two. `test_positions.py` covers them.
 """
 
 import ast
+import re
 import sys
 from pathlib import Path
 
@@ -74,7 +75,8 @@ def described(tree):
             parts = node.values if isinstance(node, ast.JoinedStr) else []
             for part in filter(None, [*parts, getattr(node, "format_spec", None)]):
                 part.lineno = part.col_offset = part.end_lineno = part.end_col_offset = 0
-    return ast.dump(tree, include_attributes=True, indent=1)
+    dumped = ast.dump(tree, include_attributes=True, indent=1)
+    return re.sub(r"\n *is_lazy=\d,", "", dumped)  # When an import runs is nothing to the analysis.
 
 
 def assert_agrees(text):

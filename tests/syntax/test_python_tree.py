@@ -11,6 +11,7 @@ from prefixlint.readers.syntax.bridge.limits import MAX_CHAIN, MAX_STATEMENT_LEN
 from prefixlint.readers.syntax.positions import node_span
 from prefixlint.readers.syntax.python_tree import parse_python
 
+before_3_15 = pytest.mark.skipif(sys.version_info >= (3, 15), reason="the host reads lazy imports")
 before_3_14 = pytest.mark.skipif(sys.version_info >= (3, 14), reason="the host reads this itself")
 
 
@@ -120,6 +121,7 @@ def test_deep_brackets_are_refused():
     assert refusal("a = " + "[" * 5000 + "]" * 5000) == (cause, 1, 205)
 
 
+@before_3_15
 @pytest.mark.parametrize(
     "expression",
     [
@@ -146,6 +148,7 @@ def test_a_long_sum_is_read_or_refused_as_the_hosts_stack_allows():
     assert outcome in (ast.BinOp, ("this statement chains more than 3,000 operations", 2))
 
 
+@before_3_15
 def test_running_out_of_recursion_is_an_answer():
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(1000)
@@ -156,6 +159,7 @@ def test_running_out_of_recursion_is_an_answer():
     assert answer == ("this statement is nested too deeply", 1, 1)
 
 
+@before_3_15
 def test_a_huge_statement_is_kept_from_libcst():
     cause, *position = refusal(needing_libcst(repr("a" * MAX_STATEMENT_LENGTH)))
     assert cause.endswith("is over 2,000,000 characters long")

@@ -1,6 +1,5 @@
 """Fixtures whose `instructions` begin alike, which have one finding among them."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from prefixlint.model.tokens import estimate_tokens
 from prefixlint.model.values import string
 from prefixlint.providers.reuse import WORTH_REPORTING
 from prefixlint.providers.samples import Change, mark_changes
+from prefixlint.providers.transcript import common_start
 
 _OPENING = 80  # Characters.
 
@@ -21,7 +21,7 @@ def twins_of(layout: Layout, scope: Scope) -> list[Layout]:
     others = scope.once(_by_opening).get(_opening(layout), [])
     twins = [layout, *(other for other in others if other is not layout)]
     texts = Counter(map(_instructions, twins))
-    shared = os.path.commonprefix(list(texts))  # noqa: RUF071
+    shared = common_start(texts)
     if len(texts) == 1 or estimate_tokens(shared) < WORTH_REPORTING:
         return twins
 

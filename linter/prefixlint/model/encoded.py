@@ -66,10 +66,11 @@ def _find_in_base64(text: str, find: Finder) -> Iterator[Found]:
 
 
 def _decoded_base64(word: str) -> str | None:
-    from base64 import urlsafe_b64decode
+    from base64 import b64decode
 
     try:
-        decoded = urlsafe_b64decode(word.rstrip("=") + "==").decode().strip()
+        standard = word.rstrip("=").replace("-", "+").replace("_", "/")
+        decoded = b64decode(standard + "==").decode().strip()
     except ValueError:
         return None
     return decoded if decoded.isprintable() else None

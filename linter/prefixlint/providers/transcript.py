@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from prefixlint.model.layout import Layout, Segment
@@ -86,6 +86,11 @@ def _sample(text: str) -> tuple[int, ...]:
 
 
 _anchors = TextCache(_sample)
+
+
+def common_start(texts: Collection[str]) -> str:
+    first, last = min(texts, default=""), max(texts, default="")
+    return first[: common_length(first, last)]
 
 
 def common_length(earlier: str, later: str) -> int:

@@ -1,6 +1,5 @@
 """Marks the end of a message's stable text, and splits the message there if more follows."""
 
-import os
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from prefixlint.model.group import model_name
 from prefixlint.model.layout import Block, Layout, Segment, Zone
 from prefixlint.model.values import Fields, Items, Text, Value, field, string
 from prefixlint.providers.reuse import stable_end
+from prefixlint.providers.transcript import common_start
 
 _TEXT_KEYS = ("content", "system", "input")
 
@@ -129,7 +129,7 @@ def _in_fixtures(spot: _Spot, scope: Scope) -> list[Edit]:
     core = spot.stable_text[:-SLACK] or spot.stable_text[:1]
     kin = scope.once(_fixtures_by_kin).get(_kin(spot), [])
     spots = [each for each, text in kin if text.startswith(core)]
-    shared = os.path.commonprefix([each.stable_text for each in spots])  # noqa: RUF071
+    shared = common_start([each.stable_text for each in spots])
     if any(each.varying for each in spots):
         shared = shared[: boundary_in(shared)]
     edits = []
