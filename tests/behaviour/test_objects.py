@@ -127,3 +127,22 @@ def test_a_line_from_a_terminal_session(example):
                 system = f"Asked: {SESSION.prompt()} {RULES}"  # warning[variable-before-stable]
                 client.responses.create(model="gpt-5.4", instructions=system, input="Go on.")
         """)
+
+
+def test_markers_that_are_set_by_index_on_every_users_turn(example):
+    example("""
+        import copy
+
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": [{"type": "text", "text": text}]})
+                sent = copy.deepcopy(self.turns)
+                asked = [index for index, turn in enumerate(sent) if turn["role"] == "user"]
+                for index in asked:
+                    block = sent[index]["content"][0]
+                    block["cache_control"] = EPHEMERAL  # error[too-many-breakpoints]
+                claude.messages.create(model="claude-opus-5", messages=sent)
+        """)

@@ -230,7 +230,9 @@ def sample_of(m: Machine, run: Run, index: int) -> Value:
 def any_member(m: Machine, contents: Items, key: Value, place: Place) -> Value:
     """A member that is picked by an unknown index. Among a few literals, that is a choice."""
     options = list(flattened(contents.items))
-    if not 0 < len(options) <= MAX_SAMPLES or any(map(is_open, options)):
+    if any(map(is_open, options)):
+        return derived(m, [contents], place)
+    if not 0 < len(options) <= MAX_SAMPLES:
         return one_of(m, contents.items, place)
     picked, subject = options[-1], derived(m, [key], place)
     for option in reversed(options[:-1]):
