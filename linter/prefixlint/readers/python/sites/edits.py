@@ -109,6 +109,8 @@ def piled_marker(m: Machine, body: Fields) -> Piled | None:
     whole = [run for run in histories_in(turns) if run.source.traits.thread]
     earlier = {place.span() for run in whole for place in Contents(run).markers}
     newest = Contents(turns[-1]).markers if earlier and isinstance(turns[-1], Fields) else set()
+    if not newest:
+        return None
     kept = {place.span() for each in m.recorder.stored_turns for place in Contents(each).markers}
     repeated = (earlier & kept).intersection(place.span() for place in newest)
     piled = min(repeated, key=lambda span: span.start, default=None)

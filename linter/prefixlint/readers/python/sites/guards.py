@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from prefixlint.model.request import Api
 from prefixlint.model.values import (
@@ -19,9 +18,6 @@ from prefixlint.readers.python.evaluation.objects import NONE
 from prefixlint.readers.python.sites.capture import Capture
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.paths import Path
-
-if TYPE_CHECKING:
-    pass
 
 
 def is_guarded(capture: Capture, path: Path, api: Api, has_markers: bool) -> bool:

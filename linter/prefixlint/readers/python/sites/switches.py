@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from prefixlint.model.values import (
     LATER_ROUND,
     Cause,
@@ -25,9 +23,6 @@ from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
 from prefixlint.readers.python.evaluation.objects import NONE
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.settling import Settler
-
-if TYPE_CHECKING:
-    pass
 
 
 def changes_per_call(condition: Condition) -> bool:
