@@ -15,7 +15,7 @@ HOW_OFTEN = {
 }
 _SEEN = {Site.CALL: "sent", Site.MESSAGES: "assembled", Site.TEMPLATE: "filled"}
 _SHOWN = 60
-_BIRTHS = (*GENERATED, Cause.DATE, Cause.LOOKUP, Cause.IDENTITY, Cause.SETTING, Cause.TOOL_TEXT)
+_BIRTHS = (*GENERATED, Cause.DATE, Cause.IDENTITY, Cause.SETTING, Cause.TOOL_TEXT)
 
 
 def about(tokens: int) -> str:

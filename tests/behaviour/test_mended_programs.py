@@ -57,6 +57,17 @@ MENDINGS = {
         "move it after the stable text",
         {"Ref {uuid.uuid4()}. {RULES}": "{RULES} Ref {uuid.uuid4()}."},
     ),
+    "several values ahead of the rules": Mending(
+        "variable-before-stable",
+        """
+        def ask(question):
+            text = f"Ref {uuid.uuid4()}. "
+            text += f"Asked: {question} {RULES}"
+            client.responses.create(model="gpt-5.4", instructions=text, input=question)
+        """,
+        "move it, together with `question`, after the stable text",
+        {'text += f"Asked: {question} {RULES}"': 'text = f"{RULES} {text} Asked: {question}"'},
+    ),
     "the same where only boundaries are stored": Mending(
         "variable-before-stable",
         one_off("gpt-5.6-sol"),

@@ -1,5 +1,7 @@
 """Histories that are trimmed on every turn."""
 
+import pytest
+
 
 def test_a_history_in_a_closure(example):
     example(
@@ -289,3 +291,39 @@ def test_a_window_that_is_trimmed_after_the_reply(example):
         """,
         clean=[{"[:2]": "[: self.limit // 2]"}],
     )
+
+
+_TRIMMED = """
+    class Chat:
+        def __init__(self, settings):
+            self.most, self.turns = settings.most, [{{"role": "system", "content": "Be brief."}}]
+
+        def say(self, text):
+            self.turns.append({{"role": "user", "content": text}})
+            {test}:
+                {cut}
+            return client.chat.completions.create(model="gpt-5.4", messages=self.turns)
+"""
+
+
+@pytest.mark.parametrize(
+    ("limit", "kept", "slides"),
+    [
+        ("self.most + 1", "-self.most", True),
+        ("self.most * 2", "-self.most * 2", True),
+        ("2 * self.most + 1", "-(self.most * 2)", True),
+        ("self.most", "-(self.most - 1)", True),
+        ("self.most * 2", "-self.most", False),
+        ("self.most + 20", "-self.most", False),
+        ("self.most", "-(self.most // 2)", False),
+    ],
+)
+def test_a_limit_and_a_window_from_one_setting(example, limit, kept, slides):
+    cut = f"self.turns = self.turns[:1] + self.turns[{kept} :]"
+    cut += "  # warning[history-rewritten]" * slides
+    example(_TRIMMED.format(test=f"if len(self.turns) > {limit}", cut=cut))
+
+
+def test_turns_dropped_while_a_count_of_tokens_is_over(example):
+    cut = "del self.turns[1]  # warning[history-rewritten]"
+    example(_TRIMMED.format(test="while count_tokens(self.turns) > self.most", cut=cut))

@@ -96,3 +96,16 @@ def test_too_many_requests_in_one_file(project, monkeypatch):
     project.write({"long.json": {"model": "gpt-5.4", "input": [{"role": "user"}] * 4}})
     cause = "it holds more than 2 requests or 3 messages"
     assert causes(project) == [("long.json", 1, 1, cause), ("three.jsonl", 1, 1, cause)]
+
+
+@pytest.mark.parametrize(
+    ("line", "severity"),
+    [
+        ("from {{cookiecutter.name}}.llm import ask", "note"),
+        ("{% if redis %}", "note"),
+        ('prompt = "{{ name }}" +', "error"),
+    ],
+)
+def test_a_template_of_a_python_file_is_a_note(project, line, severity):
+    project.write({"scaffold/app.py": f"import openai  # The prompt.\n{line}\n"})
+    assert project.brief() == [f"scaffold/app.py:2 {severity}[unreadable-file]"]

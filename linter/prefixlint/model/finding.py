@@ -7,7 +7,7 @@ from enum import Enum, IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from prefixlint.model.source import Span
+from prefixlint.model.source import Place, Span
 
 if TYPE_CHECKING:
     from prefixlint.model.layout import Layout
@@ -53,6 +53,10 @@ class Finding:
     # Findings of one rule with the same cause and origin are one. By default, the span.
     cause: str = ""
     subject: str = ""  # Those of one rule about the same prompt or list of tools are one too.
+    mended_at: Place | None = None  # And so are those that one edit there mends.
+    between_runs: bool = False  # Only another run, user or machine would share what is lost.
+    per_job: bool = False  # And so would this run, if it does several jobs.
+    too_short: bool = False  # A note for that reason, which a view with less in sight lacks.
     # It is left out if a finding of this rule is at its place, or at its first related one.
     yields_to: str = ""
     peer: Layout | None = None  # The request that it was compared with.

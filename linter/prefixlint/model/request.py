@@ -119,6 +119,7 @@ class Route(Declared):
 
     translates = False  # It may change what it gets, so markers are not judged.
     advises_key = False
+    caches_all = True  # Of the models that it serves.
     prefixes: tuple[str, ...] = ()  # Ahead of a model's name, these send it here.
     clients: tuple[str, ...] = ()  # In lower case, parts of the names of its clients' classes.
 
@@ -199,6 +200,10 @@ class Request:
     default_model: bool = False  # A setting may name another.
     replaces_default: bool = False  # On this path one does, and the model is unknown.
     unmarked: bool = False  # Its program has no marker anywhere, so none can be out of sight.
+    grows: bool = False  # The code that leads to it is seen to add turns to a history.
+    converses: bool = False  # Some code in its program is.
+    marked_by: str = ""  # How its framework is told to place markers.
+    in_loop: bool = False  # A loop is seen to send it again and again.
     fallback: bool = False  # Sent only after an error.
     sending: str = ""  # Shared by the paths of one evaluation of one call.
     sender: str = ""  # The function that it is made in.

@@ -75,7 +75,7 @@ class Unordered(NamedTuple):
 class Edited(NamedTuple):
     kind: Edit
     place: Place
-    short: bool = False  # A window so small that it may only be the context of a side question.
+    size: int = 0  # Of a window, in turns, where that is known.
 
 
 class Sensitive(NamedTuple):
@@ -102,6 +102,7 @@ class Traits(NamedTuple):
     thread: str | None = None  # Names a list that outlives the call and grows.
     about_model: bool = False
     digest: bool = False
+    from_file: bool = False  # Read from a file that is not in sight.
     declared: bool = False  # Its lifetime is configured.
     settled: bool = False  # Its lifetime was settled when it was stored, and no name changes it.
     position: bool = False  # An index into a history, its length, or all but its end.

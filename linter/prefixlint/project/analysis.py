@@ -60,7 +60,7 @@ class Analysis:
         enables = self._config.enables
         # The privacy rules always run, because they tell the reports what to mask.
         rules = [rule for rule in self._rules if enables(rule.name) or rule.category == PRIVACY]
-        found = list(judging.apply_rules(rules, groups))
+        found = list(judging.apply_rules(rules, groups, self._python.usage()))
         private = frozenset(value for finding in found for value in finding.private)
         found = [finding for finding in found if enables(finding.rule)]
         errors = [item for item in read if isinstance(item, UnreadableError)]

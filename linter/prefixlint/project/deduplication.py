@@ -21,6 +21,8 @@ def distinct(findings: Iterable[Finding], suppressions: Suppressions) -> list[Fi
         covered = [suppressions.covers(finding) for finding in same]
         if any(covered):
             continue
+        if any(finding.too_short for finding in same):
+            same = [each for each in same if each.too_short or not _sight(each)]
         best = _best_of(same)
         best.related += _further_places(best, same)
         best.paths = best.paths.union(*(finding.paths for finding in same))
@@ -70,7 +72,8 @@ def _by_cause(findings: Iterable[Finding]) -> Iterable[list[Finding]]:
         own = root((finding.rule, finding.cause or finding.span.key))
         groups.setdefault(own, []).append(finding)
         in_code = finding.layout and not finding.layout.request.recorded
-        for name in filter(None, (finding.span.key, finding.subject)) if in_code else ():
+        edit = finding.mended_at and finding.mended_at.span().key
+        for name in filter(None, (finding.span.key, finding.subject, edit)) if in_code else ():
             if (other := root((finding.rule, name))) != own:
                 alias[other] = own
                 groups[own] += groups.pop(other, ())

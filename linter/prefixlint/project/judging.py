@@ -11,11 +11,13 @@ from prefixlint.model.request import Request
 from prefixlint.model.rule import UNREADABLE_FILE, UNUSED_SUPPRESSION, Rule
 from prefixlint.model.source import UnreadableError
 from prefixlint.model.values import Lifetime, holes
+from prefixlint.project import relevance
 from prefixlint.project.suppressions import Suppression
 from prefixlint.providers.catalog import Catalog
 from prefixlint.providers.layout import lay_out
-from prefixlint.providers.parameters import STORED_CACHE
 from prefixlint.providers.siblings import relate
+from prefixlint.readers.python.code.usage import Usage
+from prefixlint.readers.screening import is_scaffold
 
 _SOME_TEXT = 400  # Characters.
 
@@ -34,18 +36,20 @@ def groups_of(requests: Iterable[Request], catalog: Catalog) -> list[Group]:
     return [relate(siblings) for siblings in layouts.values()]
 
 
-def apply_rules(rules: Iterable[Rule], groups: Sequence[Group]) -> Iterator[Finding]:
+def apply_rules(
+    rules: Iterable[Rule], groups: Sequence[Group], usage: Usage | None = None
+) -> Iterator[Finding]:
     confirmed = _confirmed(groups)
     for rule in rules:
         for group in groups:
             if rule.check_group:
-                yield from (_own(finding, rule) for finding in rule.check_group(group))
+                yield from (_own(finding, rule, usage) for finding in rule.check_group(group))
             if rule.check:
                 for layout in group.layouts:
                     for finding in rule.check(layout):
                         finding.layout = layout
                         if not _is_overruled(finding, layout, confirmed):
-                            yield _own(finding, rule)
+                            yield _own(finding, rule, usage)
 
 
 def _confirmed(groups: Sequence[Group]) -> set[Hashable]:
@@ -66,31 +70,14 @@ def _is_overruled(finding: Finding, layout: Layout, confirmed: set[Hashable]) ->
     return any(each.place.span() in born for each in unknowns if each.parameters or each.epoch < 0)
 
 
-def _own(finding: Finding, rule: Rule) -> Finding:
+def _own(finding: Finding, rule: Rule, usage: Usage | None) -> Finding:
     finding.rule = rule.name
-    _say_what_reuse_saves(finding, rule)
+    relevance.weigh(finding, rule, usage)
     finding.related += tuple(_other_files(finding, rule))
     finding.paths = paths_of(finding.layout) | paths_of(finding.peer)
     finding.paths.add(finding.span.source.path)
     finding.paths.update(related.span.source.path for related in finding.related)
     return finding
-
-
-def _say_what_reuse_saves(finding: Finding, rule: Rule) -> None:
-    """On some models it saves only time, or nothing until the model is replaced."""
-    model = finding.layout and finding.layout.model
-    about_reuse = finding.severity is Severity.WARNING and rule.category != "options"
-    if not (finding.layout and model and about_reuse):
-        return
-    if model.free:
-        finding.message += "; this host charges nothing, so the cost is a slower first token"
-    elif finding.layout.certain_model and not model.discounts_reads:
-        if model.stores_caches and finding.layout.request.body.get(STORED_CACHE):
-            return
-        kind = "implicit cache" if model.stores_caches else "cache"
-        lacks = "gives no discount for cached tokens" if model.caches else f"has no {kind}"
-        finding.severity = Severity.NOTE
-        finding.message += f"; this costs nothing today, since {model.name} {lacks}"
 
 
 def _other_files(finding: Finding, rule: Rule) -> Iterator[Related]:
@@ -117,11 +104,16 @@ def paths_of(layout: Layout | None) -> set[Path]:
 
 
 def unreadable(error: UnreadableError) -> Finding:
+    is_template = is_scaffold(error.span)
+    cause = (
+        "it is a Jinja template, from which the real file is made" if is_template else error.cause
+    )
     return Finding(
-        Severity.ERROR,
-        f"this was not checked: {error.cause}",
+        Severity.NOTE if is_template else Severity.ERROR,
+        f"this was not checked: {cause}",
         error.span,
-        "correct the file, or list it under `exclude` in the configuration",
+        f"{'check a generated copy' if is_template else 'correct the file'}, or list it under "
+        "`exclude` in the configuration",
         rule=UNREADABLE_FILE,
         paths={error.span.source.path},
     )

@@ -51,20 +51,24 @@ def history_follows(layout: Layout, index: int) -> bool:
     return any(segment.block.zone is Zone.HISTORY for segment in layout.segments[index + 1 :])
 
 
-def stranded_after(layout: Layout, index: int) -> int:
-    """The stable tokens that would be shared if this segment did not change."""
+def stranded_segments(layout: Layout, index: int) -> list[Segment]:
+    """What would be shared if this segment did not change."""
     following = layout.segments[index + 1 :]
     if layout.segments[index].lifetime is not Lifetime.CALL:
         # What follows the history is not lost to a value that outlasts the conversation.
         turns = [i for i, segment in enumerate(following) if segment.block.zone is Zone.HISTORY]
         following = following[: turns[0]] if turns else following
-    return stable_tokens(following)
+    return following
+
+
+def stranded_after(layout: Layout, index: int) -> int:
+    return stable_tokens(stranded_segments(layout, index))
 
 
 def shows_every_marker(layout: Layout) -> bool:
     """False where a marker might sit in something that is out of sight."""
     request = layout.request
-    is_a_loop = layout.has_history and bool(layout.tools)
+    is_a_loop = layout.has_history and (bool(layout.tools) or request.grows)
     if request.site is Site.CALL and request.unmarked and is_a_loop and not request.api.lent:
         return True
     if request.site is not Site.CALL or not request.whole or request.body.rest:

@@ -5,6 +5,7 @@ import re
 from enum import Enum
 from pathlib import Path
 
+from prefixlint.model.source import Span
 from prefixlint.readers.compressed import is_gzipped, suffix_of
 
 
@@ -47,6 +48,7 @@ _LOG_SIGNS = (
 _MODEL_SIGNS = (b'\\"model\\"', b"/deployments/", b"/model/", b"/models/")
 _CASSETTE = rb"(?m)^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:http_)?interactions:"
 _PLACEHOLDER = rb"\{[{%]|\{[\w.]*[}:!]|\$\{?[a-z_]|%[(s]|<<|\[\[|__[a-z]"
+_JINJA_TAG = r"\{%.*%\}|\{\{.*\}\}"
 _PLACEHOLDER_IN_JSON = rb"\{[{%] ?[A-Za-z_]|[{$][A-Za-z_][\w.]*+[}:!\s\\]|%\(\w+\)s"
 
 
@@ -115,3 +117,12 @@ def is_relevant(kind: Kind, data: bytes) -> bool:
 
 def speaks_of_prompts(code: bytes) -> bool:
     return re.search(_PROMPT_WORDS, code) is not None
+
+
+def is_scaffold(fault: Span) -> bool:
+    """Whether a syntax error is at a Jinja tag, as in a project that a generator fills in."""
+    source = fault.source
+    if not source.text or source.path.suffix.lower() not in (*_PYTHON_SUFFIXES, *YAML_SUFFIXES):
+        return False
+    outside_quotes = re.sub(r"\"[^\"]*\"|'[^']*'", "", source.line(fault.first.line))
+    return re.search(_JINJA_TAG, outside_quotes) is not None

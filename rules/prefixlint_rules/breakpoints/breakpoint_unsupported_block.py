@@ -58,7 +58,7 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Holder, Layout, Marker, Verdict
 from prefixlint.model.profile import Caching
-from prefixlint.model.values import field, string
+from prefixlint.model.values import Unknown, field, string
 from prefixlint_rules.wording import trail
 
 LEVEL = Severity.ERROR
@@ -74,7 +74,7 @@ def check(layout: Layout) -> Iterator[Finding]:
             continue
         if marker.verdict is Verdict.REFUSED:
             severity, outcome = LEVEL, "does not take one, so the request fails or caches nothing"
-        elif marker.verdict is Verdict.DISPUTED:
+        elif marker.verdict is Verdict.DISPUTED and not isinstance(marker.value, Unknown):
             severity, outcome = Severity.WARNING, "is not documented to take one and may ignore it"
         else:
             continue

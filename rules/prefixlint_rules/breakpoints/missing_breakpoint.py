@@ -42,10 +42,14 @@ def grade(essay):
 It speaks only when the whole request is in sight, since unseen code may add a marker. A fixture
 needs a sibling or a placeholder to show which part is per-call.
 
-A list is a growing history if it is seen to grow, if tools are offered with it, or if the file that
-sends it also names the model. Claude's minimums differ by model, so where only the family is known,
-a prefix under 2,048 tokens is a note. Calls of one function or one adapter, such as a streamed call
-and its retry, are one finding.
+A list is a growing history if it is seen to grow, if the file that sends it also names the model,
+or if tools are offered with it in a program that keeps a conversation. Without tools and a cacheable
+prefix, a history that slides or whose replies are capped under 120 tokens gets a note, since a
+marker alone would gain little. So does a list from out of sight in a program that has markers.
+
+Claude's minimums differ by model, so where only the family is known, a prefix under 2,048 tokens is
+a note. At an address that is a setting, the model is taken for Claude only if the project names
+Claude. Calls of one function, one adapter or one framework's model are one finding.
 
 ## Source
 
@@ -60,7 +64,7 @@ from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.source import Place
 from prefixlint.model.terms import Marking
-from prefixlint.model.values import string
+from prefixlint.model.values import Edit, Lifetime, string
 from prefixlint.providers.boundaries import effective_markers, is_implicit, opening_end
 from prefixlint.providers.markers import marking_for, takes_root_marker
 from prefixlint.providers.reuse import (
@@ -73,6 +77,7 @@ from prefixlint.providers.reuse import (
     wasted_marker,
 )
 from prefixlint.providers.threads import thread_of
+from prefixlint_rules.evidence import has_short_replies
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
 
 LEVEL = Severity.WARNING
@@ -136,15 +141,19 @@ def _implicit(layout: Layout, kind: Marking) -> Iterator[Finding]:
 def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
     marked = max((marker.end for marker in effective_markers(layout)), default=0)
     if history := _unmarked_history(layout, marked):
-        yield _finding(
+        is_short = _gains_little(layout)
+        finding = _finding(
             layout,
-            LEVEL,
+            Severity.NOTE if is_short or _may_bring_markers(layout) else LEVEL,
             history.place if layout.request.recorded else _messages_key(layout),
             "no marker follows the history, so all earlier turns are billed in full on every call",
-            f"put {kind.placed('the last block of the newest turn')}"
-            + (", or at the top level of the request" if takes_root_marker(layout) else ""),
+            _marking_history(layout, kind),
             stable_tokens(layout.segments[marked:]),
         )
+        finding.too_short = is_short
+        # A framework's model is made once, and takes the setting for all of its calls.
+        finding.mended_at = layout.request.body.keys.get("model")
+        yield finding
         return
     if layout.request.replaces_default:  # The minimum is that of the model that is known.
         return
@@ -167,6 +176,17 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
         )
 
 
+def _marking_history(layout: Layout, kind: Marking) -> str:
+    advice = layout.request.marked_by or (
+        f"put {kind.placed('the last block of the newest turn')}"
+        + (", or at the top level of the request" if takes_root_marker(layout) else "")
+    )
+    ahead = layout.segments[: shared_end(layout) + 1]
+    if ahead and ahead[-1].lifetime is Lifetime.CALL and ahead[-1].block.is_system:
+        return f"{advice}. It is read back only once the system text stops changing"
+    return advice
+
+
 def _uncovered(layout: Layout, end: int) -> int:
     covered = read_back_end(layout, end)
     prefix = layout.segments[:covered]
@@ -180,10 +200,34 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
     if layout.request.recorded:
         reaches = stable_tokens(layout.segments) >= layout.minimum
         return turns[0] if reaches and stable_tokens(turns[:-1]) >= WORTH_REPORTING else None
-    # A list that is only named like a history may hold one question, unless tools are offered.
-    is_guess = layout.request.superseded or not (layout.tools or _names_its_model(layout))
+    # A list that is only named like a history may hold one question.
+    request = layout.request
+    if layout.tools:
+        may_converse = request.converses or bool(request.edits)
+    else:
+        may_converse = request.grows and request.unmarked and not request.api.lent
+    is_guess = request.superseded or not (may_converse or _names_its_model(layout))
     grows = thread_of(layout) or not is_guess
     return turns[0] if turns and grows else None
+
+
+def _may_bring_markers(layout: Layout) -> bool:
+    """Turns that come from out of sight, in a program that marks some."""
+    request = layout.request
+    return not (
+        request.recorded
+        or request.unmarked
+        or thread_of(layout)
+        or (layout.markers and _names_its_model(layout))
+    )
+
+
+def _gains_little(layout: Layout) -> bool:
+    """With little fixed text, only a history that grows long and stays as it is pays for a marker."""
+    request = layout.request
+    if request.recorded or layout.tools or stable_tokens(layout.segments) >= layout.minimum:
+        return False
+    return has_short_replies(layout) or any(edit.kind is Edit.SLIDES for edit in request.edits)
 
 
 def _names_its_model(layout: Layout) -> bool:

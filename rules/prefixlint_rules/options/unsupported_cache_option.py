@@ -67,7 +67,8 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 def _foreign(layout: Layout) -> Iterator[Refusal]:
     api = layout.request.api
-    if layout.request.route.translates or (api.lent and not layout.certain_model):
+    is_sure = layout.request.whole and layout.certain_model
+    if layout.request.route.translates or (api.lent and not is_sure):
         return
     own = None if layout.caching is Caching.PREFIX else api.marking
     for marker in layout.markers:

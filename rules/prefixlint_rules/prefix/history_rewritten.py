@@ -43,6 +43,10 @@ window of fewer than four messages is taken for the context of a one-off questio
 history to reuse; so is one of four or five, unless the code is seen to extend that history. A
 history that passes through a file or a database is followed only by its name.
 
+It is a note where a window without tools stays under the minimum, at 120 tokens a turn, and where a
+marker in an earlier turn leaves the history uncached on purpose. A function that is named as a
+compaction is judged only by its callers, which show how often it runs.
+
 ## Source
 
 <https://developers.openai.com/api/docs/guides/prompt-caching>
@@ -54,11 +58,20 @@ from itertools import groupby, takewhile
 from prefixlint.model.changes import describe_change
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Difference, Group, Pair
-from prefixlint.model.layout import Layout, Zone
+from prefixlint.model.layout import Layout, Zone, stable_tokens
+from prefixlint.model.profile import Caching
+from prefixlint.model.request import Site
 from prefixlint.model.values import Edit, Edited
 from prefixlint.providers.comparison import turns_of
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.wording import quoted, same_in_fixtures, shown_or_described, trail
+from prefixlint_rules.evidence import stays_short
+from prefixlint_rules.wording import (
+    on_any_path,
+    quoted,
+    same_in_fixtures,
+    shown_or_described,
+    trail,
+)
 
 LEVEL = Severity.WARNING
 _TEXTS = {
@@ -92,7 +105,33 @@ def check(layout: Layout) -> Iterator[Finding]:
         finding = _finding(edit, trail(layout))
         if edit.kind is Edit.SLIDES and thread:
             finding.cause = f"{edit.place.source.path}{thread.rpartition('.')[2]}"
+        if edit.kind is Edit.SLIDES and stays_short(layout):
+            finding.severity, finding.too_short = Severity.NOTE, True
+            finding.message += "; so few turns may not reach the minimum anyway"
+        if layout.caching is Caching.MARKERS and request.unmarked:
+            finding.help += ". The request also needs a marker on its newest turn"
+        if _is_left_uncached(layout) or (
+            request.site is not Site.CALL and _passed_unseen_code(layout)
+        ):
+            finding.severity = Severity.NOTE
+        finding.subject = on_any_path(layout, str(edit.kind is Edit.SLIDES))
+        finding.yields_to = "variable-before-stable"
         yield finding
+
+
+def _is_left_uncached(layout: Layout) -> bool:
+    """On purpose: a marker in the turns ends ahead of the history."""
+    last = max((marker.end for marker in layout.breakpoints), default=0)
+    if layout.caching is not Caching.MARKERS or not last or not layout.request.whole:
+        return False
+    marked, rest = layout.segments[last - 1].block, layout.segments[last:]
+    return marked.role == "user" and any(each.block.zone is Zone.HISTORY for each in rest)
+
+
+def _passed_unseen_code(layout: Layout) -> bool:
+    """Then it may be sent as the material of a one-off question, and not as turns."""
+    holes = (s.hole for s in layout.segments if s.hole and s.block.zone is Zone.HISTORY)
+    return not stable_tokens(layout.segments) and all(h.value.traits.indirect for h in holes)
 
 
 def check_group(group: Group) -> Iterator[Finding]:

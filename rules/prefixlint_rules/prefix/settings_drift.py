@@ -47,8 +47,9 @@ def ask_again(text):
 ## Limits
 
 A fallback inside an `except` block is left alone. So is a setting whose value is unknown. A model
-that is switched by a count or taken from a list is mostly a fallback too, and `tool_choice` is the
-cheapest way to stop a tool loop, so in code both are notes.
+that is switched by a count, a time or a list is mostly a fallback too, and `tool_choice` is the
+cheapest way to stop a tool loop, so in code both are notes. So is a switch in another file than the
+setting, or by state that only gates it: these seldom change within a conversation.
 
 ## Source
 
@@ -63,7 +64,7 @@ from prefixlint.model.layout import Layout, Zone
 from prefixlint.model.request import Site
 from prefixlint.model.source import Place
 from prefixlint.model.terms import Setting
-from prefixlint.model.values import Cause, Condition
+from prefixlint.model.values import GENERATED, Cause, Condition
 from prefixlint.providers.common_settings import OUTPUT_SCHEMA
 from prefixlint.providers.settings import (
     chosen,
@@ -83,8 +84,11 @@ def check(layout: Layout) -> Iterator[Finding]:
         for path in setting.paths:
             if switch := layout.request.switches.get(".".join(path)):
                 given = chosen(layout.request.body, setting)
+                is_occasional = _is_occasional(
+                    setting, switch, given.value.place if given else layout.request.place
+                )
                 yield Finding(
-                    Severity.NOTE if _is_deliberate(setting, switch) else LEVEL,
+                    Severity.NOTE if is_occasional else LEVEL,
                     f"the {setting.label} can change {_IN_THREAD}",
                     (given.place if given else switch.place).span(),
                     _advice(layout, setting),
@@ -93,11 +97,15 @@ def check(layout: Layout) -> Iterator[Finding]:
                 )
 
 
-def _is_deliberate(setting: Setting, switch: Condition) -> bool:
-    """A fallback goes by a count or a list of models, and `tool_choice` spares the tools."""
-    cause = switch.subject.cause
-    falls_back = cause is Cause.LOOP_ITEM or (setting.routing and cause is Cause.COUNTER)
-    return falls_back or ("tool_choice",) in setting.paths
+def _is_occasional(setting: Setting, switch: Condition, given: Place) -> bool:
+    """A fallback goes by a count, a time or a list, and `tool_choice` spares the tools."""
+    subject = switch.subject
+    is_counted = subject.cause is Cause.COUNTER and setting.routing
+    falls_back = is_counted or subject.cause in (Cause.LOOP_ITEM, *GENERATED)
+    # State that is reassigned may only gate the setting, as a host's address does.
+    gates = subject.cause is Cause.SETTING and given.span() != switch.place.span()
+    is_remote = given.source.path != switch.place.source.path
+    return falls_back or gates or is_remote or ("tool_choice",) in setting.paths
 
 
 def check_group(group: Group) -> Iterator[Finding]:

@@ -38,8 +38,9 @@ def ask(question):
 
 `json.dumps` without `sort_keys` is no fault, because dicts keep their order. Nothing is reported
 past a value that changes on every call, or when the members themselves do, since sorting would
-not bring the cache back. A folder's order seldom moves on one machine, so it is only a note unless
-it strands 256 tokens, or a paragraph of system text.
+not bring the cache back. A folder's order seldom moves on one machine, so it is a warning only in
+system text that has the files' contents or 256 tokens behind it, and not in a command that one
+person runs. There, any order in a one-shot request's turn is a note too.
 
 ## Source
 
@@ -52,16 +53,15 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, Zone, stable_tokens
 from prefixlint.model.request import Site
 from prefixlint.model.values import Disorder, Lifetime
-from prefixlint.providers.reuse import WORTH_REPORTING, history_follows, is_throwaway
+from prefixlint.providers.reuse import WORTH_REPORTING, changes, history_follows, is_throwaway
 from prefixlint_rules.wording import about, trail
 
 LEVEL = Severity.WARNING
-_A_PARAGRAPH = 40  # Tokens.
 
 
 def check(layout: Layout) -> Iterator[Finding]:
     for index, segment in enumerate(layout.segments):
-        if is_throwaway(segment):
+        if is_throwaway(segment) or (changes(segment) and not segment.block.is_system):
             return
         unordered = segment.hole and segment.hole.value.traits.unordered
         block = segment.block
@@ -80,7 +80,9 @@ def check(layout: Layout) -> Iterator[Finding]:
         if stranded >= WORTH_REPORTING or history or sent_as_system:
             # A folder's order seldom moves on one machine, so a conversation keeps its cache.
             on_disk = unordered.kind is Disorder.FILE_SYSTEM
-            costs = stranded >= (_A_PARAGRAPH if sent_as_system else WORTH_REPORTING)
+            costs = sent_as_system and (
+                stranded >= WORTH_REPORTING or _lists_contents(layout, index)
+            )
             lost = f"{about(stranded)} stable tokens" if stranded >= WORTH_REPORTING else "all"
             lost = "the history" if history else lost
             yield Finding(
@@ -92,5 +94,16 @@ def check(layout: Layout) -> Iterator[Finding]:
                 label="the order is not fixed",
                 related=trail(layout, segment.hole, unordered.born),
                 stranded_tokens=stranded,
+                between_runs=on_disk or not (block.is_system or history),
                 yields_to="tools-unstable-order",
             )
+
+
+def _lists_contents(layout: Layout, index: int) -> bool:
+    """Whether the files themselves follow, and not only their names."""
+    block, following = layout.segments[index].block, layout.segments[index + 1 :]
+    return any(
+        each.hole.value.traits.from_file if each.hole else each.place.source.path.suffix != ".py"
+        for each in following
+        if each.block is block
+    )

@@ -48,16 +48,22 @@ def ask(question):
 ## Limits
 
 A value whose lifetime is unknown is never reported; declare it under `lifetimes`. Below 256 tokens
-a reordering saves too little to be worth its effect on the answers. In a user's turn the bar is
-higher, because much of the text there labels the material or depends on it: in real applications,
-most findings under that bar gained nothing. A template that no request is seen to carry has the
-bar too, and gets only a note for a value that lasts a session.
+a reordering saves too little to be worth its effect on the answers. Only passages of 40 tokens or
+more count towards that, since a label between two values cannot move. In a user's turn the bar is
+higher, and all stable text has to reach 1,024 tokens: in real applications, most findings under
+that gained nothing. Where no send is in sight, a user's text has to be a template's file or one
+piece of 1,024 tokens, and a value that lasts a session gets only a note.
+
+These are notes too, because they seldom proved to change: a value in a short message that holds a
+model's reply, which is a compaction's summary; typed input that is no turn of the conversation;
+what unknown code makes of a model's settings, or of three arguments or more; and an argument of a
+command that is not seen to do several jobs in one run.
 
 An argument in a user turn ahead of a history is taken for the conversation's task, which stays the
 same. The labels around each member of a changing list do not count as system text. A record's
-stored id, and what unknown code makes of a clock, count as changing values but not as a clock or a
-random value. Several values in one prompt are one finding, which names the others as related
-places.
+stored id, a duration, and what unknown code makes of a clock count as changing values, but not as a
+clock or a random value. Several values in one prompt are one finding, whose advice names the others
+that have to move.
 
 ## Source
 
@@ -66,9 +72,9 @@ places.
 
 from collections.abc import Iterator
 
-from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.layout import TEMPLATE_FILES, Layout, Segment, Zone, stable_tokens
-from prefixlint.model.profile import Caching
+from prefixlint.model.profile import DEFAULT_MINIMUM, Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
 from prefixlint.providers.markers import marking_for
@@ -81,6 +87,14 @@ from prefixlint.providers.reuse import (
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
+from prefixlint_rules.evidence import (
+    A_PARAGRAPH,
+    is_one_template,
+    is_traced,
+    lasts_a_run,
+    movable_after,
+    passages_after,
+)
 from prefixlint_rules.wording import (
     HOW_OFTEN,
     about,
@@ -95,7 +109,7 @@ LEVEL = Severity.WARNING
 _SAME_TEMPLATE = 3_000  # Characters.
 _WORTH_REORDERING = 512  # Tokens, in a user's turn.
 _A_SENTENCE = 6
-_A_PARAGRAPH = 40
+_MAX_NAMED = 4
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -107,28 +121,49 @@ def check(layout: Layout) -> Iterator[Finding]:
         stranded = stranded_after(layout, index)
         ahead_of_system = _ahead_of_most_system_text(layout, index)
         cacheable = stranded >= WORTH_REPORTING and stable_tokens(layout.segments) >= layout.minimum
-        costly = cacheable and _is_worth_reordering(layout, segment, stranded)
-        generated = _is_generated(hole) and (stranded >= WORTH_REPORTING or ahead_of_system)
-        if changes(segment) and (
-            costly
-            or generated
-            or _voids_history(layout, index, hole)
-            or (ahead_of_system and _wants_caching(layout))
+        voids_history = _voids_history(layout, index, hole)
+        if (
+            changes(segment)
+            and is_traced(layout, segment, hole.value)
+            and (
+                voids_history
+                or (cacheable and _is_worth_reordering(layout, index))
+                or (_is_generated(hole) and _strands_enough(layout, index, hole, ahead_of_system))
+                or (ahead_of_system and _wants_caching(layout))
+            )
         ):
             yield _finding(Severity.WARNING, layout, index, hole)
             return
-        if ahead_of_system or cacheable:
+        if ahead_of_system or cacheable or voids_history:
             note = note or _finding(Severity.NOTE, layout, index, hole)
     if note:
         yield note
 
 
-def _is_worth_reordering(layout: Layout, segment: Segment, stranded: int) -> bool:
+def _strands_enough(layout: Layout, index: int, hole: Hole, ahead_of_system: bool) -> bool:
+    """For a clock or a random value. One that an object keeps may be a stored record's."""
+    value, movable = hole.value, movable_after(layout, index)
+    if value.traits.settled and layout.request.site is Site.TEMPLATE:
+        return movable >= _WORTH_REORDERING
+    if value.lifetime is Lifetime.SESSION and value.traits.cut and not movable:
+        return False
+    is_material = value.cause is not Cause.CLOCK and not layout.segments[index].block.is_system
+    if is_material and layout.request.site is not Site.CALL:  # The id of what the turn is about.
+        return movable >= _WORTH_REORDERING
+    return ahead_of_system or movable >= WORTH_REPORTING
+
+
+def _is_worth_reordering(layout: Layout, index: int) -> bool:
+    segment, request, movable = layout.segments[index], layout.request, movable_after(layout, index)
     per_call = segment.lifetime is Lifetime.CALL
-    if layout.request.site is Site.TEMPLATE:  # Its role, and what stands ahead of it, are guesses.
-        return per_call and stranded >= _WORTH_REORDERING
-    is_material = not segment.block.is_system and not layout.request.recorded
-    return not is_material or stranded >= _WORTH_REORDERING * (1 if per_call else 2)
+    if request.recorded or (segment.block.is_system and request.site is not Site.TEMPLATE):
+        return movable >= WORTH_REPORTING
+    if request.site is not Site.CALL and not is_one_template(layout, index):
+        return False
+    if request.site is Site.TEMPLATE:  # Its role, and what stands ahead of it, are guesses.
+        return per_call and movable >= _WORTH_REORDERING
+    is_long = stable_tokens(layout.segments) >= DEFAULT_MINIMUM
+    return is_long and movable >= _WORTH_REORDERING * (1 if per_call else 2)
 
 
 def _is_generated(hole: Hole) -> bool:
@@ -172,7 +207,7 @@ def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
     if any(_is_unknown_text(layout, at) for at in range(index)):
         return after >= WORTH_REPORTING and after > before
     unknown = (_is_unknown_text(layout, at) for at in range(index + 1, len(layout.segments)))
-    return (after >= _A_SENTENCE and after > before) or (before < _A_PARAGRAPH and any(unknown))
+    return (after >= _A_SENTENCE and after > before) or (before < A_PARAGRAPH and any(unknown))
 
 
 def _is_unknown_text(layout: Layout, index: int) -> bool:
@@ -216,17 +251,46 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
     outcome = (
         "are never read from the cache" if per_call else f"are processed in full again {often}"
     )
+    others = _other_culprits(layout, index, history)
     return Finding(
         severity,
         f"{subject(hole)} changes {often}, so {lost} after it {outcome}",
         hole.place.span(),
-        _advice(layout, hole, history),
+        _advice(layout, hole, history, _all_of(others)),
         label=f"differs {often}",
-        related=trail(layout, hole),
+        related=(
+            *trail(layout, hole),
+            *(Related(h.place.span(), "has to move too") for h in others),
+        ),
         stranded_tokens=stranded,
+        between_runs=lasts_a_run(layout, hole.value),
+        per_job=hole.value.cause is not Cause.IDENTITY,
+        # One clock may be written out twice in a conversation's system text.
+        mended_at=hole.value.place if history and hole.value.cause in GENERATED else None,
         cause=same_in_fixtures(layout, longest_text(layout)) or _template_of(layout, index, hole),
         subject=on_any_path(layout, _longest_after(layout, index).text),
     )
+
+
+def _other_culprits(layout: Layout, index: int, history: bool) -> list[Hole]:
+    """The further values that would still break the prefix, once this one has moved."""
+    if layout.request.recorded:
+        return []
+    following = layout.segments[index + 1 :]
+    ends = [passage[0] for passage in passages_after(layout, index)[-1:]]
+    ends += [s for s in following if history and s.block.zone is Zone.HISTORY][:1]
+    ahead = following[: max(map(following.index, ends), default=0)]
+    first = layout.segments[index]
+    holes = (s.hole for s in ahead if s.hole and changes(s) and s.lifetime >= first.lifetime)
+    holes = (each for each in holes if not history or each.value.cause is not Cause.REPLY)
+    by_line = {(h.place.source.path, h.place.span().first.line): h for h in holes}
+    by_line.pop((first.place.source.path, first.place.span().first.line), None)
+    return list(by_line.values())[:_MAX_NAMED]
+
+
+def _all_of(others: list[Hole]) -> str:
+    names = list(dict.fromkeys(map(subject, others)))
+    return f"it, together with {' and '.join(names)}," if names else "it"
 
 
 def _longest_after(layout: Layout, index: int) -> Segment:
@@ -240,7 +304,7 @@ def _template_of(layout: Layout, index: int, hole: Hole) -> str:
         return ""
     if longest.place.source.path != hole.place.source.path:
         return f"{hole.place.source.path}{longest.place.span().key}" * (
-            longest.tokens > _A_PARAGRAPH
+            longest.tokens > A_PARAGRAPH
         )
     if hole.place.source.path.suffix in TEMPLATE_FILES:
         return str(hole.place.source.path)
@@ -248,24 +312,24 @@ def _template_of(layout: Layout, index: int, hole: Hole) -> str:
     return str(text.key) if 0 <= text.start - above.end <= _SAME_TEMPLATE else ""
 
 
-def _advice(layout: Layout, hole: Hole, history: bool) -> str:
+def _advice(layout: Layout, hole: Hole, history: bool, what: str) -> str:
     if layout.model and layout.model.instructions_last and layout.request.api.has_instructions:
         advice = (
-            "move it into `instructions`, which this model renders last, and keep the stable text "
+            f"move {what} into `instructions`, which this model renders last, and keep the stable text "
             "in a leading developer message"
         )
     elif history:
         advice = (
-            "move it into the newest turn, and keep it there when that turn joins the history; "
+            f"move {what} into the newest turn, and keep it there when that turn joins the history; "
             "the end of the system prompt is still ahead of the history"
         )
     elif layout.caching not in (None, Caching.PREFIX) and (kind := marking_for(layout)):
         advice = (
-            f"move it to a later block and put {kind.placed('the last stable one')}; on this "
+            f"move {what} to a later block and put {kind.placed('the last stable one')}; on this "
             "model, reordering inside one block gains nothing"
         )
     else:
-        advice = "move it after the stable text"
+        advice = f"move {what} after the stable text"
     if history and layout.caching is Caching.MARKERS and layout.request.unmarked:
         advice += ". The request also needs a marker on its newest turn"
     if hole.value.cause is Cause.UUID and (metadata := layout.request.api.metadata_key):

@@ -31,7 +31,8 @@ def ask(text):
 
 ## Limits
 
-A set of one member, or of integers, has a fixed order and is not reported.
+A set of one member, or of integers, has a fixed order and is not reported. In a command that one
+person runs, a folder's order and a ranking that is made once a run are notes.
 
 ## Source
 
@@ -68,4 +69,6 @@ def check(layout: Layout) -> Iterator[Finding]:
             related=trail(layout, born=unordered.born),
             stranded_tokens=stable_tokens(layout.segments),
             subject=on_any_path(layout),
+            between_runs=unordered.kind is Disorder.FILE_SYSTEM
+            or (is_ranked and hole.value.lifetime is Lifetime.SESSION),
         )

@@ -50,7 +50,8 @@ class Chat:
 ## Limits
 
 Calls with another model or another system text share no cache anyway, and are not compared.
-Tools with `defer_loading` are not part of the prefix.
+Tools with `defer_loading` are not part of the prefix. A list that depends on state which another
+file reassigns is a note, since that is mostly a setting.
 
 ## Source
 
@@ -62,7 +63,8 @@ from collections.abc import Iterator
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.group import Group, model_name
 from prefixlint.model.layout import Layout
-from prefixlint.model.request import Site
+from prefixlint.model.request import Request, Site
+from prefixlint.model.source import Place
 from prefixlint.model.values import LATER_ROUND, Cause, Lifetime
 from prefixlint.providers.threads import steps
 from prefixlint.providers.tool_lists import open_lists, rendered_tools, restricting_tools, tools_key
@@ -93,7 +95,16 @@ def check(layout: Layout) -> Iterator[Finding]:
         )
         if counted and len(places) == 1:
             message = f"the tools change on the last round, or after so many, {_COST} there"
-        yield Finding(LEVEL, message, place.span(), _advice(layout), related=trail(layout))
+        # State that is reassigned far from the call is mostly a setting, which stays as it is.
+        is_far = place.source.path != layout.request.place.source.path
+        is_set = is_far and switch and switch.subject.cause is Cause.SETTING and len(places) == 1
+        yield Finding(
+            Severity.NOTE if is_set else LEVEL,
+            message,
+            place.span(),
+            _advice(layout),
+            related=trail(layout),
+        )
 
 
 def check_group(group: Group) -> Iterator[Finding]:
@@ -102,12 +113,14 @@ def check_group(group: Group) -> Iterator[Finding]:
         if model_name(fewer) != model_name(more) or not (_shows_tools(fewer) and more.tools):
             continue
         names, others = set(rendered_tools(fewer)), set(rendered_tools(more))
-        if (names and None in names | others) or names == others:
+        if (
+            (names and None in names | others)
+            or names == others
+            or _is_a_draft(fewer.request, more.request)
+        ):
             continue
         differing = ", ".join(f"`{name}`" for name in sorted(filter(None, names ^ others))[:3])
-        request = fewer.request
-        listed = request.body.keys.get(tools_key(request.body), request.place)
-        place = request.filled[0] if request.filled else listed
+        place = _where_they_part(fewer.request, more.request)
         yield Finding(
             LEVEL,
             f"this step of a conversation differs from another in {differing or 'its tools'}, "
@@ -119,6 +132,21 @@ def check_group(group: Group) -> Iterator[Finding]:
             layout=fewer,
             peer=more,
         )
+
+
+def _where_they_part(fewer: Request, more: Request) -> Place:
+    """The innermost call that the two steps do not share, whichever callers lead to them."""
+    listed = fewer.body.keys.get(tools_key(fewer.body), fewer.place)
+    if fewer.place.span() != more.place.span():
+        return listed
+    shared = {place.span() for place in more.filled}
+    return next((each for each in reversed(fewer.filled) if each.span() not in shared), listed)
+
+
+def _is_a_draft(draft: Request, other: Request) -> bool:
+    """A body as it is written out, before its function adds the tools and sends it."""
+    is_beside = bool(draft.sender) and draft.sender == other.sender
+    return is_beside and draft.place.span().text.startswith("{")
 
 
 def _shows_tools(layout: Layout) -> bool:

@@ -24,6 +24,9 @@ class Host(Route):
     only: str = ""  # A part of the names of the models that have a cache.
     translates = True
 
+    def __post_init__(self) -> None:
+        self.caches_all = not self.only
+
     def serves(self, host: str, url: str) -> bool:
         is_own = f".{host}".endswith(tuple(f".{domain}" for domain in self.domains))
         return is_own or any(machine in f"{url}/" for machine in self.machines)

@@ -14,6 +14,7 @@ from prefixlint.readers.cache import Cache
 from prefixlint.readers.files import Files
 from prefixlint.readers.hints import Hints
 from prefixlint.readers.python.code.program import Program, digest_of
+from prefixlint.readers.python.code.usage import Usage
 from prefixlint.readers.python.evaluation.world import Remark, World
 from prefixlint.readers.python.exploring import Outcomes, explore
 from prefixlint.readers.python.frameworks.adapters import may_hold_requests
@@ -45,6 +46,9 @@ class PythonReader:
 
     def source(self, path: Path) -> Source:
         return self._program.source(path)
+
+    def usage(self) -> Usage:
+        return Usage(self._program)
 
     def forget(self, path: Path) -> None:
         self._program.forget(path)
@@ -107,6 +111,9 @@ class PythonReader:
                     cuts.add(item)
                 else:
                     errors.setdefault(item.span, item)
+        converses = any(request.grows for request in requests)
+        for request in requests:
+            request.converses = converses
         in_order = sorted(cuts, key=lambda cut: (cut.span.key, cut.reason))
         return Reading(requests, list(errors.values()), in_order, frozenset(result.data_files))
 

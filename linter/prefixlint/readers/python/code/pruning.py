@@ -57,6 +57,31 @@ def takes_older_part(function: ast.AST, recent: ast.Slice) -> bool:
     )
 
 
+def counted_from_end(function: ast.AST, start: ast.expr | None) -> ast.expr | None:
+    """The `kept` of `start = len(turns) - kept`, however `start` is then moved to a turn's edge."""
+    parts = [part for value in _assigned_to(function, start) for part in ast.walk(value)]
+    if any(isinstance(part, ast.FloorDiv | ast.Mod) for part in parts):
+        return None  # It is rounded, to trim in blocks.
+    for part in parts:
+        match part:
+            case ast.BinOp(ast.Call(ast.Name("len")), ast.Sub(), kept):
+                return kept
+    return None
+
+
+def is_halved(function: ast.AST, start: ast.expr | None) -> bool:
+    """As in `kept = limit // 2` and `turns[-kept:]`, which leaves room to grow."""
+    count = start.operand if isinstance(start, ast.UnaryOp) else None
+    return any(ast.unparse(value).endswith("// 2") for value in _assigned_to(function, count))
+
+
+def _assigned_to(function: ast.AST, variable: ast.expr | None) -> Iterator[ast.expr]:
+    for node in ast.walk(function) if isinstance(variable, ast.Name) else ():
+        match node:
+            case ast.Assign([ast.Name(name)], value) if name == getattr(variable, "id", None):
+                yield value
+
+
 def is_assigned_back(function: ast.AST, bounds: ast.Slice) -> bool:
     """As in `turns = turns[1:]`. Any other slice leaves the list as long as it was."""
     return any(

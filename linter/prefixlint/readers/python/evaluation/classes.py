@@ -126,7 +126,9 @@ def construct(m: Machine, definition: Definition, call: Call) -> Value:
     if "TypedDict" in base_names(m, cls):
         return m.own(replace(call.keywords, place=call.place))
     phase = Phase.CONSTRUCTION if m.frame.is_module else m.phase
-    made = Instance({}, {}, call.place, cls=cls, arguments=call, phase=phase, epoch=m.mark().epoch)
+    # What a constructor makes is as old as its owner, whenever it is first asked for.
+    epoch = m.mark().epoch if m.backdated is None else m.backdated + 1
+    made = Instance({}, {}, call.place, cls=cls, arguments=call, phase=phase, epoch=epoch)
     return m.own(made)
 
 
@@ -222,7 +224,8 @@ def field_value(m: Machine, instance: Instance, name: str) -> Value | None:
     if from_outside:
         unknown.lifetime, unknown.cause = Lifetime.PROCESS, Cause.SETTING
     made_here = isinstance(default, Unknown) and default.cause in _MADE_AFRESH
-    if made_here or isinstance(default, Window):
+    is_loaded = bool(instance.origin or arguments)  # A stored record brings its own id and time.
+    if (made_here and not is_loaded) or isinstance(default, Window):
         return default
     unseen = entries.unknown_or_default(unknown, default)
     if arguments or (instance.origin and unknown.lifetime > Lifetime.UNKNOWN):

@@ -22,7 +22,7 @@ from prefixlint.model.values import (
 from prefixlint.readers.python.code.signs import MODEL_CALL_NAME, is_sending
 from prefixlint.readers.python.evaluation import histories, scopes
 from prefixlint.readers.python.evaluation.demand import is_tag, tagged
-from prefixlint.readers.python.evaluation.merging import leaves
+from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.names import Meaning, is_lookup, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
@@ -121,8 +121,10 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
         return looked_up(m, call)  # A query that counts rows has no key, and changes all the same.
     if not is_history and not (is_lookup(call.name) and _has_key(m, call)):
         return result
+    if "count" in call.name and any(_is_conversation(m, each) for each in call.values):
+        return result  # Of its tokens, which is a measure of the history.
     options = [m.view(leaf) for leaf in leaves(result)]
-    if any(isinstance(each, Handle) or carries_prompt(m, each) for each in options):
+    if any(isinstance(each, Handle) or _is_prompt(m, each, is_history) for each in options):
         return result
     if call.name[:1].isupper() and any(_has_behaviour(each) for each in options):
         return result
@@ -139,6 +141,17 @@ def by_name(m: Machine, call: Call, result: Value) -> Value:
     if is_traced or is_text or known.cause is Cause.REPLY:
         return result
     return tagged(_record(m, call), filter(is_tag, known.inputs))
+
+
+def _is_conversation(m: Machine, value: Value) -> bool:
+    return histories.is_history(value) or is_message_list(m, value)
+
+
+def _is_prompt(m: Machine, found: Value, is_history: bool) -> bool:
+    """Snippets that a search takes from a conversation are no turns."""
+    if isinstance(found, Items) and not is_history:
+        return any(histories.shows_message(m, item) for item in flattened(found.items))
+    return carries_prompt(m, found)
 
 
 def _has_behaviour(made: Value) -> bool:
@@ -190,7 +203,7 @@ def _of_arguments(m: Machine, call: Call) -> Unknown:
         # One id or timestamp among many arguments is more often for tracing than for the result.
         others = [each for each in given if derived(m, [each], call.place).cause not in GENERATED]
         result = derived(m, others, call.place)
-    if any(histories.is_history(each) or is_message_list(m, each) for each in call.values):
+    if any(_is_conversation(m, each) for each in call.values):
         result = with_traits(result, about_model=False)  # A count of tokens is about the turns.
     result = clocks.by_function_name(result, call.name)
     if result.lifetime <= Lifetime.UNKNOWN:

@@ -32,6 +32,7 @@ from prefixlint.readers.python.code.signs import CONTENT_KEYS
 from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.objects import Call, Instance, Splice, is_open
+from prefixlint.readers.python.evaluation.sizes import ONE_EXCHANGE, size_of
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
 from prefixlint.readers.syntax.positions import NodePlace
 
@@ -39,16 +40,22 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 SMALLEST_WINDOW = 4  # Fewer messages than this are the context of a one-off question.
-_SHORT_WINDOW = 5
-_ONE_EXCHANGE = 4
 _TRIMMING_HELPER = 4  # Lines.
 _MAX_DEPTH = 8
+_COMPACTIONS = ("compact", "summar", "compress")
 _CUT = "<cut>"  # In a wording, an unknown text that is shortened.
 
 
 def is_history(value: Value) -> bool:
     source = value.source if isinstance(value, Run) else value
     return isinstance(source, Unknown) and source.cause is Cause.HISTORY
+
+
+def is_list_of_turns(value: Value) -> bool:
+    """A history, and not the blocks or the tool calls of one of its turns."""
+    source = value.source if isinstance(value, Run) else value
+    is_inside = getattr(source, "last_name", "") in (*CONTENT_KEYS, "tool_calls")
+    return is_history(source) and not is_inside
 
 
 def is_message(m: Machine, value: Value) -> bool:
@@ -107,12 +114,11 @@ def _is_trivial(bound: Value) -> bool:
     )
 
 
-def _is_far_above(bound: Value, kept: Value) -> bool:
-    if isinstance(bound, Const) and isinstance(kept, Const):
-        return (bound.value or 0) >= (kept.value or 0) + _ONE_EXCHANGE
+def _is_far_above(m: Machine, bound: Value, kept: Value) -> bool:
     if isinstance(kept, Unknown) and kept.traits.position:
         return False
-    return not set(_spelling(bound)) <= set(_spelling(kept))
+    sizes = [size_of(m, leaf) for leaf in leaves(kept)]
+    return not all(any(map(size_of(m, leaf).is_near, sizes)) for leaf in leaves(bound))
 
 
 def _spelling(size: Value) -> tuple[object, ...]:
@@ -123,23 +129,33 @@ def _spelling(size: Value) -> tuple[object, ...]:
     return tuple(sizes)
 
 
+def is_compaction(function: Function) -> bool:
+    return any(word in function.name for word in _COMPACTIONS)
+
+
+def _is_occasional(m: Machine) -> bool:
+    """How often a compaction runs is for its callers to show."""
+    entry = m.stack[0].function if m.stack else None
+    return m.handling_error or (entry is not None and is_compaction(entry))
+
+
 def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
     """Keeping the last `kept` turns slides, unless it waits until there are clearly more."""
-    if kept is None or _is_trivial(kept) or m.handling_error:
+    if kept is None or _is_trivial(kept) or _is_occasional(m):
         return None
     tested = (condition.subject.key for condition, _ in m.assumptions)
     if isinstance(kept, Unknown) and kept.parameters and kept.key in tested:
         return None  # An optional limit, which no caller is seen to give.
-    waits = any(_is_far_above(bound, kept) for bound in bounds_in_force(m))
-    short = isinstance(kept, Const) and (kept.value or 0) <= _SHORT_WINDOW
-    return None if waits else Edited(Edit.SLIDES, place, short)
+    waits = any(_is_far_above(m, bound, kept) for bound in bounds_in_force(m))
+    sizes = [int(each.value or 0) for each in leaves(kept) if isinstance(each, Const)]
+    return None if waits else Edited(Edit.SLIDES, place, max(sizes, default=0))
 
 
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     """Dropping the oldest few slides when it happens as soon as one bound is passed."""
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
-    few = count * m.rounds <= _ONE_EXCHANGE
-    slides = few and len(bounds) == 1 and not m.handling_error and _is_tested_here(m)
+    few = count * m.rounds <= ONE_EXCHANGE
+    slides = few and len(bounds) == 1 and not _is_occasional(m) and _is_tested_here(m)
     return Edited(Edit.SLIDES, place) if slides else None
 
 
@@ -259,7 +275,7 @@ def edit_in_copy(m: Machine, history: Run, made: Items) -> Edited | None:
 
 def is_rare(m: Machine) -> bool:
     """Whether this only happens after an error, or once a history has passed some size."""
-    return m.handling_error or bool(bounds_in_force(m))
+    return _is_occasional(m) or bool(bounds_in_force(m))
 
 
 def is_edited(value: Value) -> bool:

@@ -48,7 +48,7 @@ from prefixlint.readers.python.evaluation.objects import (
     next_key,
 )
 from prefixlint.readers.python.evaluation.repetition import is_number, with_history
-from prefixlint.readers.python.evaluation.unknowns import altered, born, opaque
+from prefixlint.readers.python.evaluation.unknowns import altered, born, opaque, unexplained
 from prefixlint.readers.python.evaluation.writers import Study, Writes, writes_of
 from prefixlint.readers.python.sites.material import has_system_message
 
@@ -179,7 +179,7 @@ def _over_time(
         since,
     )
     if writes.grows and (tally := _tally(m, initial, name)):
-        return tally
+        return tally if _counts_calls(m, writers) else unexplained(tally)
     lists = [
         value for value in (*leaves(initial), *writes.assigned) if isinstance(m.view(value), Items)
     ]
@@ -193,10 +193,18 @@ def _over_time(
         m.heap[initial] = replace(contents, rest=contents.rest or run)
         return initial
     if writes.grows:
-        return replace(source, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
+        return unexplained(source)
     for dropped in filter(is_notable, writes.assigned[_MAX_ASSIGNED:]):
         m.cut(dropped.place, f"`{name}` is given too many values, and this one is left out")
     return _reassigned(initial, writes.assigned, name, isinstance(owner, Module))
+
+
+def _counts_calls(m: Machine, writers: Sequence[Function]) -> bool:
+    """Whether it goes up on the way to a request, and not only when turns are trimmed."""
+    running = {frame.function for frame in m.stack}
+    steps = (step for each in running if each for step in each.steps if step.parent is None)
+    called = {name for step in steps for name in step.calls}
+    return any(each in running or (each.name in called and len(each.steps) < 3) for each in writers)
 
 
 def _tally(m: Machine, initial: Value, name: str) -> Unknown | None:

@@ -21,6 +21,7 @@ from prefixlint.readers.python.evaluation import (
 )
 from prefixlint.readers.python.evaluation.budget import OutOfStepsError
 from prefixlint.readers.python.evaluation.objects import EXIT, GOING, Frame, Phase
+from prefixlint.readers.python.evaluation.sizes import Size
 from prefixlint.readers.python.evaluation.state import State
 from prefixlint.readers.python.evaluation.unknowns import opaque
 from prefixlint.readers.python.evaluation.world import World
@@ -57,6 +58,7 @@ class Machine(State):
         self.rebound = self.new_scope()  # Globals that a function has assigned to.
         self.annotations: dict[int, tuple[ast.expr, Module]] = {}
         self.bounds: dict[int, Value] = {}  # For a test of a history's size, the size tested for.
+        self.sizes: dict[int, Size] = {}  # By the key of a sum or a product.
         self.recorder: Recorder = Recorder(self)
 
     @classmethod

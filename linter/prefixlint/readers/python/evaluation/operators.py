@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Const, Fields, Items, Text, Unknown, Value
+from prefixlint.readers.python.evaluation import sizes
 from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER, MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.histories import SMALLEST_WINDOW
 from prefixlint.readers.python.evaluation.merging import leaves
@@ -95,8 +96,14 @@ def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: P
         result = clocks.divided(result, other)
     if isinstance(op, ast.Mod) and isinstance(other, Const):
         result = chance.bucketed(result, other.value)
-        if result.cause is Cause.COUNTER and (other.value or 0) >= SMALLEST_WINDOW:
-            m.bounds[result.key] = Const(LARGEST_NUMBER, place)  # Every so many turns is rarely.
+    is_small = isinstance(other, Const) and (other.value or 0) < SMALLEST_WINDOW
+    if isinstance(op, ast.Mod) and not is_small:
+        m.bounds[result.key] = Const(LARGEST_NUMBER, place)  # Every so many turns is rarely.
+    sizes.note(m, result, op, one, other)
+    if isinstance(op, ast.Sub) and all(
+        getattr(each, "cause", None) is Cause.CLOCK for each in (one, other)
+    ):
+        return with_traits(result, indirect=True)  # A duration is no timestamp.
     # An index that is rounded down moves in steps, which is how a history is trimmed in blocks.
     moving = isinstance(op, ast.Add | ast.Sub) and not _is_remainder(other)
     if moving and any(isinstance(side, Unknown) and side.traits.position for side in (one, other)):

@@ -185,7 +185,7 @@ def as_stored(unknown: Unknown) -> Unknown:
         unknown.lifetime is not Lifetime.CALL and unknown.cause is not Cause.PARAMETER
     ):
         return stored
-    stored.traits = unknown.traits._replace(settled=True)
+    stored.traits = stored.traits._replace(settled=True)
     if unknown.cause in _STARTS_A_SESSION:
         return replace(stored, lifetime=Lifetime.SESSION)
     return replace(stored, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)

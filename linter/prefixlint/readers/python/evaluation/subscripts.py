@@ -18,7 +18,12 @@ from prefixlint.model.values import (
     Value,
     string,
 )
-from prefixlint.readers.python.code.pruning import is_assigned_back, takes_older_part
+from prefixlint.readers.python.code.pruning import (
+    counted_from_end,
+    is_assigned_back,
+    is_halved,
+    takes_older_part,
+)
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -108,7 +113,8 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
     to_the_end = node.upper is None or (_number(upper) or 0) < 0
     edit = histories.window(m, _kept(m, node.lower, lower), place) if to_the_end else None
     function = m.frame.function
-    if edit and node.lower and function and takes_older_part(function.node, node):
+    body = function and function.node
+    if edit and body and (takes_older_part(body, node) or is_halved(body, node.lower)):
         edit = None
     start, stop = _number(lower), _number(upper)
     start_known = node.lower is None or start is not None
@@ -140,12 +146,19 @@ def _is_counter(value: Value) -> TypeGuard[Unknown]:
 
 def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
     """How many of the last members a lower bound keeps, if it counts from the end."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult) and _is_negated(node.left):
+        product = ast.copy_location(ast.BinOp(node.left.operand, node.op, node.right), node)
+        node = ast.UnaryOp(ast.USub(), product)  # `-pairs * 2` negates only `pairs`.
     if _is_negated(node):
         count = m.evaluate(node.operand)
         return None if _is_counter(count) else count
     if (number := _number(lower)) is not None:
         return Const(-number, lower.place) if number < 0 else None
     from_length = _is_counter(lower) and lower.traits.position
+    function = m.frame.function
+    if not from_length and function and (size := counted_from_end(function.node, node)):
+        count = m.evaluate(size) if isinstance(size, ast.Name | ast.Attribute) else NONE
+        return None if count is NONE or _is_counter(count) else count
     if from_length and isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
         count = m.evaluate(node.right)
         return lower if _is_counter(count) else count

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from prefixlint.model.values import (
     NO_TRAITS,
     Cause,
     Choice,
+    Condition,
     Const,
     Disorder,
     Fields,
@@ -33,6 +34,7 @@ from prefixlint.model.values import (
 from prefixlint.providers.catalog import profile_of
 from prefixlint.readers.python.code.signs import CONTENT_KEYS
 from prefixlint.readers.python.evaluation.demand import GIVEN
+from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, is_about_model, meaning_of
 from prefixlint.readers.python.evaluation.objects import (
     External,
@@ -101,10 +103,23 @@ def born(m: Machine, place: Place, cause: Cause, lifetime: Lifetime = Lifetime.C
         lifetime = min(lifetime, Lifetime.PROCESS)
     elif m.phase is Phase.CONSTRUCTION and lifetime is Lifetime.CALL:
         lifetime = Lifetime.UNKNOWN if cause in (Cause.LOOKUP, Cause.REPLY) else Lifetime.SESSION
-    elif any(test.subject.traits.set_once and not holds for test, holds in m.assumptions):
+    elif any(not holds and _is_being_set(m, test) for test, holds in m.assumptions):
         lifetime = min(lifetime, Lifetime.SESSION)
     epoch = m.epoch if m.backdated is None else m.backdated
     return Unknown(place, lifetime, cause, "", NO_TRAITS, next_key(), epoch)
+
+
+def _is_being_set(m: Machine, test: Condition) -> bool:
+    """State that is set once, by a function that is running. Later code only uses what it made."""
+    if not test.subject.traits.set_once:
+        return False
+    running = (frame.function for frame in m.stack if frame.function)
+    return any(
+        name in step.writes
+        for each in running
+        for step in each.steps
+        for name in (test.subject.name, f"self.{test.subject.name}")
+    )
 
 
 def unknowns_in(m: Machine, values: Iterable[Value]) -> Iterator[Unknown]:
@@ -148,7 +163,25 @@ def derived(m: Machine, values: Iterable[Value], place: Place, modelled: bool = 
     privacy of its input survive it.
     """
     values = [each if modelled else _as_history(m, each) for each in values]
-    return combination_of(values, unknowns_in(m, values), place, modelled)
+    result = combination_of(values, unknowns_in(m, values), place, modelled)
+    if result.traits.edited and not modelled and not any(map(partial(_holds_turns, m), values)):
+        result.traits = result.traits._replace(edited=None)  # Turns in a text are its material.
+    return result
+
+
+def _holds_turns(m: Machine, value: Value) -> bool:
+    """Whether it is a list of turns that is edited, or some state that holds one."""
+    for contents in map(m.view, leaves(value)):
+        if isinstance(contents, Fields) and "role" not in contents.entries:
+            contents = Items(tuple(contents.entries.values()), contents.place)
+        if isinstance(contents, Items):
+            lists = (each for each in contents.items if not isinstance(m.view(each), Text | Fields))
+            found = any(each.traits.edited for each in unknowns_in(m, lists))
+        else:
+            found = isinstance(contents, Unknown) and contents.traits.edited is not None
+        if found:
+            return True
+    return False
 
 
 def _as_history(m: Machine, value: Value) -> Value:
@@ -197,6 +230,7 @@ def _combined(ours: Traits, theirs: Traits, modelled: bool) -> Traits:
         secret=ours.secret or theirs.secret,
         digest=ours.digest or theirs.digest,
         cut=ours.cut or theirs.cut,
+        from_file=ours.from_file or theirs.from_file,
         indirect=ours.indirect or theirs.indirect,
         partial=ours.partial or theirs.partial or theirs.filtered,
     )

@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 # Follows one writer, with a stand-in for the earlier state, and returns the state that it leaves.
 Study = Callable[["Machine", Function, Unknown], Value]
 
-_COMPACTIONS = ("compact", "summar", "compress")
 _PROBE = "<probe>"  # The thread of the stand-in.
 _MAX_WRITERS = 16
 
@@ -83,7 +82,7 @@ def _runs_on_demand(writer: Function, writers: Sequence[Function]) -> bool:
         if other is not writer
         for step in other.steps
     )
-    return called or any(word in writer.name for word in _COMPACTIONS)
+    return called or histories.is_compaction(writer)
 
 
 def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unknown) -> Writes:

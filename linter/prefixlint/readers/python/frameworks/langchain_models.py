@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 ANY_VENDOR = "any"
 _MODEL_KEYWORDS = ("model", "model_name", "azure_deployment", "deployment_name", "model_id")
+_MARKED_BY = 'give the chat model `model_kwargs={"cache_control": {"type": "ephemeral"}}`'
 # By class, the name that `init_chat_model` has for it.
 PROVIDERS = {
     "ChatOpenAI": "openai",
@@ -144,7 +145,9 @@ def send(
     body = shared.body_from(settings, place, {(api or CHAT).turns_key: turns})
     if "bedrock" in vendor and body.get(CACHE_CONTROL.key):  # It asks the library to place some.
         body, whole = conversion.unmarked(m, body, [CACHE_CONTROL.key]), False
-    m.recorder.capture(stage, api or CHAT, body, place, route, whole)
+    m.recorder.capture(
+        stage, api or CHAT, body, place, route, whole, _MARKED_BY * (vendor == "anthropic")
+    )
 
 
 def _vendor(kind: str, settings: Fields) -> str:

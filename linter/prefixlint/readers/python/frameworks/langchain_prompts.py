@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -73,15 +74,28 @@ def _filled(m: Machine, prompt: Handle, template: Value, values: Fields, place: 
 
 
 def _turns(m: Machine, prompt: Handle, values: Fields, place: Place) -> Iterator[Value]:
-    for item in lists.members(m, prompt.data["template"], place):
+    items = lists.members(m, prompt.data["template"], place)
+    for item in items:
         role, content = _role_and_content(item)
         if role == "placeholder":
             yield from _placeholder(m, (string(content) or "").strip("{}"), values, item.place)
         elif role in messages.ROLES:
-            text = _filled(m, prompt, content, values, place)
+            given = values if isinstance(content, Text) else _unclaimed(values, items)
+            text = _filled(m, prompt, content, given, place)
             yield messages.message(messages.ROLES[role], text, item.place)
         else:
             yield derived(m, [], item.place) if isinstance(item, Handle) else item
+
+
+def _unclaimed(values: Fields, items: tuple[Value, ...]) -> Fields:
+    """A template out of sight is not taken to use the values that the other messages do."""
+    spelled = [string(content) or "" for _, content in map(_role_and_content, items)]
+    entries = {
+        name: value
+        for name, value in values.entries.items()
+        if not any(f"{{{name}}}" in text or name == text for text in spelled)
+    }
+    return replace(values, entries=entries)
 
 
 def _role_and_content(item: Value) -> tuple[str, Value]:

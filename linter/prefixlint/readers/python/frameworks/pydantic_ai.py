@@ -74,6 +74,7 @@ _SETTING_NAMES = {
     f"openai_{name}": name
     for name in (*CACHE_PARAMETERS, "reasoning_effort", "previous_response_id", "service_tier")
 }
+_MARKED_BY = "set `cache=True` in the agent's `model_settings`"
 _RUNS = frozenset({"run", "run_sync", "run_stream", "run_stream_sync", "run_stream_events", "iter"})
 
 
@@ -169,7 +170,9 @@ def _send_to(m: Machine, agent: Handle, run: Call, stage: Stage, model: Value) -
     whole = stage is Stage.CALL and known_api is not None and not manages_markers
     route = _route(model, prefix, made.get("provider"), translated=known_api is None)
     body = shared.body_from(settings, place, fields)
-    m.recorder.capture(stage, api, body, place, route, whole)
+    m.recorder.capture(
+        stage, api, body, place, route, whole, _MARKED_BY * (api is MESSAGES), manages_markers
+    )
     return NONE
 
 

@@ -67,8 +67,9 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
         if reply := foreign.modelled(m, call):
             return reply
         address = call.argument(0, "url")
-        if isinstance(address, Unknown) and address.cause is Cause.HISTORY:
-            return address  # An image that a turn refers to goes with that turn.
+        # An image that a turn refers to goes with that turn, and a prepared request is sent here.
+        if isinstance(address, Unknown) and address.cause in (Cause.HISTORY, Cause.REPLY):
+            return address
         sent = m.recorder.handed(call, foreign=True)
         return born(m, place, Cause.REPLY) if sent else foreign.looked_up(m, call)
     return foreign.call(m, call.of(name, callee if callee.options else None))

@@ -99,7 +99,7 @@ def _enumerate(m: Machine, call: Call) -> Value:
     items = _given(m, call)
     counter = with_traits(
         derived(m, [], call.place, modelled=True),
-        position=any(map(histories.is_history, flattened(items))),
+        position=any(map(histories.is_list_of_turns, flattened(items))),
     )
     return m.new_list(numbered(items, type(start) is int), call.place)
 

@@ -120,7 +120,10 @@ def read(m: Machine, path: Value, place: Place) -> Value:
             unseen = unexplained(unseen)
         if unseen.lifetime < Lifetime.PROCESS:
             unseen.lifetime, unseen.cause = Lifetime.PROCESS, Cause.SETTING
-        unseen.traits, unseen.name = unseen.traits._replace(personal=None, secret=None), ""
+        unseen.traits, unseen.name = (
+            unseen.traits._replace(personal=None, secret=None, from_file=True),
+            "",
+        )
         return unseen
 
     return m.each(path, lambda each: m.each(texts.spread(each), one))

@@ -103,6 +103,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
         case "hexdigest" | "digest":
             length = owner.traits.length if name == "hexdigest" and not call.args else 0
             return with_traits(owner, digest=True, personal=None, secret=None, length=length)
+        case "read_text" | "read":
+            return with_traits(derived(m, [owner], place), from_file=True)
         case "sort":
             lists.set_items(m, owner, ordering.in_order(m, owner, call))
             return NONE

@@ -44,3 +44,5 @@ class Capture:
     route: Route | None = Route.VENDOR  # None for a base URL that is not known.
     whole: bool = True
     containers: set[Value] = field(default_factory=set)  # The lists and dicts that it is made of.
+    marked_by: str = ""  # How to have its framework place markers, if that is not done.
+    managed: bool = False  # Its framework is told to place them.

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 
+_SHORT_WINDOW = 5  # So few turns may only be the context of a side question.
 _MARKER = f"(?:{'|'.join(MARKER_KEYS)})"
 _ALONE = f"(?:{'|'.join(key for key, kind in KINDS.items() if kind.standalone)})"
 _REMOVAL = (
@@ -97,8 +98,8 @@ def _costs_reuse(history: Unknown, rejoined: bool) -> bool:
     traits = history.traits
     if traits.edited is None or traits.edited.kind is not Edit.SLIDES:
         return rejoined or not traits.position  # The older part alone is sent to be summarised.
-    side_question = traits.edited.short and not traits.thread
-    return not rejoined and not side_question
+    side_question = 0 < traits.edited.size <= _SHORT_WINDOW and not traits.thread
+    return not rejoined and not side_question and not traits.cut
 
 
 def piled_marker(m: Machine, body: Fields) -> Piled | None:

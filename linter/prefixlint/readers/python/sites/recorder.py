@@ -12,7 +12,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import (
     GENERATED,
     Choice,
-    Const,
+    Condition,
     Edited,
     Fields,
     Items,
@@ -20,6 +20,7 @@ from prefixlint.model.values import (
     Text,
     Value,
 )
+from prefixlint.model.values import field as entry_of
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
@@ -125,6 +126,8 @@ class Recorder:
         place: Place,
         route: Route | None = Route.VENDOR,
         whole: bool = True,
+        marked_by: str = "",
+        managed: bool = False,
     ) -> None:
         if self._m.frame.recording:
             containers: set[Value] = set()
@@ -132,7 +135,18 @@ class Recorder:
             assert isinstance(frozen, Fields)
             frozen = api.canonical(frozen) if api else frozen
             self.captures.append(
-                Capture(stage, api, frozen, place, self.moment(), route, whole, containers)
+                Capture(
+                    stage,
+                    api,
+                    frozen,
+                    place,
+                    self.moment(),
+                    route,
+                    whole,
+                    containers,
+                    marked_by,
+                    managed,
+                )
             )
             self.sends += stage is Stage.CALL
 
@@ -181,8 +195,9 @@ class Recorder:
     def _marks_all(self, loop: MarkingLoop, marker: Value, key: Place) -> bool:
         tests = self._m.assumptions[loop.assumptions :]
         if loop.over_calls:  # A flag of the turn holds for each of its calls.
-            return not tests and all(each.subject.last_name for each in Contents(marker).conditions)
-        is_certain = not any(isinstance(leaf, Const) for leaf in leaves(marker))
+            return not tests and all(map(_is_a_flag, Contents(marker).conditions))
+        # One that is copied from the turn is only on those that had it.
+        is_certain = all(entry_of(self._m.view(leaf), "type") for leaf in leaves(marker))
         return is_certain and key not in self.markers and all(map(_holds_for_many_turns, tests))
 
     def _capture_body(self, body: Fields, moment: Moment) -> None:
@@ -263,6 +278,13 @@ class Recorder:
         for action in due:
             with suppress(PathRaisesError):
                 action()
+
+
+def _is_a_flag(condition: Condition) -> bool:
+    """Read off the turn, with no test of an index in it."""
+    if condition.definition:
+        return all(map(_is_a_flag, Contents(condition.definition).conditions))
+    return bool(condition.subject.last_name)
 
 
 def _is_one_piece(text: Text) -> bool:

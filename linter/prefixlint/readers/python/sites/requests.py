@@ -29,6 +29,7 @@ from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.defaults import with_default_model
 from prefixlint.readers.python.sites.edits import (
     Stored,
+    histories_in,
     history_edits,
     piled_marker,
     piled_system_message,
@@ -196,10 +197,13 @@ def _requests(
                 body,
                 capture.place,
                 capture.stage.site,
-                _route(capture, body, api),
+                _route(m, capture, body, api),
                 whole=whole and marked == max(markers),
                 model_guarded=model_lost
                 or is_guarded(capture, path, api, bool(m.recorder.markers)),
+                grows=bool(stored.turns) or any(_threads_in(body)),
+                marked_by=capture.marked_by,
+                in_loop=bool(capture.moment.loops),
                 fallback=capture.moment.fallback,
                 sending=sending,
                 sender=capture.moment.function,
@@ -210,6 +214,7 @@ def _requests(
                 if min(markers) or m.recorder.on_every_turn
                 else None,
                 unmarked=capture.stage is Stage.CALL
+                and not capture.managed
                 and not m.world.ask(Summaries.mentions, _ANY_MARKER),
                 default_model=path.default_model,
                 replaces_default=model_lost,
@@ -217,10 +222,15 @@ def _requests(
             )
 
 
+def _threads_in(body: Fields) -> Iterator[str | None]:
+    return (run.source.traits.thread for run in histories_in(turns_in(body)))
+
+
 def _is_another_backends(capture: Capture, body: Fields, api: Api, path: Path) -> bool:
     """A default of the whole program is not given to a client that could not take it."""
     name = string(body.get("model")) or ""
-    model, is_direct = profile_of(name), capture.route in (None, Route.VENDOR)
+    model, route = profile_of(name), capture.route
+    is_direct = route is None or route is Route.VENDOR or route.unnamed_model() is not None
     named_in = body.entries["model"].place.source.path if model else None
     is_remote = path.picked_model or capture.moment.stack or named_in != capture.place.source.path
     return bool(
@@ -228,8 +238,11 @@ def _is_another_backends(capture: Capture, body: Fields, api: Api, path: Path) -
     )
 
 
-def _route(capture: Capture, body: Fields, api: Api) -> Route:
-    name = string(body.get("model")) or (api.family if capture.api else "")
+def _route(m: Machine, capture: Capture, body: Fields, api: Api) -> Route:
+    name = string(body.get("model")) or ""
+    # Other hosts offer the API too, so a project that sets the address has to name the family.
+    if not name and capture.api and api.family and capture.route is None:
+        name = api.family * m.world.ask(Summaries.mentions, f"(?i){api.family}")
     if capture.route is None and not profile_of(name):
         return Route.GATEWAY
     if capture.route is None or capture.route is Route.VENDOR:

@@ -162,6 +162,8 @@ class Settler:
             is_lifted = value.traits.filtered or (value.traits.partial and not value.traits.thread)
             if role == "system" and is_lifted:  # Out of a list of turns, where it was system text.
                 return altered(value, lifetime=Lifetime.UNKNOWN, cause=Cause.OPAQUE)
+            if value.traits.partial and self._past_history:  # The newest turn, with a marker.
+                return with_traits(value, kept=True)
             is_older = role == "system" and value.traits.thread and value.epoch < self._steady_until
             return altered(value, lifetime=Lifetime.SESSION) if is_older else value
         if value.traits.length and value.key in self._m.recorder.measured:

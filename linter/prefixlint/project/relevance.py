@@ -1,0 +1,44 @@
+"""Makes a note of a warning that is right about its request, and costs little or nothing today."""
+
+from prefixlint.model.finding import Finding, Severity
+from prefixlint.model.layout import Layout
+from prefixlint.model.rule import Rule
+from prefixlint.providers.parameters import STORED_CACHE
+from prefixlint.readers.python.code.usage import Usage
+
+
+def weigh(finding: Finding, rule: Rule, usage: Usage | None) -> None:
+    layout = finding.layout
+    if not layout or finding.severity is not Severity.WARNING or rule.category == "options":
+        return
+    if reason := _without_cache(layout) or (usage and _seldom_costs(finding, layout, usage)):
+        finding.severity = Severity.NOTE
+        finding.message += f"; {reason}"
+    elif layout.model and layout.model.free:
+        finding.message += "; this host charges nothing, so the cost is a slower first token"
+
+
+def _without_cache(layout: Layout) -> str | None:
+    model = layout.certain_model
+    if layout.model is None and not layout.request.route.caches_all:
+        return "this host caches only some of its models, and this one is not known"
+    if not model or model.free or model.discounts_reads:
+        return None
+    if model.stores_caches and layout.request.body.get(STORED_CACHE):
+        return None
+    kind = "implicit cache" if model.stores_caches else "cache"
+    lacks = "gives no discount for cached tokens" if model.caches else f"has no {kind}"
+    return f"this costs nothing today, since {model.name} {lacks}"
+
+
+def _seldom_costs(finding: Finding, layout: Layout, usage: Usage) -> str | None:
+    request = layout.request
+    if request.recorded:
+        return None
+    entry = (*request.filled, request.place)[0]
+    is_apart = finding.between_runs and usage.is_a_command(request.place)
+    if is_apart and not (finding.per_job and usage.repeats(entry)):
+        return "in a command that one person runs, this is only seen to differ between runs"
+    way = (request.place, *request.filled, finding.span)
+    unused = next(filter(None, map(usage.unused_around, way)), None)
+    return unused and f"this costs nothing today, since the application never uses `{unused}`"

@@ -1,0 +1,100 @@
+"""Tells what a request shows from what it only suggests. The latter is a note at most."""
+
+from itertools import groupby, takewhile
+
+from prefixlint.model.layout import Layout, Segment, stable_tokens
+from prefixlint.model.profile import DEFAULT_MINIMUM
+from prefixlint.model.request import Site
+from prefixlint.model.values import GENERATED, Cause, Edit, Lifetime, Unknown, plain
+from prefixlint.providers.reuse import is_throwaway, stranded_segments
+
+A_PARAGRAPH = 40  # Tokens.
+_A_TURN = 120  # Tokens, on average over questions and answers.
+_FEW_INPUTS = 2  # What is made of more may be made of any one of them.
+_GIVEN = (Cause.INPUT, Cause.PARAMETER)
+
+
+def passages_after(layout: Layout, index: int) -> list[list[Segment]]:
+    """The stranded text that could move ahead.
+
+    A label between two values has to stay with them, and a turn's text stays behind the question.
+    """
+    first = layout.segments[index].block
+    reached = takewhile(
+        lambda s: not is_throwaway(s) or s.block.role == first.role or s.block.is_system,
+        stranded_segments(layout, index),
+    )
+    runs = groupby(reached, lambda segment: segment.hole is None)
+    stretches = (list(run) for is_fixed, run in runs if is_fixed)
+    by_text = {"".join(segment.text for segment in each): each for each in stretches}
+    return [each for each in by_text.values() if stable_tokens(each) >= A_PARAGRAPH]
+
+
+def movable_after(layout: Layout, index: int) -> int:
+    if layout.request.recorded:
+        return stable_tokens(stranded_segments(layout, index))
+    return sum(map(stable_tokens, passages_after(layout, index)))
+
+
+def is_one_template(layout: Layout, index: int) -> bool:
+    """Whether the stranded text is a file or one long piece, and not parts picked for the call."""
+    return any(
+        each[0].place.source.path.suffix != ".py" or stable_tokens(each) >= DEFAULT_MINIMUM
+        for each in passages_after(layout, index)
+    )
+
+
+def is_traced(layout: Layout, segment: Segment, value: Unknown) -> bool:
+    """Whether the value itself is seen to change, and not just something that it was made with."""
+    is_system = segment.block.is_system
+    if value.traits.declared or layout.request.recorded:
+        return True
+    if segment.block.role == "assistant" or _is_in_a_summary(layout, segment):
+        return False
+    if value.cause in GENERATED:
+        return True
+    if value.traits.about_model:  # A setting, or a summary that the model made once.
+        return is_system and value.cause is Cause.LOOKUP
+    if not is_system and value.cause is Cause.LOOKUP and layout.has_history:
+        return bool(value.parameters) or _is_also_said(layout, value)  # It may be a summary.
+    if is_system and value.cause is Cause.COUNTER:
+        return len(value.parameters) <= _FEW_INPUTS
+    if is_system and value.cause in _GIVEN:
+        is_of_the_call = 0 < len(value.parameters) <= _FEW_INPUTS or _is_also_said(layout, value)
+        return is_of_the_call and not value.traits.partial
+    return True
+
+
+def _is_in_a_summary(layout: Layout, segment: Segment) -> bool:
+    """A short message that holds a reply, ahead of a history, is remade only at a compaction."""
+    beside = [each for each in layout.segments if each.block is segment.block]
+    has_reply = any(each.hole and each.hole.value.cause is Cause.REPLY for each in beside)
+    return has_reply and layout.has_history and stable_tokens(beside) < A_PARAGRAPH
+
+
+def _is_also_said(layout: Layout, value: Unknown) -> bool:
+    """Input that is no turn of the conversation may be typed once, as a setting is."""
+    spoken = (s.hole.value for s in layout.segments if s.hole and not s.block.is_system)
+    is_said = value.traits.kept or any(each.place == value.place for each in spoken)
+    return not value.parameters and (is_said or not layout.has_history)
+
+
+def lasts_a_run(layout: Layout, value: Unknown) -> bool:
+    """Whether nothing shows that one run of the program sends it in two forms."""
+    if value.cause in (*GENERATED, Cause.LOOP_ITEM, Cause.TOOL_TEXT):
+        return False
+    return value.lifetime is Lifetime.SESSION or not (layout.has_history or layout.request.in_loop)
+
+
+def stays_short(layout: Layout) -> bool:
+    """Whether a conversation without tools is bounded below the minimum."""
+    request = layout.request
+    if layout.tools or request.site is not Site.CALL or request.recorded:
+        return False
+    sizes = [edit.size for edit in request.edits if edit.kind is Edit.SLIDES and edit.size]
+    return bool(sizes) and stable_tokens(layout.segments) + min(sizes) * _A_TURN < layout.minimum
+
+
+def has_short_replies(layout: Layout) -> bool:
+    limit = plain(layout.request.body.get("max_tokens"))
+    return isinstance(limit, int) and limit < _A_TURN and not layout.tools
