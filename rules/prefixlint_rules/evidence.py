@@ -6,7 +6,12 @@ from prefixlint.model.layout import Layout, Segment, stable_tokens
 from prefixlint.model.profile import DEFAULT_MINIMUM
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Edit, Lifetime, Unknown, plain
-from prefixlint.providers.reuse import is_throwaway, stranded_segments
+from prefixlint.providers.reuse import (
+    WORTH_REPORTING,
+    history_follows,
+    is_throwaway,
+    stranded_segments,
+)
 
 A_PARAGRAPH = 40  # Tokens.
 _A_TURN = 120  # Tokens, on average over questions and answers.
@@ -77,6 +82,26 @@ def _is_also_said(layout: Layout, value: Unknown) -> bool:
     spoken = (s.hole.value for s in layout.segments if s.hole and not s.block.is_system)
     is_said = value.traits.kept or any(each.place == value.place for each in spoken)
     return not value.parameters and (is_said or not layout.has_history)
+
+
+def is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
+    """Whether values of its kind, in its place, mostly stay the same or strand too little."""
+    cause, segment = value.cause, layout.segments[index]
+    is_a_time = cause is Cause.CLOCK and not value.traits.indirect
+    if is_a_time or cause is Cause.TOOL_TEXT or value.traits.declared:
+        return False
+    if cause in GENERATED and value.traits.indirect and not layout.has_history:
+        return True
+    if not segment.block.is_system:
+        if cause is Cause.LOOP_ITEM or (cause is Cause.LOOKUP and history_follows(layout, index)):
+            return False
+        passages = passages_after(layout, index)
+        in_files = (each for each in passages if each[0].place.source.path.suffix != ".py")
+        is_a_file = sum(map(stable_tokens, in_files)) >= DEFAULT_MINIMUM - WORTH_REPORTING
+        return cause is Cause.LOOKUP or not is_a_file
+    if cause is Cause.PARAMETER:
+        return not value.traits.kept
+    return cause not in (*GENERATED, Cause.LOOKUP, Cause.INPUT)
 
 
 def lasts_a_run(layout: Layout, value: Unknown) -> bool:

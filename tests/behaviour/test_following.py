@@ -266,3 +266,19 @@ def test_message_classes_of_the_application(example):
         """,
         clean=[{"Run {uuid.uuid4()}.": ""}],
     )
+
+
+def test_modules_that_all_import_everything_from_each_other(example):
+    stars = "".join(f"from part{n} import *\n" for n in range(16))
+    files = {f"part{n}.py": f"{stars}class Part{n}(Missing): ..." for n in range(16)}
+    files["part9.py"] += "\nimport time\ndef stamp(): return time.time()"
+    example(
+        """
+        from part0 import stamp
+
+        def ask(question):
+            lead = f"{stamp()} {RULES}"  # warning[variable-before-stable]
+            return client.responses.create(model="gpt-5.4", instructions=lead, input=question)
+        """,
+        files,
+    )

@@ -318,3 +318,23 @@ def test_a_lookup_in_a_store_that_is_opened_once(example):
             lead = f"Sources: {store().search(question)}"  # warning[variable-before-stable]
             return client.responses.create(model="gpt-5.4", instructions=lead, input=history)
         """)
+
+
+def test_a_file_of_the_folder_that_a_program_works_on(example):
+    example(
+        """
+        def review(question, folder):
+            settings = (Path(folder) / "README.md").read_text()
+            lead = f"{question} {settings}"
+            return client.responses.create(model="gpt-5.4", input=lead)
+        """,
+        {"README.md": "@LONG@"},
+    )
+
+
+def test_a_slice_that_leaves_out_a_head(example):
+    example("""
+        def say(history):
+            head = [turn for turn in history if turn["role"] == "system"]
+            return client.responses.create(model="gpt-5.4", input=history[len(head) :])
+        """)

@@ -72,10 +72,12 @@ def test_a_mention_a_registry_or_a_library_may_use_it(project, backends, files):
 
 
 _ONE_JOB = """
+from pathlib import Path
 import openai
 
 def write(topic):
-    return openai.responses.create(model="gpt-5.4", input=f"Topic: {topic}. @LONG@")
+    text = (Path(__file__).parent / "brief.txt").read_text().format(topic=topic)
+    return openai.responses.create(model="gpt-5.4", input=text)
 """
 _BETWEEN_RUNS = "in a command that one person runs, this is only seen to differ between runs"
 
@@ -89,5 +91,36 @@ _BETWEEN_RUNS = "in a command that one person runs, this is only seen to differ 
     ],
 )
 def test_a_commands_argument_counts_where_one_run_sends_several(project, main, expected):
-    files = {"desk/__main__.py": f"from desk.backends import write\n{main}"}
+    files = {
+        "desk/__main__.py": f"from desk.backends import write\n{main}",
+        "desk/brief.txt": "Topic: {topic}. @LONG@",
+    }
     assert severities(project, _ONE_JOB, files) == [expected]
+
+
+_SWITCHED = """
+import openai
+
+def say(history, question):
+    effort = {"effort": "high" if "why" in question else "low"}
+    turns = [*history, {"role": "user", "content": question}]
+    return openai.responses.create(model="gpt-5.4", reasoning=effort, input=turns)
+"""
+_OFTEN_WRONG = "in an application, code that is not traced often keeps this from happening"
+
+
+@pytest.mark.parametrize(
+    ("main", "expected"),
+    [
+        ("from desk.backends import say\nsay([], input())", ("note", _OFTEN_WRONG)),
+        (None, ("warning", "")),
+    ],
+)
+def test_a_kind_that_is_often_wrong_in_applications(project, main, expected):
+    assert severities(project, _SWITCHED, {"desk/__main__.py": main}) == [expected]
+
+
+def test_a_test_inside_an_application(project):
+    files = {"desk/test_cold_start.py": _HELPERS}
+    reason = "this is a test, whose requests the application does not send"
+    assert severities(project, "", files) == [("note", reason)]

@@ -1,4 +1,4 @@
-"""Makes a note of a warning that is right about its request, and costs little or nothing today."""
+"""Makes a note of a finding that may be right about its request, and still cost nothing today."""
 
 from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout
@@ -9,12 +9,19 @@ from prefixlint.readers.python.code.usage import Usage
 
 def weigh(finding: Finding, rule: Rule, usage: Usage | None) -> None:
     layout = finding.layout
-    if not layout or finding.severity is not Severity.WARNING or rule.category == "options":
+    if not layout or finding.severity is Severity.NOTE or rule.category == "options":
         return
-    if reason := _without_cache(layout) or (usage and _seldom_costs(finding, layout, usage)):
+    is_a_loss = finding.severity is Severity.WARNING
+    reason = _without_cache(layout) if is_a_loss else None
+    if usage and not layout.request.recorded:
+        if is_a_loss:
+            reason = reason or _seldom_costs(finding, layout, usage)
+        if not reason and finding.tentative and usage.is_an_application(layout.request.place):
+            reason = "in an application, code that is not traced often keeps this from happening"
+    if reason:
         finding.severity = Severity.NOTE
         finding.message += f"; {reason}"
-    elif layout.model and layout.model.free:
+    elif is_a_loss and layout.model and layout.model.free:
         finding.message += "; this host charges nothing, so the cost is a slower first token"
 
 
@@ -33,8 +40,8 @@ def _without_cache(layout: Layout) -> str | None:
 
 def _seldom_costs(finding: Finding, layout: Layout, usage: Usage) -> str | None:
     request = layout.request
-    if request.recorded:
-        return None
+    if usage.is_a_test_of_an_application(finding.span):
+        return "this is a test, whose requests the application does not send"
     entry = (*request.filled, request.place)[0]
     is_apart = finding.between_runs and usage.is_a_command(request.place)
     if is_apart and not (finding.per_job and usage.repeats(entry)):

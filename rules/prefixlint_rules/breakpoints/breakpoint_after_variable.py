@@ -80,6 +80,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         f"mark the last {target} instead",
         related=trail(layout, born=hole.place, shared=True),
         stranded_tokens=stable_tokens(layout.segments[:index]),
+        tentative=layout.has_history,
         yields_to="variable-before-stable",
         cause=same_in_fixtures(layout, longest_text(layout)),
     )

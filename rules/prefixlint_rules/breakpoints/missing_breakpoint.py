@@ -151,6 +151,8 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
             stable_tokens(layout.segments[marked:]),
         )
         finding.too_short = is_short
+        request = layout.request
+        finding.tentative = not layout.tools and (request.superseded or not request.unmarked)
         # A framework's model is made once, and takes the setting for all of its calls.
         finding.mended_at = layout.request.body.keys.get("model")
         yield finding

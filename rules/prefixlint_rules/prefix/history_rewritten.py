@@ -114,6 +114,9 @@ def check(layout: Layout) -> Iterator[Finding]:
             request.site is not Site.CALL and _passed_unseen_code(layout)
         ):
             finding.severity = Severity.NOTE
+        finding.tentative = (
+            edit.kind is not Edit.SLIDES and not layout.tools and request.site is not Site.CALL
+        )
         finding.subject = on_any_path(layout, str(edit.kind is Edit.SLIDES))
         finding.yields_to = "variable-before-stable"
         yield finding

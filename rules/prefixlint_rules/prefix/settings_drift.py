@@ -94,6 +94,7 @@ def check(layout: Layout) -> Iterator[Finding]:
                     _advice(layout, setting),
                     related=trail(layout, born=switch.place, shared=True),
                     cause=f"{layout.request.place.span().key}{setting.label}",
+                    tentative=True,
                 )
 
 

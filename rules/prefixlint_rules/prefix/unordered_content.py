@@ -95,6 +95,12 @@ def check(layout: Layout) -> Iterator[Finding]:
                 related=trail(layout, segment.hole, unordered.born),
                 stranded_tokens=stranded,
                 between_runs=on_disk or not (block.is_system or history),
+                tentative=not sent_as_system
+                or not (
+                    _lists_contents(layout, index)
+                    if on_disk
+                    else is_fixed_set and stranded >= WORTH_REPORTING
+                ),
                 yields_to="tools-unstable-order",
             )
 

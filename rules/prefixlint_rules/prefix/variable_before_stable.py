@@ -89,6 +89,7 @@ from prefixlint.providers.reuse import (
 from prefixlint.providers.threads import thread_of
 from prefixlint_rules.evidence import (
     A_PARAGRAPH,
+    is_often_steady,
     is_one_template,
     is_traced,
     lasts_a_run,
@@ -110,6 +111,7 @@ _SAME_TEMPLATE = 3_000  # Characters.
 _WORTH_REORDERING = 512  # Tokens, in a user's turn.
 _A_SENTENCE = 6
 _MAX_NAMED = 4
+_BORN_IN_SIGHT = (*GENERATED, Cause.LOOKUP)
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -264,9 +266,10 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         ),
         stranded_tokens=stranded,
         between_runs=lasts_a_run(layout, hole.value),
+        tentative=is_often_steady(layout, index, hole.value),
         per_job=hole.value.cause is not Cause.IDENTITY,
-        # One clock may be written out twice in a conversation's system text.
-        mended_at=hole.value.place if history and hole.value.cause in GENERATED else None,
+        # One value may be written out twice in a conversation's system text.
+        mended_at=hole.value.place if history and hole.value.cause in _BORN_IN_SIGHT else None,
         cause=same_in_fixtures(layout, longest_text(layout)) or _template_of(layout, index, hole),
         subject=on_any_path(layout, _longest_after(layout, index).text),
     )

@@ -104,6 +104,7 @@ def check(layout: Layout) -> Iterator[Finding]:
             place.span(),
             _advice(layout),
             related=trail(layout),
+            tentative=True,
         )
 
 
@@ -131,6 +132,9 @@ def check_group(group: Group) -> Iterator[Finding]:
             cause=same_in_fixtures(fewer, longest_text(fewer)),
             layout=fewer,
             peer=more,
+            # A retry without them, or an opening call, has no history to lose.
+            tentative=fewer.request.place.span() == more.request.place.span()
+            or not fewer.has_history,
         )
 
 

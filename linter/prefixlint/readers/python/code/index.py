@@ -47,6 +47,7 @@ class Index:
         self._targets: dict[tuple[Symbol, str], Target] = {}
         self._resolving: set[Symbol] = set()
         self._circles = 0
+        self._offers: dict[str, tuple[str, ...]] = {}
         self._lineages: dict[Symbol, tuple[Symbol, ...]] = {}
         self._descendants: dict[Symbol, tuple[Symbol, ...]] = {}
 
@@ -110,17 +111,28 @@ class Index:
         return Target(kinds[called.kind], called.symbol) if called.kind in kinds else Target()
 
     def _global(self, file: str, name: str) -> Target | None:
-        symbol = Symbol(file, name)
-        if found := self._defined(symbol):
-            return found
-        if symbol in self._resolving:
-            return None
-        self._resolving.add(symbol)
-        homes = (self._module(file, star[1:]) for star in self.facts.get(file, _NO_FACTS).stars)
-        offered = (self._global(h.symbol.file, name) for h in homes if h.kind is Kind.MODULE)
-        found = next(filter(None, offered), None)
-        self._resolving.discard(symbol)
-        return found
+        home = self.home_of(file, name)
+        return self._defined(Symbol(home, name)) if home else None
+
+    def home_of(self, file: str, name: str) -> str | None:
+        """The module that binds a global: this one, or one that a star import leads to."""
+        offered = ((each, self.facts.get(each, _NO_FACTS)) for each in self._offering(file))
+        tables = ((each, (f.classes, f.functions, f.variables)) for each, f in offered)
+        return next((each for each, known in tables if any(name in names for names in known)), None)
+
+    def _offering(self, file: str) -> tuple[str, ...]:
+        """A module, and those whose names it gets through star imports, each once."""
+        if file not in self._offers:
+            found: dict[str, None] = {}
+            waiting = [file]
+            while waiting:
+                if (each := waiting.pop()) not in found:
+                    found[each] = None
+                    stars = self.facts.get(each, _NO_FACTS).stars
+                    homes = (self._module(each, star[1:]) for star in reversed(stars))
+                    waiting += (home.symbol.file for home in homes if home.kind is Kind.MODULE)
+            self._offers[file] = tuple(found)
+        return self._offers[file]
 
     def _defined(self, symbol: Symbol) -> Target | None:
         facts = self.facts.get(symbol.file, _NO_FACTS)

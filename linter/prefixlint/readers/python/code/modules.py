@@ -71,10 +71,6 @@ class Module:
                 found[name][_outermost(step)] = None
         return {name: list(statements) for name, statements in found.items()}
 
-    @cached_property
-    def star_imports(self) -> list[ast.ImportFrom]:
-        return [node for node in self.writers.get("*", ()) if isinstance(node, ast.ImportFrom)]
-
     def function(self, node: FunctionNode, owner: Class | None = None) -> Function:
         found = self._definitions.get(node) or self._definitions.setdefault(
             node, Function(node, self, owner)

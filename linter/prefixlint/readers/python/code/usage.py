@@ -55,9 +55,16 @@ class Usage:
         around = (function.owner, function) if function else ()
         return next((each.name for each in around if each and self._is_unused(each)), None)
 
+    def is_an_application(self, place: Place) -> bool:
+        return self._is_in_application(place.source.path)
+
+    def is_a_test_of_an_application(self, place: Place) -> bool:
+        path = place.source.path
+        return self._program.imports.is_test(path.as_posix()) and self._is_in_application(path)
+
     def is_a_command(self, place: Place) -> bool:
         """Whether it is in an application that one person runs, and that serves nobody else."""
-        return self._is_in_application(place.source.path) and not self._serves
+        return self.is_an_application(place) and not self._serves
 
     def repeats(self, place: Place) -> bool:
         """Whether its function or a near caller is called in a loop, or is handed out to be."""
@@ -99,11 +106,9 @@ class Usage:
     def _is_unused(self, definition: Definition) -> bool:
         if definition not in self._unused:
             self._unused[definition] = False  # Functions may name each other.
-            mentions = list(islice(self._mentions(definition), _MAX_MENTIONS))
-            self._unused[definition] = (
-                len(mentions) < _MAX_MENTIONS
-                and self._is_only_used_by_name(definition)
-                and all(self._is_idle(path, use.line) for path, use in mentions)
+            self._unused[definition] = self._is_only_used_by_name(definition) and all(
+                count < _MAX_MENTIONS and self._is_idle(path, use.line)
+                for count, (path, use) in enumerate(self._mentions(definition))
             )
         return self._unused[definition]
 
@@ -132,7 +137,8 @@ class Usage:
         """Not by a library, a registry or a lookup, and not by whoever imports a library."""
         module = definition.module
         decorators = set(map(last_name, getattr(definition.node, "decorator_list", ())))
-        if not decorators <= _INERT_DECORATORS or not self._is_in_application(module.path):
+        is_shipped = module.path in self._texts and self._is_in_application(module.path)
+        if not decorators <= _INERT_DECORATORS or not is_shipped:
             return False
         if isinstance(definition, Class):
             may_be_found = bool(definition.node.bases) and self._finds_classes
@@ -158,7 +164,7 @@ class Usage:
     def _package_of(self, path: Path) -> Path | None:
         """The outermost one."""
         above = [each for each in path.parents if each / "__init__.py" in self._texts]
-        return above[-1] if above and path in self._texts else None
+        return above[-1] if above else None
 
     def _is_in_application(self, path: Path) -> bool:
         """A package that starts itself. Anything in a script or a library may be called."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place
 from prefixlint.model.values import Choice, Fields, Items, Unknown, Value, text_of
 from prefixlint.readers.python.code.definitions import MODULE_BODY
+from prefixlint.readers.python.code.index import Index
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.senders import GLOBAL
 from prefixlint.readers.python.evaluation import classes, entries, lasting
@@ -97,16 +98,9 @@ def _import_time(outer: Machine, module: Module, name: str) -> Value | None:
 
 def _bound_by_import(m: Machine, module: Module, name: str) -> Value | None:
     if name not in module.writers:
-        stars = (
-            imported_module(m, node.module or "", node.level, m.place(node))
-            for node in module.star_imports
-        )
-        homes = (
-            m.world.module(star.path)
-            for star in stars
-            if isinstance(star, Imported) and star.path.suffix
-        )
-        return next(filter(None, (global_of(m, home, name) for home in homes if home)), None)
+        file = m.world.ask(Index.home_of, module.file, name) if "*" in module.writers else None
+        home = m.world.module(Path(file)) if file and file != module.file else None
+        return global_of(m, home, name) if home else None
     statements = module.writers[name]
 
     def compute() -> Value:

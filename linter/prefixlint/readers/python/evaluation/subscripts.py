@@ -24,6 +24,7 @@ from prefixlint.readers.python.code.pruning import (
     is_halved,
     takes_older_part,
 )
+from prefixlint.readers.python.code.steps import callee_name
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -154,6 +155,8 @@ def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
         return None if _is_counter(count) else count
     if (number := _number(lower)) is not None:
         return Const(-number, lower.place) if number < 0 else None
+    if isinstance(node, ast.Call) and callee_name(node) == "len":
+        return None  # It leaves out a head, and counts nothing from the end.
     from_length = _is_counter(lower) and lower.traits.position
     function = m.frame.function
     if not from_length and function and (size := counted_from_end(function.node, node)):

@@ -254,6 +254,8 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
     part.key, part.used = hash((whole.key, name)), None
     if whole.traits is not NO_TRAITS:
         part.traits = Traits(about_model=whole.traits.about_model, indirect=whole.traits.indirect)
+    if whole.cause is Cause.RANDOM:  # A field of what was picked at random.
+        part.traits = part.traits._replace(indirect=True)
     if whole.lifetime <= Lifetime.UNKNOWN:
         part.place = place
     if whole.cause in _GUESSED:

@@ -33,6 +33,7 @@ from prefixlint.readers.screening import kind_of
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
+_IN_EVERY_PROJECT = ("pyproject.toml", "README.md", "requirements.txt", "package.json")
 _SAME_PATH = frozenset({"resolve", "absolute", "expanduser", "as_posix", "__fspath__"})
 
 
@@ -157,7 +158,10 @@ def find(m: Machine, path: Value) -> Path | None:
             if files.holds(candidate):
                 return candidate
         return None if spelled.startswith("/") else ending_in(m, spelled)
-    return ending_in(m, spelled.rpartition(texts.GAP)[2].partition("/")[2])
+    found = ending_in(m, spelled.rpartition(texts.GAP)[2].partition("/")[2])
+    # Code, and what every project has at its top, is as likely that of a folder that it works on.
+    is_common = found and (found.suffix == ".py" or found.name in _IN_EVERY_PROJECT)
+    return None if is_common else found
 
 
 def ending_in(m: Machine, ending: str, suffixes: Sequence[str] = ("",)) -> Path | None:

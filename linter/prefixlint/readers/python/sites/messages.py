@@ -13,7 +13,12 @@ from prefixlint.providers.catalog import profile_of
 from prefixlint.providers.parameters import KEY, RETENTION
 from prefixlint.providers.settings import BEARS_ON_CACHE
 from prefixlint.providers.vendors import PLAIN_API
-from prefixlint.readers.python.code.signs import BOOKKEEPING_NAME, IDLE_KEYWORDS, SENDING_NAME
+from prefixlint.readers.python.code.signs import (
+    BOOKKEEPING_NAME,
+    IDLE_KEYWORDS,
+    MODEL_CALL_NAME,
+    SENDING_NAME,
+)
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.names import Meaning, meaning_of
@@ -146,7 +151,10 @@ def _turns_given(m: Machine, call: Call, foreign: bool) -> Value | None:
     if turns:
         return turns if sending or (foreign and has_system_message(m, turns)) else None
     if sending and foreign:
-        return next(filter(histories.is_edited, given), None) or _role_pairs(m, call)
+        asks = MODEL_CALL_NAME.search(call.name)  # `run` and `send` take lists of any kind.
+        return next(filter(histories.is_edited, given if asks else ()), None) or _role_pairs(
+            m, call
+        )
     return None
 
 
