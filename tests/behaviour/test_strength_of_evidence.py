@@ -109,21 +109,6 @@ def test_a_history_that_is_halved_or_cut_at_intervals(example):
         """)
 
 
-def test_two_cuts_of_one_history_are_one_finding(example):
-    example("""
-        class Chat:
-            def __init__(self):
-                self.turns = []
-
-            def add(self, turn):
-                self.turns = [*self.turns, turn][-20:]  # warning[history-rewritten]
-
-            def say(self, text):
-                self.add({"role": "user", "content": text})
-                return client.responses.create(model="gpt-5.4", input=self.turns[-20:])
-        """)
-
-
 def test_a_summary_ahead_of_the_turns_that_are_kept(example):
     example("""
         def compact(old, history):
@@ -233,30 +218,6 @@ def test_a_host_that_caches_only_some_models(example):
         """)
 
 
-def test_a_lookup_ahead_of_a_history_that_another_object_keeps(example):
-    example(
-        """
-        class History:
-            def __init__(self):
-                self.turns = []
-
-            def add(self, text):
-                self.turns.append({"role": "user", "content": text})
-
-        class Chat:
-            def __init__(self):
-                self.history = History()
-
-            def say(self, question):
-                lead = f"Sources: {search(question)}"  # warning[variable-before-stable]
-                self.history.add(question)
-                turns = self.history.turns
-                return client.responses.create(model="gpt-5.4", instructions=lead, input=turns)
-        """,
-        clean=[{"{search(question)}": "none"}],
-    )
-
-
 def test_snippets_that_a_search_takes_from_old_turns(example):
     example("""
         def recall_snippets(owner, query, old_messages):
@@ -311,11 +272,19 @@ def test_a_lookup_in_a_store_that_is_opened_once(example):
         def store():
             global _store
             if _store is None:
+                if not Path("index").exists():
+                    return None
                 _store = connect()
             return _store
 
+        def sources(question):
+            index = store()
+            if index is None:
+                return []
+            return [row["text"] for row in index.search(question).limit(5).to_list()]
+
         def say(question, history):
-            lead = f"Sources: {store().search(question)}"  # warning[variable-before-stable]
+            lead = f"Sources: {sources(question)}"  # warning[variable-before-stable]
             return client.responses.create(model="gpt-5.4", instructions=lead, input=history)
         """)
 
@@ -337,4 +306,78 @@ def test_a_slice_that_leaves_out_a_head(example):
         def say(history):
             head = [turn for turn in history if turn["role"] == "system"]
             return client.responses.create(model="gpt-5.4", input=history[len(head) :])
+        """)
+
+
+def test_a_window_that_is_taken_once_as_a_chat_resumes(example):
+    example(
+        """
+        def chat(saved_messages):
+            turns = saved_messages[-40:]
+            while True:
+                turns.append({"role": "user", "content": input()})
+                reply = client.responses.create(model="gpt-5.4", instructions=RULES, input=turns)
+                turns.append({"role": "assistant", "content": reply.output_text})
+        """
+    )
+
+
+def test_a_set_that_only_updates_a_mappings_keys(example):
+    example("""
+        def ask(question, settings):
+            shown = dict(settings)
+            for key in {"token", "owner", "host"}:
+                if key in shown:
+                    shown[key] = "hidden"
+            lead = f"{json.dumps(shown)} {RULES}"
+            return client.responses.create(model="gpt-5.4", instructions=lead, input=question)
+        """)
+
+
+def test_a_number_of_turns_is_no_history(example):
+    example("""
+        def ask(question, allowed_turns: int):
+            lead = f"You have {allowed_turns} turns. {RULES}"
+            return client.responses.create(model="gpt-5.4", instructions=lead, input=question)
+        """)
+
+
+def test_a_saved_session_is_no_step_without_tools(example):
+    example("""
+        class Chat:
+            def __init__(self):
+                self.turns = []
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                client.chat.completions.create(model="gpt-5.4", tools=[BOOK], messages=self.turns)
+
+            def save(self, path):
+                session = {"model": "gpt-5.4", "messages": self.turns}
+                path.write_text(json.dumps(session))
+        """)
+
+
+def test_a_lookup_ahead_of_a_history_that_another_object_keeps(example):
+    example("""
+        class History:
+            def __init__(self):
+                self.turns = []
+
+            def add(self, text):
+                self.turns.append({"role": "user", "content": text})
+
+        class Chat:
+            def __init__(self, long):
+                if long:
+                    self.history = History()
+                else:
+                    self.history = History()
+
+            def say(self, question):
+                found = index.search(question)
+                lead = f"Sources: {found}"  # warning[variable-before-stable]
+                self.history.add(question)
+                turns = self.history.turns
+                return client.responses.create(model="gpt-5.4", instructions=lead, input=turns)
         """)

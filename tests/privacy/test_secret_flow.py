@@ -97,6 +97,7 @@ def test_an_excerpt_masks_the_literal_that_becomes_a_secret_elsewhere(project):
     "flow",
     [
         'STOP_TOKEN = "<|end|>"\nsend(f"End with {STOP_TOKEN}")',
+        'API_KEY = "eyJhbGciOiJIUzI1NiJ9..."\nsend(f"Show {API_KEY}")',
         'key = "summary"\nsend(f"Answer under {key}")',
         'API_KEY = "your-key-here"\nsend(f"Show {API_KEY}")',
         'def explain_password():\n    return "Twelve letters"\nsend(explain_password())',

@@ -95,7 +95,7 @@ def may_name_secret(name: str) -> bool:
 
 def written_secret(name: str, text: str) -> str | None:
     """The kind of credential that a literal is, given the name that holds it."""
-    if re.fullmatch(_PLACEHOLDER, text):
+    if re.fullmatch(_PLACEHOLDER, text) or text.endswith("..."):
         return None
     if kind := secret_field(name):
         is_prose = len(text.split()) > _LONGEST_PASSPHRASE and "-----" not in text

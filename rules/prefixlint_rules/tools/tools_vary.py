@@ -117,7 +117,7 @@ def check_group(group: Group) -> Iterator[Finding]:
         if (
             (names and None in names | others)
             or names == others
-            or _is_a_draft(fewer.request, more.request)
+            or _is_only_written_out(fewer.request)
         ):
             continue
         differing = ", ".join(f"`{name}`" for name in sorted(filter(None, names ^ others))[:3])
@@ -147,10 +147,9 @@ def _where_they_part(fewer: Request, more: Request) -> Place:
     return next((each for each in reversed(fewer.filled) if each.span() not in shared), listed)
 
 
-def _is_a_draft(draft: Request, other: Request) -> bool:
-    """A body as it is written out, before its function adds the tools and sends it."""
-    is_beside = bool(draft.sender) and draft.sender == other.sender
-    return is_beside and draft.place.span().text.startswith("{")
+def _is_only_written_out(request: Request) -> bool:
+    """Such a body may yet get its tools, or may be a record of the session."""
+    return not request.recorded and request.place.span().text.startswith("{")
 
 
 def _shows_tools(layout: Layout) -> bool:

@@ -43,7 +43,12 @@ from prefixlint.readers.python.evaluation.objects import (
     next_key,
 )
 from prefixlint.readers.python.evaluation.state import PathRaisesError
-from prefixlint.readers.python.evaluation.unknowns import altered, with_name
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    unexplained,
+    with_name,
+    with_traits,
+)
 from prefixlint.readers.python.frameworks import adapters
 from prefixlint.readers.python.library.clocks import CLOCKS
 from prefixlint.readers.syntax.positions import NodePlace
@@ -129,6 +134,12 @@ def _unseen_argument(
     epoch = 0 if constructing else m.epoch
     unnamed = Unknown(place, cause=cause, key=next_key(), epoch=epoch, inputs=inputs)
     unknown = with_name(unnamed, name, place, per_object=constructing)
+    if (
+        unknown.cause is Cause.HISTORY
+        and parameter.annotation
+        and last_name(parameter.annotation) == "int"
+    ):
+        unknown = with_traits(unexplained(unknown), settled=True)  # A number of turns.
     injected = isinstance(function.defaults.get(name), ast.Call)
     # The framework's own objects also hold the application's state.
     injected |= bool(parameter.annotation and last_name(parameter.annotation) in _CONNECTIONS)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from prefixlint.model.source import Place
-from prefixlint.model.values import Cause, Const, Fields, Items, Text, Unknown, Value
+from prefixlint.model.values import Cause, Const, Fields, Items, Lifetime, Text, Unknown, Value
 from prefixlint.readers.python.evaluation import sizes
 from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER, MAX_CHARACTERS, MAX_PARTS
 from prefixlint.readers.python.evaluation.histories import SMALLEST_WINDOW
@@ -100,9 +100,8 @@ def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: P
     if isinstance(op, ast.Mod) and not is_small:
         m.bounds[result.key] = Const(LARGEST_NUMBER, place)  # Every so many turns is rarely.
     sizes.note(m, result, op, one, other)
-    if isinstance(op, ast.Sub) and all(
-        getattr(each, "cause", None) is Cause.CLOCK for each in (one, other)
-    ):
+    is_a_moment = isinstance(other, Unknown) and other.lifetime is not Lifetime.CONSTANT
+    if isinstance(op, ast.Sub) and result.cause is Cause.CLOCK and is_a_moment:
         return with_traits(result, indirect=True)  # A duration is no timestamp.
     # An index that is rounded down moves in steps, which is how a history is trimmed in blocks.
     moving = isinstance(op, ast.Add | ast.Sub) and not _is_remainder(other)

@@ -22,6 +22,8 @@ from prefixlint.model.values import (
     Traits,
     Unknown,
     Value,
+    field,
+    string,
 )
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.budget import MAX_SAMPLES
@@ -46,6 +48,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
     opaque,
+    unknowns_in,
     with_traits,
 )
 from prefixlint.readers.python.library import lists, texts
@@ -108,6 +111,8 @@ def _generalised_fields(m: Machine, old: Fields, new: Fields, run: Run) -> Value
     if isinstance(new, Instance) or (new.rest is old.rest and run.source.traits.unordered is None):
         return replace(new, entries=entries)
     rest = replace(run, items=new.rest.items if new.rest else ())
+    if old.rest:  # The keys may all be there, and then they keep their order.
+        rest.source = with_traits(rest.source, unordered=old.rest.source.traits.unordered)
     return replace(new, entries=entries, rest=rest)
 
 
@@ -190,7 +195,16 @@ def _grown_list(
     window = Edited(Edit.SLIDES, old.place) if isinstance(old, Window) else None
     source.traits = Traits(edited=next(filter(None, edits), window), thread=m.thread_at(old.place))
     contents = old if isinstance(old, Items) else Items(had, place)
+    if _takes_typed_turns(m, added):  # What was cut ahead of the whole conversation is cut once.
+        resumed = histories.changed(m, contents, lambda each: with_traits(each, edited=None))
+        contents = resumed if isinstance(resumed, Items) else contents
     return with_history(contents, Run(source, samples(added), place))
+
+
+def _takes_typed_turns(m: Machine, added: Sequence[Value]) -> bool:
+    said = (each for each in added if string(field(m.view(each), "role")) == "user")
+    typed = (each for each in unknowns_in(m, said) if each.cause is Cause.INPUT)
+    return any(not each.parameters for each in typed)
 
 
 def samples(items: Sequence[Value]) -> tuple[Value, ...]:
