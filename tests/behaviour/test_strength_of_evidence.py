@@ -360,24 +360,20 @@ def test_a_saved_session_is_no_step_without_tools(example):
 
 def test_a_lookup_ahead_of_a_history_that_another_object_keeps(example):
     example("""
-        class History:
-            def __init__(self):
+        class Log:
+            def __init__(self, most):
                 self.turns = []
 
-            def add(self, text):
+            def push(self, text):
                 self.turns.append({"role": "user", "content": text})
 
         class Chat:
-            def __init__(self, long):
-                if long:
-                    self.history = History()
-                else:
-                    self.history = History()
+            def __init__(self):
+                self.log = Log(40)
 
             def say(self, question):
-                found = index.search(question)
-                lead = f"Sources: {found}"  # warning[variable-before-stable]
-                self.history.add(question)
-                turns = self.history.turns
+                lead = f"Sources: {search(question)}"  # warning[variable-before-stable]
+                self.log.push(question)
+                turns = self.log.turns
                 return client.responses.create(model="gpt-5.4", instructions=lead, input=turns)
         """)
