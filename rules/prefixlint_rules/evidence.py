@@ -1,7 +1,5 @@
 """Tells what a request shows from what it only suggests. The latter is a note at most."""
 
-from itertools import groupby, takewhile
-
 from prefixlint.model.layout import Layout, Segment, stable_tokens
 from prefixlint.model.profile import DEFAULT_MINIMUM
 from prefixlint.model.request import Site
@@ -9,44 +7,12 @@ from prefixlint.model.values import GENERATED, Cause, Edit, Lifetime, Unknown, p
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
     history_follows,
-    is_throwaway,
-    stranded_segments,
 )
+from prefixlint_rules.stranding import A_PARAGRAPH, passages_after
 
-A_PARAGRAPH = 40  # Tokens.
 _A_TURN = 120  # Tokens, on average over questions and answers.
 _FEW_INPUTS = 2  # What is made of more may be made of any one of them.
 _GIVEN = (Cause.INPUT, Cause.PARAMETER)
-
-
-def passages_after(layout: Layout, index: int) -> list[list[Segment]]:
-    """The stranded text that could move ahead.
-
-    A label between two values has to stay with them, and a turn's text stays behind the question.
-    """
-    first = layout.segments[index].block
-    reached = takewhile(
-        lambda s: not is_throwaway(s) or s.block.role == first.role or s.block.is_system,
-        stranded_segments(layout, index),
-    )
-    runs = groupby(reached, lambda segment: segment.hole is None)
-    stretches = (list(run) for is_fixed, run in runs if is_fixed)
-    by_text = {"".join(segment.text for segment in each): each for each in stretches}
-    return [each for each in by_text.values() if stable_tokens(each) >= A_PARAGRAPH]
-
-
-def movable_after(layout: Layout, index: int) -> int:
-    if layout.request.recorded:
-        return stable_tokens(stranded_segments(layout, index))
-    return sum(map(stable_tokens, passages_after(layout, index)))
-
-
-def is_one_template(layout: Layout, index: int) -> bool:
-    """Whether the stranded text is a file or one long piece, and not parts picked for the call."""
-    return any(
-        each[0].place.source.path.suffix != ".py" or stable_tokens(each) >= DEFAULT_MINIMUM
-        for each in passages_after(layout, index)
-    )
 
 
 def is_traced(layout: Layout, segment: Segment, value: Unknown) -> bool:

@@ -124,3 +124,19 @@ def test_a_test_inside_an_application(project):
     files = {"desk/test_cold_start.py": _HELPERS}
     reason = "this is a test, whose requests the application does not send"
     assert severities(project, "", files) == [("note", reason)]
+
+
+def test_a_value_that_may_be_steady_hides_no_clock_behind_it(project):
+    code = """
+    import time
+    import openai
+
+    def ask(user_id, question):
+        lead = f"You help {user_id}. "
+        lead += f"It is {time.time()}. @LONG@"
+        return openai.responses.create(model="gpt-5.4", instructions=lead, input=question)
+    """
+    files = {"desk/__init__.py": "", "desk/ask.py": code}
+    assert project.write(files).brief() == ["desk/ask.py:5 warning[variable-before-stable]"]
+    project.write({"desk/__main__.py": "from desk import ask\nserve(ask.ask)"})
+    assert project.brief() == ["desk/ask.py:6 warning[variable-before-stable]"]

@@ -57,6 +57,7 @@ class Finding:
     between_runs: bool = False  # Only another run, user or machine would share what is lost.
     per_job: bool = False  # And so would this run, if it does several jobs.
     tentative: bool = False  # Of a kind that is often wrong in a whole application.
+    otherwise: Finding | None = None  # What to report if this one becomes a note.
     too_short: bool = False  # A note for that reason, which a view with less in sight lacks.
     # It is left out if a finding of this rule is at its place, or at its first related one.
     yields_to: str = ""

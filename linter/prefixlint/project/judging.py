@@ -49,7 +49,16 @@ def apply_rules(
                     for finding in rule.check(layout):
                         finding.layout = layout
                         if not _is_overruled(finding, layout, confirmed):
-                            yield _own(finding, rule, usage)
+                            yield _firmer(_own(finding, rule, usage), rule, usage)
+
+
+def _firmer(finding: Finding, rule: Rule, usage: Usage | None) -> Finding:
+    """A value that may well be steady must not hide a clock behind it."""
+    other = finding.otherwise
+    if other is None or finding.severity is not Severity.NOTE:
+        return finding
+    other.layout = finding.layout
+    return max(finding, _own(other, rule, usage), key=lambda each: each.severity)
 
 
 def _confirmed(groups: Sequence[Group]) -> set[Hashable]:

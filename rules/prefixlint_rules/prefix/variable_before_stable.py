@@ -74,8 +74,7 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.layout import TEMPLATE_FILES, Layout, Segment, Zone, stable_tokens
-from prefixlint.model.profile import DEFAULT_MINIMUM, Caching
-from prefixlint.model.request import Site
+from prefixlint.model.profile import Caching
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
 from prefixlint.providers.markers import marking_for
 from prefixlint.providers.parameters import CACHE_PARAMETERS
@@ -87,13 +86,13 @@ from prefixlint.providers.reuse import (
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import (
+from prefixlint_rules.evidence import is_often_steady, is_traced, lasts_a_run
+from prefixlint_rules.stranding import (
     A_PARAGRAPH,
-    is_often_steady,
-    is_one_template,
-    is_traced,
-    lasts_a_run,
-    movable_after,
+    A_SENTENCE,
+    ahead_of_most_system_text,
+    generated_strands_enough,
+    is_worth_reordering,
     passages_after,
 )
 from prefixlint_rules.wording import (
@@ -108,20 +107,18 @@ from prefixlint_rules.wording import (
 
 LEVEL = Severity.WARNING
 _SAME_TEMPLATE = 3_000  # Characters.
-_WORTH_REORDERING = 512  # Tokens, in a user's turn.
-_A_SENTENCE = 6
 _MAX_NAMED = 4
 _BORN_IN_SIGHT = (*GENERATED, Cause.LOOKUP)
 
 
 def check(layout: Layout) -> Iterator[Finding]:
-    note = None
+    note, warnings = None, []
     for index, segment in enumerate(layout.segments):
         hole = segment.hole
         if hole is None or not _may_strand(layout, segment, hole):
             continue
         stranded = stranded_after(layout, index)
-        ahead_of_system = _ahead_of_most_system_text(layout, index)
+        ahead_of_system = ahead_of_most_system_text(layout, index)
         cacheable = stranded >= WORTH_REPORTING and stable_tokens(layout.segments) >= layout.minimum
         voids_history = _voids_history(layout, index, hole)
         if (
@@ -129,43 +126,21 @@ def check(layout: Layout) -> Iterator[Finding]:
             and is_traced(layout, segment, hole.value)
             and (
                 voids_history
-                or (cacheable and _is_worth_reordering(layout, index))
-                or (_is_generated(hole) and _strands_enough(layout, index, hole, ahead_of_system))
+                or (cacheable and is_worth_reordering(layout, index))
+                or (
+                    _is_generated(hole)
+                    and generated_strands_enough(layout, index, hole, ahead_of_system)
+                )
                 or (ahead_of_system and _wants_caching(layout))
             )
         ):
-            yield _finding(Severity.WARNING, layout, index, hole)
-            return
-        if ahead_of_system or cacheable or voids_history:
-            note = note or _finding(Severity.NOTE, layout, index, hole)
-    if note:
-        yield note
-
-
-def _strands_enough(layout: Layout, index: int, hole: Hole, ahead_of_system: bool) -> bool:
-    """For a clock or a random value. One that an object keeps may be a stored record's."""
-    value, movable = hole.value, movable_after(layout, index)
-    if value.traits.settled and layout.request.site is Site.TEMPLATE:
-        return movable >= _WORTH_REORDERING
-    if value.lifetime is Lifetime.SESSION and value.traits.cut and not movable:
-        return False
-    is_material = value.cause is not Cause.CLOCK and not layout.segments[index].block.is_system
-    if is_material and layout.request.site is not Site.CALL:  # The id of what the turn is about.
-        return movable >= _WORTH_REORDERING
-    return ahead_of_system or movable >= WORTH_REPORTING
-
-
-def _is_worth_reordering(layout: Layout, index: int) -> bool:
-    segment, request, movable = layout.segments[index], layout.request, movable_after(layout, index)
-    per_call = segment.lifetime is Lifetime.CALL
-    if request.recorded or (segment.block.is_system and request.site is not Site.TEMPLATE):
-        return movable >= WORTH_REPORTING
-    if request.site is not Site.CALL and not is_one_template(layout, index):
-        return False
-    if request.site is Site.TEMPLATE:  # Its role, and what stands ahead of it, are guesses.
-        return per_call and movable >= _WORTH_REORDERING
-    is_long = stable_tokens(layout.segments) >= DEFAULT_MINIMUM
-    return is_long and movable >= _WORTH_REORDERING * (1 if per_call else 2)
+            warnings.append(found := _finding(Severity.WARNING, layout, index, hole))
+            if not (found.tentative or found.between_runs):
+                warnings[0].otherwise = found if warnings[1:] else None
+                break
+        elif not note and (ahead_of_system or cacheable or voids_history):
+            note = _finding(Severity.NOTE, layout, index, hole)
+    yield from warnings[:1] or filter(None, [note])
 
 
 def _is_generated(hole: Hole) -> bool:
@@ -200,29 +175,6 @@ def _grows_beside_history(layout: Layout, hole: Hole) -> bool:
     return bool(own and conversation and own != conversation)
 
 
-def _ahead_of_most_system_text(layout: Layout, index: int) -> bool:
-    before = stable_tokens(s for s in layout.segments[:index] if s.block.is_system)
-    # What is written around each member of a changing list goes wherever the list goes.
-    labels = {place for s in layout.segments if s.hole and changes(s) for place in s.hole.labels}
-    movable = (s for s in layout.segments[index:] if s.place not in labels)
-    after = stable_tokens(s for s in movable if s.block.is_system)
-    if any(_is_unknown_text(layout, at) for at in range(index)):
-        return after >= WORTH_REPORTING and after > before
-    unknown = (_is_unknown_text(layout, at) for at in range(index + 1, len(layout.segments)))
-    return (after >= _A_SENTENCE and after > before) or (before < A_PARAGRAPH and any(unknown))
-
-
-def _is_unknown_text(layout: Layout, index: int) -> bool:
-    """Steady system text out of sight, which stands on lines of its own and may be long."""
-    segment = layout.segments[index]
-    if not segment.hole or not segment.block.is_system or segment.lifetime > Lifetime.UNKNOWN:
-        return False
-    beside = [s for s in layout.segments[max(index - 1, 0) : index + 2] if s.block is segment.block]
-    at = beside.index(segment)
-    before, after = ("".join(s.text for s in side) for side in (beside[:at], beside[at + 1 :]))
-    return (before[-1:] == "\n" or not before.strip()) and after[:1] in ("", "\n")
-
-
 def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
     segment, cause = layout.segments[index], hole.value.cause
     among_turns = any(earlier.block.zone is Zone.HISTORY for earlier in layout.segments[:index])
@@ -246,10 +198,10 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
     if per_call and hole.value.cause is Cause.TOOL_TEXT:
         often, per_call = "whenever the tool runs", False
     lost = f"{about(stranded)} stable tokens"
-    if stranded < _A_SENTENCE:
+    if stranded < A_SENTENCE:
         lost = "the words"
     if history:
-        lost = f"{lost} and the whole history" if stranded >= _A_SENTENCE else "all earlier turns"
+        lost = f"{lost} and the whole history" if stranded >= A_SENTENCE else "all earlier turns"
     outcome = (
         "are never read from the cache" if per_call else f"are processed in full again {often}"
     )
@@ -318,8 +270,8 @@ def _template_of(layout: Layout, index: int, hole: Hole) -> str:
 def _advice(layout: Layout, hole: Hole, history: bool, what: str) -> str:
     if layout.model and layout.model.instructions_last and layout.request.api.has_instructions:
         advice = (
-            f"move {what} into `instructions`, which this model renders last, and keep the stable text "
-            "in a leading developer message"
+            f"move {what} into `instructions`, which this model renders last, and keep the "
+            "stable text in a leading developer message"
         )
     elif history:
         advice = (
