@@ -104,6 +104,7 @@ def test_too_many_requests_in_one_file(project, monkeypatch):
         ("from {{cookiecutter.name}}.llm import ask", "note"),
         ("{% if redis %}", "note"),
         ('prompt = "{{ name }}" +', "error"),
+        ('prompt = f"""Answer as {{json}}', "error"),
     ],
 )
 def test_a_template_of_a_python_file_is_a_note(project, line, severity):

@@ -48,7 +48,7 @@ _LOG_SIGNS = (
 _MODEL_SIGNS = (b'\\"model\\"', b"/deployments/", b"/model/", b"/models/")
 _CASSETTE = rb"(?m)^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:http_)?interactions:"
 _PLACEHOLDER = rb"\{[{%]|\{[\w.]*[}:!]|\$\{?[a-z_]|%[(s]|<<|\[\[|__[a-z]"
-_JINJA_TAG = r"\{%.*%\}|\{\{.*\}\}"
+_JINJA_TAG = r"""[^"'#]*(?:\{%.*%\}|\{\{ *[A-Za-z_][^{}:]*\}\})"""  # Ahead of any string.
 _PLACEHOLDER_IN_JSON = rb"\{[{%] ?[A-Za-z_]|[{$][A-Za-z_][\w.]*+[}:!\s\\]|%\(\w+\)s"
 
 
@@ -120,9 +120,8 @@ def speaks_of_prompts(code: bytes) -> bool:
 
 
 def is_scaffold(fault: Span) -> bool:
-    """Whether a syntax error is at a Jinja tag, as in a project that a generator fills in."""
+    """Whether a syntax error in Python is at a Jinja tag, as in what a project generator fills."""
     source = fault.source
-    if not source.text or source.path.suffix.lower() not in (*_PYTHON_SUFFIXES, *YAML_SUFFIXES):
+    if not source.text or source.path.suffix.lower() not in _PYTHON_SUFFIXES:
         return False
-    outside_quotes = re.sub(r"\"[^\"]*\"|'[^']*'", "", source.line(fault.first.line))
-    return re.search(_JINJA_TAG, outside_quotes) is not None
+    return re.match(_JINJA_TAG, source.line(fault.first.line)) is not None

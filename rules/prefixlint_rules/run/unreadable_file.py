@@ -24,8 +24,8 @@ A clean result would otherwise cover code that was never checked.
 
 ## Limits
 
-A broken file with no sign of a prompt or a request is passed over. A Python or YAML file that fails
-at a Jinja tag, as a project generator's do, gets a note. `--select` leaves this rule on; `--ignore`
+A broken file with no sign of a prompt or a request is passed over. A Python file that fails at a
+Jinja tag, as a project generator's do, gets a note. `--select` leaves this rule on; `--ignore`
 turns it off.
 
 ## Source
