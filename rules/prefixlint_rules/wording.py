@@ -3,6 +3,7 @@
 from prefixlint.model.finding import Related
 from prefixlint.model.layout import Layout
 from prefixlint.model.masking import mask
+from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.source import Place
 from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
@@ -20,6 +21,12 @@ _BIRTHS = (*GENERATED, Cause.DATE, Cause.IDENTITY, Cause.SETTING, Cause.TOOL_TEX
 
 def about(tokens: int) -> str:
     return f"~{round(tokens, 2 - len(str(tokens))):,}"
+
+
+def marker_reminder(layout: Layout) -> str:
+    """What to add to advice on a history, where a steady one would still not be cached."""
+    lacks_marker = layout.caching is Caching.MARKERS and layout.request.unmarked
+    return ". The request also needs a marker on its newest turn" if lacks_marker else ""
 
 
 def subject(hole: Hole) -> str:

@@ -154,7 +154,7 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
         request = layout.request
         finding.tentative = not layout.tools and (request.superseded or not request.unmarked)
         # A framework's model is made once, and takes the setting for all of its calls.
-        finding.mended_at = layout.request.body.keys.get("model")
+        finding.mended_at = request.body.keys.get("model")
         yield finding
         return
     if layout.request.replaces_default:  # The minimum is that of the model that is known.

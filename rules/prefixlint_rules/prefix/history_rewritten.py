@@ -66,6 +66,7 @@ from prefixlint.providers.comparison import turns_of
 from prefixlint.providers.threads import thread_of
 from prefixlint_rules.evidence import stays_short
 from prefixlint_rules.wording import (
+    marker_reminder,
     on_any_path,
     quoted,
     same_in_fixtures,
@@ -108,8 +109,7 @@ def check(layout: Layout) -> Iterator[Finding]:
         if edit.kind is Edit.SLIDES and stays_short(layout):
             finding.severity, finding.too_short = Severity.NOTE, True
             finding.message += "; so few turns may not reach the minimum anyway"
-        if layout.caching is Caching.MARKERS and request.unmarked:
-            finding.help += ". The request also needs a marker on its newest turn"
+        finding.help += marker_reminder(layout)
         if _is_left_uncached(layout) or (
             request.site is not Site.CALL and _passed_unseen_code(layout)
         ):

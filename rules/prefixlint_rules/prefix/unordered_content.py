@@ -80,13 +80,13 @@ def check(layout: Layout) -> Iterator[Finding]:
         if stranded >= WORTH_REPORTING or history or sent_as_system:
             # A folder's order seldom moves on one machine, so a conversation keeps its cache.
             on_disk = unordered.kind is Disorder.FILE_SYSTEM
-            costs = sent_as_system and (
-                stranded >= WORTH_REPORTING or _lists_contents(layout, index)
-            )
+            strands_text = sent_as_system and stranded >= WORTH_REPORTING
+            lists_contents = sent_as_system and on_disk and _lists_contents(layout, index)
+            is_evident = lists_contents or (is_fixed_set and strands_text)
             lost = f"{about(stranded)} stable tokens" if stranded >= WORTH_REPORTING else "all"
             lost = "the history" if history else lost
             yield Finding(
-                LEVEL if costs or not on_disk else Severity.NOTE,
+                LEVEL if strands_text or lists_contents or not on_disk else Severity.NOTE,
                 f"this text takes its order from {unordered.kind.value}, so it and {lost} after it "
                 "miss the cache whenever the order changes",
                 (unordered.iterated or segment.place).span(),
@@ -95,12 +95,7 @@ def check(layout: Layout) -> Iterator[Finding]:
                 related=trail(layout, segment.hole, unordered.born),
                 stranded_tokens=stranded,
                 between_runs=on_disk or not (block.is_system or history),
-                tentative=not sent_as_system
-                or not (
-                    _lists_contents(layout, index)
-                    if on_disk
-                    else is_fixed_set and stranded >= WORTH_REPORTING
-                ),
+                tentative=not is_evident,
                 yields_to="tools-unstable-order",
             )
 

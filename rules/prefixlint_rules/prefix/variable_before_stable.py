@@ -99,6 +99,7 @@ from prefixlint_rules.wording import (
     HOW_OFTEN,
     about,
     longest_text,
+    marker_reminder,
     on_any_path,
     same_in_fixtures,
     subject,
@@ -285,8 +286,8 @@ def _advice(layout: Layout, hole: Hole, history: bool, what: str) -> str:
         )
     else:
         advice = f"move {what} after the stable text"
-    if history and layout.caching is Caching.MARKERS and layout.request.unmarked:
-        advice += ". The request also needs a marker on its newest turn"
+    if history:
+        advice += marker_reminder(layout)
     if hole.value.cause is Cause.UUID and (metadata := layout.request.api.metadata_key):
         return f"{advice}. If the model does not need it, send it in `{metadata}` instead"
     return advice

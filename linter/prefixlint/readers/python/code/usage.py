@@ -51,9 +51,7 @@ class Usage:
     def unused_around(self, place: Place) -> str | None:
         """The name of the function or class that holds a place, if nothing uses it."""
         span = place.span()
-        function = self._function_at(span.source.path, span.first.line)
-        around = (function.owner, function) if function else ()
-        return next((each.name for each in around if each and self._is_unused(each)), None)
+        return self._unused_at(span.source.path, span.first.line)
 
     def is_an_application(self, place: Place) -> bool:
         return self._is_in_application(place.source.path)
@@ -107,23 +105,21 @@ class Usage:
         if definition not in self._unused:
             self._unused[definition] = False  # Functions may name each other.
             self._unused[definition] = self._is_only_used_by_name(definition) and all(
-                count < _MAX_MENTIONS and self._is_idle(path, use.line)
+                count < _MAX_MENTIONS and self._unused_at(path, use.line)
                 for count, (path, use) in enumerate(self._mentions(definition))
             )
         return self._unused[definition]
 
-    def _is_idle(self, path: Path, line: int) -> bool:
+    def _unused_at(self, path: Path, line: int) -> str | None:
         function = self._function_at(path, line)
         around = (function.owner, function) if function else ()
-        return any(each and self._is_unused(each) for each in around)
+        return next((each.name for each in around if each and self._is_unused(each)), None)
 
     def _mentions(self, definition: Definition) -> Iterator[tuple[Path, Use]]:
         """Outside the definition itself. A package's own `__init__` offers what it imports."""
         name, home = definition.name, definition.module.path
-        word, inside = (
-            re.compile(rf"{name}\b(?<!\w{name})"),
-            range(definition.node.lineno, (definition.node.end_lineno or 0) + 1),
-        )
+        word = re.compile(rf"{name}\b(?<!\w{name})")
+        inside = range(definition.node.lineno, (definition.node.end_lineno or 0) + 1)
         for path in (path for path, text in self._texts.items() if word.search(text)):
             module = self._program.module(path) if path.suffix == ".py" else None
             is_front = path.stem == "__init__" and path.parent == self._package_of(path)

@@ -19,8 +19,8 @@ from prefixlint.model.values import (
     Run,
     Text,
     Value,
+    field,
 )
-from prefixlint.model.values import field as entry_of
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
@@ -197,7 +197,7 @@ class Recorder:
         if loop.over_calls:  # A flag of the turn holds for each of its calls.
             return not tests and all(map(_is_a_flag, Contents(marker).conditions))
         # One that is copied from the turn is only on those that had it.
-        is_certain = all(entry_of(self._m.view(leaf), "type") for leaf in leaves(marker))
+        is_certain = all(field(self._m.view(leaf), "type") for leaf in leaves(marker))
         return is_certain and key not in self.markers and all(map(_holds_for_many_turns, tests))
 
     def _capture_body(self, body: Fields, moment: Moment) -> None:
