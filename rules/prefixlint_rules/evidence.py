@@ -1,15 +1,25 @@
 """Tells what a request shows from what it only suggests. The latter is a note at most."""
 
-from prefixlint.model.layout import Layout, Segment, stable_tokens
+from itertools import dropwhile, takewhile
+
+from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import DEFAULT_MINIMUM
 from prefixlint.model.request import Site
-from prefixlint.model.values import GENERATED, Cause, Edit, Lifetime, Unknown, plain
+from prefixlint.model.values import GENERATED, Cause, Edit, Edited, Lifetime, Unknown, plain
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
     history_follows,
+    is_throwaway,
+    stranded_after,
 )
+from prefixlint.providers.threads import thread_of
 from prefixlint_rules.stranding import A_PARAGRAPH, passages_after
 
+STEADY_TEST = "the test that picks it is not shown to change within a conversation"
+STEADY_VALUE = "a value of this kind often stays the same"
+_LITTLE_GAINED = "so few turns are seldom worth a cache"
+_NOT_SENT = "these turns are not shown to be sent as a conversation"
+_FEW_TURNS = 6
 _A_TURN = 120  # Tokens, on average over questions and answers.
 _FEW_INPUTS = 2  # What is made of more may be made of any one of them.
 _GIVEN = (Cause.INPUT, Cause.PARAMETER)
@@ -50,7 +60,42 @@ def _is_also_said(layout: Layout, value: Unknown) -> bool:
     return not value.parameters and (is_said or not layout.has_history)
 
 
-def is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
+def converses(layout: Layout) -> bool:
+    """Whether its history is seen to grow, or a new turn to follow it."""
+    behind = dropwhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments)
+    return bool(thread_of(layout)) or any(each.block.role == "user" for each in behind)
+
+
+def doubt_of_edit(layout: Layout, edit: Edited) -> str:
+    is_sent = layout.request.site is Site.CALL
+    if edit.kind is Edit.RESTATED:
+        return "only the last exchange is lost, which often costs less than storing the extra text"
+    if edit.kind is not Edit.SLIDES:
+        return "" if is_sent or stable_tokens(layout.segments) >= WORTH_REPORTING else _NOT_SENT
+    if 0 < edit.size <= _FEW_TURNS and not layout.tools:
+        return _LITTLE_GAINED
+    ahead = list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
+    if layout.has_history and any(is_throwaway(s) and not s.block.is_system for s in ahead):
+        return "a turn ahead of the history changes too, so trimming alone gains nothing"
+    # A window that spares the head of its list does so for a system message.
+    spares_head = sum(each.block.zone is Zone.HISTORY for each in layout.segments) > 1
+    has_prompt = spares_head or bool(layout.tools) or any(each.block.is_system for each in ahead)
+    return "" if has_prompt or (is_sent and converses(layout)) else _NOT_SENT
+
+
+def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
+    if _is_often_steady(layout, index, value):
+        return STEADY_VALUE
+    stranded = stranded_after(layout, index)
+    if stranded >= WORTH_REPORTING:
+        return ""
+    if value.lifetime is Lifetime.SESSION and layout.request.site is Site.TEMPLATE:
+        return "little is lost, and only once a session"
+    sizes = [edit.size for edit in layout.request.edits if edit.kind is Edit.SLIDES]
+    return _LITTLE_GAINED if any(0 < size <= _FEW_TURNS for size in sizes) else ""
+
+
+def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
     """Whether values of its kind, in its place, mostly stay the same or strand too little."""
     cause, segment = value.cause, layout.segments[index]
     is_a_time = cause is Cause.CLOCK and not value.traits.indirect

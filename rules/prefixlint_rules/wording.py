@@ -25,7 +25,8 @@ def about(tokens: int) -> str:
 
 def marker_reminder(layout: Layout) -> str:
     """What to add to advice on a history, where a steady one would still not be cached."""
-    lacks_marker = layout.caching is Caching.MARKERS and layout.request.unmarked
+    is_unmarked = layout.request.unmarked or (layout.request.whole and not layout.markers)
+    lacks_marker = layout.caching is Caching.MARKERS and is_unmarked
     return ". The request also needs a marker on its newest turn" if lacks_marker else ""
 
 

@@ -109,3 +109,63 @@ def test_a_parameter_that_every_caller_fills_with_a_literal(example):
         """,
         clean=[{"uuid.uuid4()": '"north"'}],
     )
+
+
+def test_a_lookup_that_is_made_once_and_kept(example):
+    example(
+        """
+        import psutil
+
+        class Desk:
+            def __init__(self):
+                self._disk = None
+
+            def disk(self):
+                if self._disk is not None:
+                    pass
+                self._disk = disk = psutil.disk_usage("/")
+                return disk
+
+            def answer(self, history):
+                system = f"{self.disk()} {RULES}"  # warning[variable-before-stable]
+                return client.responses.create(model="gpt-5.4", instructions=system, input=history)
+        """,
+        clean=[{"pass": "return self._disk"}],
+    )
+
+
+def test_system_text_that_only_a_command_remakes(example):
+    example("""
+        def opening():
+            return {"role": "system", "content": f"{RULES} It is {datetime.now()}."}
+
+        def chat():
+            system, turns = opening(), []
+            while True:
+                text = input()
+                if text == "/reload":
+                    system = opening()
+                    continue
+                turns.append({"role": "user", "content": text})
+                client.chat.completions.create(model="gpt-5.4", messages=[system, *turns])
+        """)
+
+
+def test_another_vendors_default_at_an_address_that_is_a_setting(example):
+    example(
+        """
+        relay = anthropic.Anthropic(base_url=os.getenv("URL"))
+        MODEL = os.getenv("CLAUDE_MODEL", "claude-sonnet-4-6")
+
+        def work(task):
+            turns = [{"role": "user", "content": task}]
+            while True:
+                reply = relay.messages.create(
+                    model=MODEL,
+                    tools=[{"name": "fares", "input_schema": SCHEMA}],
+                    messages=turns,  # warning[missing-breakpoint]
+                )
+                turns.append({"role": "assistant", "content": reply.content})
+        """,
+        clean=[{"claude-sonnet-4-6": "MiniMax-M2.7"}],
+    )

@@ -106,7 +106,7 @@ def say(history, question):
     turns = [*history, {"role": "user", "content": question}]
     return openai.responses.create(model="gpt-5.4", reasoning=effort, input=turns)
 """
-_OFTEN_WRONG = "in an application, code that is not traced often keeps this from happening"
+_OFTEN_WRONG = "the test that picks it is not shown to change within a conversation"
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,16 @@ PYDANTIC_AI = """
         )
         return agent.run_sync(question)
 """
+LITELLM = """
+    import litellm
+
+    turns = [{"role": "system", "content": "@LONG@"}]
+
+    def ask(question):
+        turns.append({"role": "user", "content": question})
+        return litellm.completion(model="anthropic/claude-sonnet-5", messages=turns)
+"""
+POINTS = 'cache_control_injection_points=[{"location": "message", "index": -1}]'
 KWARGS = 'model_kwargs={"cache_control": {"type": "ephemeral"}}'
 
 
@@ -55,8 +65,9 @@ def is_marked(project):
             "500}",
             '500, "cache": True}',
         ),
+        (LITELLM, f"pass `{POINTS}`", "=turns)", f"=turns, {POINTS})"),
     ],
-    ids=["langchain", "pydantic-ai"],
+    ids=["langchain", "pydantic-ai", "litellm"],
 )
 def test_one_setting_marks_every_call(project, code, advice, old, new):
     code = textwrap.dedent(code)

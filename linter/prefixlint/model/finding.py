@@ -56,7 +56,7 @@ class Finding:
     mended_at: Place | None = None  # And so are those that one edit there mends.
     between_runs: bool = False  # Only another run, user or machine would share what is lost.
     per_job: bool = False  # And so would this run, if it does several jobs.
-    tentative: bool = False  # Of a kind that is often wrong in a whole application.
+    doubt: str = ""  # What is not shown. In a whole application it then often does not hold.
     otherwise: Finding | None = None  # What to report if this one becomes a note.
     too_short: bool = False  # A note for that reason, which a view with less in sight lacks.
     # It is left out if a finding of this rule is at its place, or at its first related one.

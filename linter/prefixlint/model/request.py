@@ -119,6 +119,7 @@ class Route(Declared):
 
     translates = False  # It may change what it gets, so markers are not judged.
     advises_key = False
+    passes_markers = False  # From another API's body, to the vendor whose they are.
     caches_all = True  # Of the models that it serves.
     prefixes: tuple[str, ...] = ()  # Ahead of a model's name, these send it here.
     clients: tuple[str, ...] = ()  # In lower case, parts of the names of its clients' classes.

@@ -16,8 +16,8 @@ def weigh(finding: Finding, rule: Rule, usage: Usage | None) -> None:
     if usage and not layout.request.recorded:
         if is_a_loss:
             reason = reason or _seldom_costs(finding, layout, usage)
-        if not reason and finding.tentative and usage.is_an_application(layout.request.place):
-            reason = "in an application, code that is not traced often keeps this from happening"
+        if not reason and usage.is_an_application(layout.request.place):
+            reason = finding.doubt
     if reason:
         finding.severity = Severity.NOTE
         finding.message += f"; {reason}"
@@ -42,6 +42,8 @@ def _seldom_costs(finding: Finding, layout: Layout, usage: Usage) -> str | None:
     request = layout.request
     if usage.is_a_test_of_an_application(finding.span):
         return "this is a test, whose requests the application does not send"
+    if usage.is_a_sample(finding.span):
+        return "this is a sample or a scaffold, which the application does not run"
     entry = (*request.filled, request.place)[0]
     is_apart = finding.between_runs and usage.is_a_command(request.place)
     if is_apart and not (finding.per_job and usage.repeats(entry)):

@@ -51,9 +51,10 @@ from prefixlint.model.finding import Finding, Severity
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import Cause, Lifetime
+from prefixlint.model.values import Cause, Lifetime, Unknown
 from prefixlint.providers.boundaries import effective_markers
 from prefixlint.providers.reuse import WORTH_REPORTING, shared_end, stranded_after, wasted_marker
+from prefixlint_rules.evidence import STEADY_VALUE
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, subject, trail
 
 LEVEL = Severity.WARNING
@@ -80,10 +81,18 @@ def check(layout: Layout) -> Iterator[Finding]:
         f"mark the last {target} instead",
         related=trail(layout, born=hole.place, shared=True),
         stranded_tokens=stable_tokens(layout.segments[:index]),
-        tentative=layout.has_history,
+        doubt=_doubt(layout, hole.value),
         yields_to="variable-before-stable",
         cause=same_in_fixtures(layout, longest_text(layout)),
     )
+
+
+def _doubt(layout: Layout, value: Unknown) -> str:
+    if layout.has_history or value.cause is Cause.HISTORY:
+        return "a caller may keep that text in its history"
+    if value.traits.indirect:
+        return STEADY_VALUE
+    return "" if layout.certain_model else "this request is not shown to get the marker"
 
 
 def _after_session_clock(layout: Layout) -> Iterator[Finding]:

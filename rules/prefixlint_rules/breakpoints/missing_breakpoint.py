@@ -64,7 +64,7 @@ from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.source import Place
 from prefixlint.model.terms import Marking
-from prefixlint.model.values import Edit, Lifetime, string
+from prefixlint.model.values import Cause, Edit, Lifetime, string
 from prefixlint.providers.boundaries import effective_markers, is_implicit, opening_end
 from prefixlint.providers.markers import marking_for, takes_root_marker
 from prefixlint.providers.reuse import (
@@ -77,7 +77,7 @@ from prefixlint.providers.reuse import (
     wasted_marker,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import has_short_replies
+from prefixlint_rules.evidence import converses, has_short_replies
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
 
 LEVEL = Severity.WARNING
@@ -151,10 +151,9 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
             stable_tokens(layout.segments[marked:]),
         )
         finding.too_short = is_short
-        request = layout.request
-        finding.tentative = not layout.tools and (request.superseded or not request.unmarked)
+        finding.doubt = _doubt_of_history(layout)
         # A framework's model is made once, and takes the setting for all of its calls.
-        finding.mended_at = request.body.keys.get("model")
+        finding.mended_at = layout.request.body.keys.get("model")
         yield finding
         return
     if layout.request.replaces_default:  # The minimum is that of the model that is known.
@@ -167,7 +166,7 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
         block, body = layout.segments[end - 1].block, layout.request.body
         is_named = string(body.get("model")) or (layout.model and layout.model.assumed)
         is_long = stable_tokens(layout.segments[:end]) >= _MOST_MINIMUMS
-        yield _finding(
+        finding = _finding(
             layout,
             LEVEL if is_named or is_long else Severity.NOTE,
             body.keys.get(str(block.path[0]), layout.request.place),
@@ -176,6 +175,28 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
             f"end the stable text with a block of its own, and put {kind.placed('it')}",
             uncovered,
         )
+        # A marker that is written and not read within minutes only adds a surcharge.
+        causes = {s.hole.value.cause for s in layout.segments if s.hole}
+        finding.between_runs = finding.per_job = not causes & {Cause.LOOP_ITEM, Cause.HISTORY}
+        finding.doubt = _doubt_of_host(layout)
+        yield finding
+
+
+def _doubt_of_host(layout: Layout) -> str:
+    request = layout.request
+    is_relayed = request.api.lent and not request.marked_by and not request.route.passes_markers
+    if is_relayed and layout.caching is Caching.MARKERS:
+        return "this host is not known to serve the model, or to pass a marker on"
+    return ""
+
+
+def _doubt_of_history(layout: Layout) -> str:
+    request = layout.request
+    if not (layout.tools or converses(layout)) or (request.superseded and not layout.tools):
+        return "its callers are not shown to send a conversation"
+    if not request.unmarked and not (layout.tools and (layout.markers or request.marked_by)):
+        return "the program places markers elsewhere, and may do so for this request"
+    return _doubt_of_host(layout)
 
 
 def _marking_history(layout: Layout, kind: Marking) -> str:

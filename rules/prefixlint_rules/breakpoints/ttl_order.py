@@ -72,5 +72,6 @@ def check(layout: Layout) -> Iterator[Finding]:
                 place.span(),
                 f"give the earlier marker `{long}` too, or this one `{short}`",
                 related=(Related(points[first][1].span(), f"`{short}`"), *trail(layout)),
-                tentative=layout.request.alternatives > 2,  # Two tests may exclude each other.
+                doubt="the two markers may be on branches that exclude each other"
+                * (layout.request.alternatives > 2),
             )

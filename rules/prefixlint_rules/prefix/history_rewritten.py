@@ -61,23 +61,24 @@ from prefixlint.model.group import Difference, Group, Pair
 from prefixlint.model.layout import Layout, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import Edit, Edited
+from prefixlint.model.values import Edit, Edited, Lifetime
 from prefixlint.providers.comparison import turns_of
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import stays_short
+from prefixlint_rules.evidence import doubt_of_edit, stays_short
 from prefixlint_rules.wording import (
     marker_reminder,
     on_any_path,
     quoted,
     same_in_fixtures,
     shown_or_described,
+    subject,
     trail,
 )
 
 LEVEL = Severity.WARNING
 _TEXTS = {
     Edit.SLIDES: (
-        "once the window is full, the oldest turn is dropped on every call, so the whole history "
+        "once the window is full, each new turn pushes out the oldest, so the whole history "
         "misses the cache each time",
         "trim in blocks: let the history grow to twice its size, then cut it back in one step",
     ),
@@ -109,17 +110,23 @@ def check(layout: Layout) -> Iterator[Finding]:
         if edit.kind is Edit.SLIDES and stays_short(layout):
             finding.severity, finding.too_short = Severity.NOTE, True
             finding.message += "; so few turns may not reach the minimum anyway"
-        finding.help += marker_reminder(layout)
+        finding.help += _also_ahead(layout) + marker_reminder(layout)
         if _is_left_uncached(layout) or (
             request.site is not Site.CALL and _passed_unseen_code(layout)
         ):
             finding.severity = Severity.NOTE
-        finding.tentative = (
-            edit.kind is not Edit.SLIDES and not layout.tools and request.site is not Site.CALL
-        )
+        finding.doubt = doubt_of_edit(layout, edit)
         finding.subject = on_any_path(layout, str(edit.kind is Edit.SLIDES))
         finding.yields_to = "variable-before-stable"
         yield finding
+
+
+def _also_ahead(layout: Layout) -> str:
+    """A steady history is still not read back behind a value that is new on every call."""
+    ahead = takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments)
+    holes = (s.hole for s in ahead if s.hole and s.block.is_system and s.lifetime is Lifetime.CALL)
+    first = next(holes, None) if layout.has_history else None
+    return f". Also move {subject(first)} out of the system text" if first else ""
 
 
 def _is_left_uncached(layout: Layout) -> bool:

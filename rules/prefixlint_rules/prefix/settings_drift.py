@@ -73,6 +73,7 @@ from prefixlint.providers.settings import (
     settings_of,
 )
 from prefixlint.providers.threads import steps
+from prefixlint_rules.evidence import STEADY_TEST
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, sent, trail
 
 LEVEL = Severity.WARNING
@@ -94,7 +95,7 @@ def check(layout: Layout) -> Iterator[Finding]:
                     _advice(layout, setting),
                     related=trail(layout, born=switch.place, shared=True),
                     cause=f"{layout.request.place.span().key}{setting.label}",
-                    tentative=True,
+                    doubt=STEADY_TEST,
                 )
 
 

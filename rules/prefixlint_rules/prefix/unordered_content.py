@@ -95,7 +95,7 @@ def check(layout: Layout) -> Iterator[Finding]:
                 related=trail(layout, segment.hole, unordered.born),
                 stranded_tokens=stranded,
                 between_runs=on_disk or not (block.is_system or history),
-                tentative=not is_evident,
+                doubt="" if is_evident else "the order is not shown to change between calls",
                 yields_to="tools-unstable-order",
             )
 

@@ -86,7 +86,7 @@ from prefixlint.providers.reuse import (
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import is_often_steady, is_traced, lasts_a_run
+from prefixlint_rules.evidence import doubt_of_value, is_traced, lasts_a_run
 from prefixlint_rules.stranding import (
     A_PARAGRAPH,
     A_SENTENCE,
@@ -109,7 +109,6 @@ from prefixlint_rules.wording import (
 LEVEL = Severity.WARNING
 _SAME_TEMPLATE = 3_000  # Characters.
 _MAX_NAMED = 4
-_BORN_IN_SIGHT = (*GENERATED, Cause.LOOKUP)
 
 
 def check(layout: Layout) -> Iterator[Finding]:
@@ -136,7 +135,7 @@ def check(layout: Layout) -> Iterator[Finding]:
             )
         ):
             warnings.append(found := _finding(Severity.WARNING, layout, index, hole))
-            if not (found.tentative or found.between_runs):
+            if not (found.doubt or found.between_runs):
                 warnings[0].otherwise = found if warnings[1:] else None
                 break
         elif not note and (ahead_of_system or cacheable or voids_history):
@@ -211,7 +210,7 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         severity,
         f"{subject(hole)} changes {often}, so {lost} after it {outcome}",
         hole.place.span(),
-        _advice(layout, hole, history, _all_of(others)),
+        _advice(layout, hole, history, _all_of(hole, others)),
         label=f"differs {often}",
         related=(
             *trail(layout, hole),
@@ -219,13 +218,22 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         ),
         stranded_tokens=stranded,
         between_runs=lasts_a_run(layout, hole.value),
-        tentative=is_often_steady(layout, index, hole.value),
+        doubt=doubt_of_value(layout, index, hole.value),
         per_job=hole.value.cause is not Cause.IDENTITY,
-        # One value may be written out twice in a conversation's system text.
-        mended_at=hole.value.place if history and hole.value.cause in _BORN_IN_SIGHT else None,
+        mended_at=hole.value.place if _moves_as_one(layout, index, hole) else None,
         cause=same_in_fixtures(layout, longest_text(layout)) or _template_of(layout, index, hole),
         subject=on_any_path(layout, _longest_after(layout, index).text),
     )
+
+
+def _moves_as_one(layout: Layout, index: int, hole: Hole) -> bool:
+    """What is made anew for a turn may enter a conversation's system text in several places."""
+    cause = hole.value.cause
+    if hole.value.lifetime is not Lifetime.CALL or layout.request.recorded:
+        return False
+    if history_follows(layout, index):
+        return cause in (*GENERATED, Cause.LOOKUP, Cause.INPUT)
+    return cause is Cause.LOOKUP and layout.segments[index].block.is_system
 
 
 def _other_culprits(layout: Layout, index: int, history: bool) -> list[Hole]:
@@ -244,8 +252,8 @@ def _other_culprits(layout: Layout, index: int, history: bool) -> list[Hole]:
     return list(by_line.values())[:_MAX_NAMED]
 
 
-def _all_of(others: list[Hole]) -> str:
-    names = list(dict.fromkeys(map(subject, others)))
+def _all_of(hole: Hole, others: list[Hole]) -> str:
+    names = [name for name in dict.fromkeys(map(subject, others)) if name != subject(hole)]
     return f"it, together with {' and '.join(names)}," if names else "it"
 
 

@@ -44,6 +44,7 @@ from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.values import (
     GENERATED,
+    Cause,
     Disorder,
     Fields,
     Hole,
@@ -55,6 +56,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.rendering import canonical
 from prefixlint.providers.tool_lists import rendered_tools
+from prefixlint_rules.evidence import STEADY_VALUE
 from prefixlint_rules.wording import HOW_OFTEN, about, same_in_fixtures, subject, trail
 
 LEVEL = Severity.WARNING
@@ -101,6 +103,7 @@ def _judge(layout: Layout, hole: Hole, generated_only: bool) -> Finding | None:
         _ADVICE,
         related=trail(layout, hole),
         stranded_tokens=stranded,
+        doubt=STEADY_VALUE if value.cause is Cause.PARAMETER else "",
     )
 
 

@@ -68,6 +68,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import LATER_ROUND, Cause, Lifetime
 from prefixlint.providers.threads import steps
 from prefixlint.providers.tool_lists import open_lists, rendered_tools, restricting_tools, tools_key
+from prefixlint_rules.evidence import STEADY_TEST
 from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
 
 LEVEL = Severity.WARNING
@@ -104,7 +105,7 @@ def check(layout: Layout) -> Iterator[Finding]:
             place.span(),
             _advice(layout),
             related=trail(layout),
-            tentative=True,
+            doubt=STEADY_TEST,
         )
 
 
@@ -132,9 +133,7 @@ def check_group(group: Group) -> Iterator[Finding]:
             cause=same_in_fixtures(fewer, longest_text(fewer)),
             layout=fewer,
             peer=more,
-            # A retry without them, or an opening call, has no history to lose.
-            tentative=fewer.request.place.span() == more.request.place.span()
-            or not fewer.has_history,
+            doubt="one conversation is not shown to take both steps",
         )
 
 

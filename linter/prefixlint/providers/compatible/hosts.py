@@ -47,6 +47,8 @@ class Host(Route):
 
 
 class _Reseller(Host):
+    passes_markers = True
+
     def profile(self, name: str, usual: Profile | None) -> Profile | None:
         """An open model is served by any of several hosts, so how it caches is not known."""
         model = XAI.profile(name, None) if "x-ai/" in name else usual

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from prefixlint.model.source import Place
 from prefixlint.readers.python.code.likeness import Likeness, own_name
+from prefixlint.readers.python.code.memoising import memo_of
 from prefixlint.readers.python.code.pruning import pruning_test
 from prefixlint.readers.python.code.signs import PROMPT_NAME
 from prefixlint.readers.python.code.slicing import Body, Effects
@@ -156,6 +157,10 @@ class Function:
     def may_send(self) -> bool:
         """Whether what it is given could go on to a request that is made out of sight."""
         return any(step.sends or step.likeness >= Likeness.PROMPT for step in self.steps)
+
+    @cached_property
+    def memo(self) -> str | None:
+        return memo_of(self.statements, {each for each in self.locals if "." not in each})
 
     @cached_property
     def pruning_test(self) -> ast.expr | None:

@@ -14,19 +14,26 @@ class Use(NamedTuple):
 
 
 def uses_of(tree: ast.Module, name: str) -> Iterator[Use]:
-    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
-    for node, repeats in waiting:
+    waiting: list[tuple[ast.AST, bool, bool]] = [(tree, False, False)]
+    for node, repeats, is_hidden in waiting:
         match node:
             case ast.Assign(targets=[ast.Name(id="__all__")]):
                 continue
             case ast.Name(id=used) | ast.Attribute(attr=used) | ast.alias(name=used, asname=str()):
-                if used == name:
+                if used == name and not (is_hidden and isinstance(node, ast.Name)):
                     yield Use(node.lineno, repeats)
             case ast.Constant(value=str(text)) if name in text and " " not in text:
                 yield Use(node.lineno, repeats=False)
-        in_loop = isinstance(node, _LOOPS) or (repeats and not isinstance(node, _FUNCTIONS))
+        is_function = isinstance(node, _FUNCTIONS)
+        in_loop = isinstance(node, _LOOPS) or (repeats and not is_function)
+        is_hidden = is_hidden or (is_function and _has_variable(node, name))
         handed = _handed_out(node)
-        waiting += ((each, in_loop or each in handed) for each in _code_in(node))
+        waiting += ((each, in_loop or each in handed, is_hidden) for each in _code_in(node))
+
+
+def _has_variable(function: ast.AST, name: str) -> bool:
+    names = (each for each in ast.walk(function) if isinstance(each, ast.Name))
+    return any(each.id == name and isinstance(each.ctx, ast.Store) for each in names)
 
 
 def _handed_out(node: ast.AST) -> list[ast.expr]:

@@ -82,15 +82,16 @@ def _assigned_to(function: ast.AST, variable: ast.expr | None) -> Iterator[ast.e
                 yield value
 
 
-def is_assigned_back(function: ast.AST, bounds: ast.Slice) -> bool:
-    """As in `turns = turns[1:]`. Any other slice leaves the list as long as it was."""
-    return any(
-        ast.unparse(node.targets[0]).startswith(ast.unparse(each.value))
-        for node in ast.walk(function)
-        if isinstance(node, ast.Assign)
-        for each in ast.walk(node.value)
-        if isinstance(each, ast.Subscript) and each.slice is bounds
-    )
+def replaces_its_list(function: ast.AST, bounds: ast.Slice) -> bool:
+    """As in `turns = turns[2:]`, or a helper's result. Any other slice leaves the list as long."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign | ast.Return):
+            parts = (each for each in ast.walk(node) if isinstance(each, ast.Subscript))
+            if sliced := next((each.value for each in parts if each.slice is bounds), None):
+                if isinstance(node, ast.Assign):
+                    return ast.unparse(node.targets[0]).startswith(ast.unparse(sliced))
+                return getattr(bounds.lower, "value", None) != 1  # That leaves out a system turn.
+    return False
 
 
 def _runs_backwards(iterable: ast.expr) -> bool:

@@ -24,6 +24,8 @@ from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.program import Program
 
 _NAMING_FILES = (".py", ".toml", ".yaml", ".yml")
+_SAMPLE_FOLDERS = ("examples", "samples", "templates")
+_A_SCRIPT = 500  # Lines. So little is traced as a whole.
 _MAX_CALLERS = 4
 _MAX_MENTIONS = 12  # A name with more is in use.
 _INERT_DECORATORS = PROPERTIES | {"staticmethod", "classmethod", "override", "dataclass"}
@@ -54,11 +56,22 @@ class Usage:
         return self._unused_at(span.source.path, span.first.line)
 
     def is_an_application(self, place: Place) -> bool:
-        return self._is_in_application(place.source.path)
+        return self._is_in_application(place.source.path) or self._starts_beside_packages
 
     def is_a_test_of_an_application(self, place: Place) -> bool:
         path = place.source.path
         return self._program.imports.is_test(path.as_posix()) and self._is_in_application(path)
+
+    def is_a_sample(self, place: Place) -> bool:
+        """Python that ships with an application, in a folder that nothing else imports from."""
+        path = place.source.path
+        folder = next((each for each in path.parents if each.name in _SAMPLE_FOLDERS), None)
+        if folder is None or path.suffix != ".py":
+            return False
+        imports = re.compile(rf"(?m)^\s*(?:from|import) .*\b{folder.name}\b")
+        others = [each for each in self._texts if not each.is_relative_to(folder)]
+        is_imported = any(imports.search(self._texts[each]) for each in others)
+        return not is_imported and any(map(self._is_in_application, others))
 
     def is_a_command(self, place: Place) -> bool:
         """Whether it is in an application that one person runs, and that serves nobody else."""
@@ -75,6 +88,15 @@ class Usage:
                 return True
             level = [self._function_at(path, use.line) for path, use in sites]
         return False
+
+    @cached_property
+    def _starts_beside_packages(self) -> bool:
+        """More than a script, with its start in a module that is in no package."""
+        modules = [path for path in self._texts if path.suffix == ".py"]
+        loose = (path for path in modules if not self._package_of(path))
+        own = (path for path in loose if set(path.parts).isdisjoint(_SAMPLE_FOLDERS))
+        lines = sum(self._texts[path].count("\n") for path in modules)
+        return lines > _A_SCRIPT and any(_STARTS.search(self._texts[each]) for each in own)
 
     @cached_property
     def _serves(self) -> bool:

@@ -142,7 +142,7 @@ def _within_budget(
         mark = m.mark()
         m.call_limit, m.step_limit = limits[0], m.room(limits[1] - m.steps)
         try:
-            return follow(m, closure, call, goal, _phase(function))
+            return follow(m, closure, call, goal, _phase(m, function, call, goal))
         except budget.OutOfStepsError:
             if m.steps > outer[1]:
                 raise
@@ -155,10 +155,14 @@ def _within_budget(
     return None
 
 
-def _phase(function: Function) -> Phase | None:
+def _phase(m: Machine, function: Function, call: Call, goal: Goal) -> Phase | None:
     if "cached_property" in function.decorators:
         return Phase.CONSTRUCTION
-    return Phase.IMPORT if function.decorators & _CACHES else None
+    if function.decorators & _CACHES:
+        return Phase.IMPORT
+    if goal.requests or not function.memo or any(map(is_notable, unknowns_in(m, call.values))):
+        return None
+    return Phase.CONSTRUCTION if function.memo.startswith("self.") else Phase.IMPORT
 
 
 def follow(

@@ -146,6 +146,9 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
     tested = (condition.subject.key for condition, _ in m.assumptions)
     if isinstance(kept, Unknown) and kept.parameters and kept.key in tested:
         return None  # An optional limit, which no caller is seen to give.
+    is_compacting = any(is_compaction(each.function) for each in m.stack if each.function)
+    if is_compacting and isinstance(kept, Unknown) and kept.traits.position:
+        return None  # Nothing relates a cut that is searched for to the size that set it off.
     waits = any(_is_far_above(m, bound, kept) for bound in bounds_in_force(m))
     sizes = [int(each.value or 0) for each in leaves(kept) if isinstance(each, Const)]
     return None if waits else Edited(Edit.SLIDES, place, max(sizes, default=0))
@@ -156,7 +159,22 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
     few = count * m.rounds <= ONE_EXCHANGE
     slides = few and len(bounds) == 1 and not _is_occasional(m) and _is_tested_here(m)
-    return Edited(Edit.SLIDES, place) if slides else None
+    return Edited(Edit.SLIDES, place) if slides and not _aligns_a_cut(m) else None
+
+
+def _aligns_a_cut(m: Machine) -> bool:
+    """Dropping a turn for its role only moves an earlier cut to the start of an exchange."""
+    condition, _ = m.assumptions[-1]
+    tests = [condition]
+    for test in tests:
+        tests += _conditions_in(test.definition)
+    return not _bound_of(m, condition) and any(each.subject.last_name == "role" for each in tests)
+
+
+def _conditions_in(truth: Value | None) -> list[Condition]:
+    if not isinstance(truth, Choice):
+        return []
+    return [truth.condition, *_conditions_in(truth.then), *_conditions_in(truth.otherwise)]
 
 
 def _is_tested_here(m: Machine) -> bool:

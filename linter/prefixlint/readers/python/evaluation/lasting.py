@@ -48,7 +48,13 @@ from prefixlint.readers.python.evaluation.objects import (
     next_key,
 )
 from prefixlint.readers.python.evaluation.repetition import is_number, with_history
-from prefixlint.readers.python.evaluation.unknowns import altered, born, opaque, unexplained
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    born,
+    opaque,
+    unexplained,
+    with_traits,
+)
 from prefixlint.readers.python.evaluation.writers import Study, Writes, writes_of
 from prefixlint.readers.python.sites.material import has_system_message
 
@@ -190,10 +196,11 @@ def _over_time(
     if may_grow and (lists or turns) and not isinstance(contents, Fields | Text):
         return _grown(m, initial if initial in lists else None, lists, run)
     if may_grow and type(contents) is Fields:
+        run.source = with_traits(source, edited=writes.edited)
         m.heap[initial] = replace(contents, rest=contents.rest or run)
         return initial
-    if writes.grows:
-        return unexplained(source)
+    if writes.grows:  # An object, of which one attribute may be a history that is cut.
+        return unexplained(with_traits(source, edited=writes.edited))
     for dropped in filter(is_notable, writes.assigned[_MAX_ASSIGNED:]):
         m.cut(dropped.place, f"`{name}` is given too many values, and this one is left out")
     return _reassigned(initial, writes.assigned, name, isinstance(owner, Module))

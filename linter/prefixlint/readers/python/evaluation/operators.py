@@ -67,6 +67,8 @@ def _is_unseen_history(value: Value) -> bool:
 
 def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: Place) -> Value:
     one, other = m.view(left[0]), m.view(right[0])
+    if isinstance(op, ast.Sub) and _counts_set_aside(one, other):
+        other = Const(1, place)
     if isinstance(one, Const) and isinstance(other, Const) and type(op) in _ARITHMETIC:
         with suppress(ArithmeticError, TypeError):
             if abs(result := _ARITHMETIC[type(op)](one.value, other.value)) < LARGEST_NUMBER:
@@ -88,6 +90,12 @@ def _apply(m: Machine, op: ast.operator, left: Operand, right: Operand, place: P
         start = lists.new_set(m, lists.members(m, one, place), place)
         return m.call_method(start, _SET_METHODS[type(op)], call_with(place, other))
     return _arithmetic(m, op, one, other, place)
+
+
+def _counts_set_aside(limit: Value, taken: Value) -> bool:
+    """As in `limit - len(system_messages)`, where those are few and always the same."""
+    is_few = isinstance(taken, Unknown) and taken.cause is Cause.COUNTER and taken.traits.filtered
+    return is_few and getattr(limit, "cause", None) is not Cause.COUNTER
 
 
 def _arithmetic(m: Machine, op: ast.operator, one: Value, other: Value, place: Place) -> Value:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
+    GENERATED,
     LATER_ROUND,
     Cause,
     Choice,
@@ -17,6 +18,7 @@ from prefixlint.model.values import (
     Edited,
     Fields,
     Items,
+    Lifetime,
     Run,
     Text,
     Traits,
@@ -33,6 +35,7 @@ from prefixlint.readers.python.evaluation.merging import (
     either_contents,
     flattened,
     leaves,
+    map_leaves,
 )
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
@@ -52,6 +55,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     with_traits,
 )
 from prefixlint.readers.python.library import lists, texts
+from prefixlint.readers.python.sites.freezing import freeze, remap
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -163,7 +167,18 @@ def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_pl
         return _grown_text(before, after, growing) or new
     if is_number(before) and _counts(new):
         return born(m, place, Cause.COUNTER)
+    if (earlier := set(leaves(old))) < set(leaves(new)):  # As when only a user's command sets it.
+        new = map_leaves(new, lambda each: each if each in earlier else _made_rarely(m, each))
     return either(later, new, old)
+
+
+def _made_rarely(m: Machine, value: Value) -> Value:
+    def slowed(each: Unknown) -> Unknown:
+        is_new = each.lifetime is Lifetime.CALL and each.cause in (*GENERATED, Cause.LOOKUP)
+        return altered(each, lifetime=Lifetime.SESSION) if is_new else each
+
+    is_text = isinstance(value, Text) or (type(value) is Fields and "role" in value.entries)
+    return remap(freeze(m, value), slowed) if is_text else value
 
 
 def is_number(value: Value) -> bool:

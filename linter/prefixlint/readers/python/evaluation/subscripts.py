@@ -20,8 +20,8 @@ from prefixlint.model.values import (
 )
 from prefixlint.readers.python.code.pruning import (
     counted_from_end,
-    is_assigned_back,
     is_halved,
+    replaces_its_list,
     takes_older_part,
 )
 from prefixlint.readers.python.code.steps import callee_name
@@ -131,8 +131,7 @@ def _slice(m: Machine, owner: Value, node: ast.Slice, place: Place) -> Value:
         part = histories.changed(m, part, lambda source: with_traits(source, partial=True))
     if node.lower is None and (_is_negated(node.upper) or (stop or 0) < 0):
         return histories.changed(m, part, lambda source: with_traits(source, position=True))
-    takes_tail = start == 1 and function and not is_assigned_back(function.node, node)
-    if start and start > 0 and node.upper is None and not takes_tail:
+    if start and start > 0 and node.upper is None and (not body or replaces_its_list(body, node)):
         edit = histories.dropping(m, start, place)
     return histories.edited(m, part, edit)
 

@@ -264,7 +264,7 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
             part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
         elif meaning in (Meaning.IDENTITY, Meaning.HISTORY):
             part.lifetime, part.cause = _BY_MEANING[meaning]
-        elif whole.cause is Cause.INPUT and meaning is None and name.endswith("_id"):
+        elif whole.cause is Cause.INPUT and meaning is None and name.endswith(("_id", "_ids")):
             part = unexplained(part)  # What a request is about outlasts it.
     elif whole.cause is Cause.HISTORY:
         meaning = meaning_of(name)
@@ -274,6 +274,8 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
             part.traits = whole.traits
         else:
             part.traits = part.traits._replace(partial=True)
+    elif (edit := whole.traits.edited) and f".{name}[" in edit.place.span().text:
+        part.traits = part.traits._replace(edited=edit)
     elif whole.cause is Cause.COUNTER and name in CONTENT_KEYS:  # A turn that a count only picked.
         part.lifetime, part.cause = Lifetime.UNKNOWN, Cause.OPAQUE
     return with_name(part, dotted, place)

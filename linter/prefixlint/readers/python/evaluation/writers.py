@@ -92,11 +92,14 @@ def _with_outcome(probe: Machine, found: Writes, outcome: Value, stand_in: Unkno
         if not earlier:
             found = found._replace(assigned=(*found.assigned, remap(leaf, origins.as_stored)))
             continue
-        edits = (source.traits.edited for source in map(_source_of, earlier) if source)
         added = [each for each in members if each not in earlier]
         if not histories.are_turns(probe, added):
             added = [remap(each, _without_inputs) for each in added]
         under_unseen_keys = leaf.rest.items if isinstance(leaf, Fields) and leaf.rest else ()
+        held = (each for value in (*members, *under_unseen_keys) for each in leaves(value))
+        kept = (each for value in held for each in _members(value))
+        sources = map(_source_of, filter(_is_earlier_state, kept))
+        edits = (source.traits.edited for source in sources if source)
         unchanged = isinstance(leaf, Unknown) and leaf.key == stand_in.key
         found = found._replace(
             added=samples([*found.added, *added, *under_unseen_keys]),

@@ -191,6 +191,16 @@ def _executor(m: Machine, call: Call) -> Value:
     return Handle("agent", {"agent": call.argument(0, "agent") or NONE}, call.place, act)
 
 
+def _trim_messages(m: Machine, call: Call) -> Value | None:
+    """By default it keeps the newest turns that fit."""
+    turns, limit = call.argument(0, "messages"), call.argument(None, "max_tokens")
+    strategy = call.argument(None, "strategy")
+    if not turns or (strategy and string(strategy) != "last"):
+        return None
+    kept = m.new_list(lists.members(m, turns, call.place), call.place)
+    return histories.edited(m, kept, histories.window(m, limit, call.place))
+
+
 def _llm_chain(m: Machine, call: Call) -> Value:
     prompt, model = (call.argument(None, name) or NONE for name in ("prompt", "llm"))
     return langchain_chains.piped(call_with(call.place, prompt, model))
@@ -211,5 +221,6 @@ FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(_TOOL_CALLING_AGENTS, _tool_calling_agent),
     **dict.fromkeys(("AgentExecutor", "AgentExecutor.from_agent_and_tools"), _executor),
     "LLMChain": _llm_chain,
+    "trim_messages": _trim_messages,
     "tool": lambda m, call: next((arg for arg in call.args if isinstance(arg, Closure)), None),
 }

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 # With any of these in a project, a request may be changed or sent elsewhere out of sight.
 _REDIRECTIONS = ("drop_params", "api_base", "base_url", "custom_llm_provider", "Router")
+_INJECTION = 'pass `cache_control_injection_points=[{"location": "message", "index": -1}]`'
 _NO_TTL = "has a `ttl`, which LiteLLM cannot convert for this model"
 
 
@@ -44,7 +45,8 @@ def _send(api: Api, positional: tuple[str, ...], m: Machine, call: Call) -> Valu
         api, is_direct = _translate(m, api, body, model)
         route = Route.VENDOR if is_direct else route
     injects = body.get("cache_control_injection_points") is not None
-    m.recorder.capture(Stage.CALL, api, body, call.place, route, whole=not injects)
+    marked_by = _INJECTION if api is CHAT else ""
+    m.recorder.capture(Stage.CALL, api, body, call.place, route, not injects, marked_by)
     return born(m, call.place, Cause.REPLY)
 
 

@@ -79,7 +79,8 @@ def _len(m: Machine, call: Call) -> Value:
     if turns := histories_in(list(flattened(lists.members(m, contents, call.place)))):
         # The older part is counted for a summary, which is made once in a while.
         lifetime = Lifetime.UNKNOWN if turns[0].source.traits.partial else Lifetime.CALL
-        return with_traits(born(m, call.place, Cause.COUNTER, lifetime), position=True)
+        length = born(m, call.place, Cause.COUNTER, lifetime)
+        return with_traits(length, position=True, filtered=turns[0].source.traits.filtered)
     if isinstance(contents, Text | Unknown):
         m.recorder.measured.update(hole.value.key for hole in holes(contents))
     size = folded(m, len, [contents], call.place) or derived(m, [contents], call.place)
@@ -88,6 +89,9 @@ def _len(m: Machine, call: Call) -> Value:
 
 def _extreme(function: Callable[..., object], m: Machine, call: Call) -> Value:
     moving = [arg for arg in call.args if isinstance(arg, Unknown) and arg.traits.position]
+    match call.args:
+        case [Const(value=0 | 1), Unknown() as size] | [Unknown() as size, Const(value=0 | 1)]:
+            moving += [size] * (function is max)  # Only a floor, which a size is above.
     return moving[0] if moving else _pure(function, m, call)
 
 

@@ -13,11 +13,12 @@ from prefixlint.model.values import (
     Fields,
     Items,
     Unknown,
+    Value,
     field,
     holes,
     string,
 )
-from prefixlint.providers.catalog import profile_of
+from prefixlint.providers.catalog import is_other_vendor, profile_of
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.summaries import Summaries
@@ -174,7 +175,8 @@ def _requests(
     by_model = list(paths_of(capture.body, capture.moment.assumptions, limit))
     if any(paths[-1].has_more for paths in by_model):
         m.cut(capture.place, "this request has too many branches, and some are not checked")
-    some_model_known = any(string(paths[0].body.get("model")) for paths in by_model)
+    named = [model for paths in by_model if string(model := paths[0].body.entries.get("model"))]
+    names_another = bool(named) and all(_is_another_vendors(each, capture) for each in named)
     # A marker that was made and is not in the request may have got there out of sight.
     whole = (
         capture.whole
@@ -191,13 +193,13 @@ def _requests(
             api = capture.api or api_of_body(body)
             if _is_another_backends(capture, body, api, path):
                 body.entries["model"] = Unknown(body.entries["model"].place)
-            model_lost = some_model_known and string(body.get("model")) is None
+            model_lost = bool(named) and string(body.get("model")) is None
             yield Request(
                 api,
                 body,
                 capture.place,
                 capture.stage.site,
-                _route(m, capture, body, api),
+                _route(m, capture, body, api, names_another),
                 whole=whole and marked == max(markers),
                 model_guarded=model_lost
                 or is_guarded(capture, path, api, bool(m.recorder.markers)),
@@ -238,8 +240,16 @@ def _is_another_backends(capture: Capture, body: Fields, api: Api, path: Path) -
     )
 
 
-def _route(m: Machine, capture: Capture, body: Fields, api: Api) -> Route:
+def _is_another_vendors(model: Value | None, capture: Capture) -> bool:
+    """Named beside the call, and so meant for its client."""
+    is_beside = model is not None and model.place.source.path == capture.place.source.path
+    return is_beside and is_other_vendor(string(model))
+
+
+def _route(m: Machine, capture: Capture, body: Fields, api: Api, names_another: bool) -> Route:
     name = string(body.get("model")) or ""
+    if names_another and api.family:
+        return Route.GATEWAY
     # Other hosts offer the API too, so a project that sets the address has to name the family.
     if not name and capture.api and api.family and capture.route is None:
         name = api.family * m.world.ask(Summaries.mentions, f"(?i){api.family}")

@@ -17,7 +17,7 @@ from prefixlint.readers.python.evaluation import entries, histories
 from prefixlint.readers.python.evaluation.budget import HEAVY_STEPS, MAX_DISTANCE
 from prefixlint.readers.python.evaluation.demand import GIVEN, is_tag
 from prefixlint.readers.python.evaluation.merging import leaves
-from prefixlint.readers.python.evaluation.objects import NONE, Closure
+from prefixlint.readers.python.evaluation.objects import NONE, Closure, SetItems
 from prefixlint.readers.python.library import lists
 from prefixlint.readers.python.sites import messages
 from prefixlint.readers.python.sites.capture import Stage
@@ -150,4 +150,5 @@ def _fits(m: Machine, value: Value, role: Role) -> bool:
         return is_message_list(m, value) or any(map(histories.is_history, options))
     if role is Role.SYSTEM:
         return any(isinstance(each, Text) for each in options) and carries_prompt(m, value)
-    return any(isinstance(each, Items) and each.items for each in options)
+    listed = (each for each in options if type(each) is not SetItems)  # A set only has their names.
+    return any(isinstance(each, Items) and each.items for each in listed)

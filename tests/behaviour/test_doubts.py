@@ -1,0 +1,150 @@
+"""In an application, a finding whose evidence has a gap is a note that names the gap."""
+
+import textwrap
+
+import pytest
+
+_OPENING = """
+import json, time, uuid
+import anthropic, litellm, openai
+
+claude = anthropic.Anthropic()
+RULES = "You help ferry passengers. @LONG@"
+SYSTEM = {"role": "system", "content": RULES}
+TOOL = {"name": "fares", "description": "Fares.", "input_schema": {"type": "object"}}
+MARK = {"type": "ephemeral"}
+
+def send(turns):
+    return openai.chat.completions.create(model="gpt-5.4", messages=turns)
+"""
+_CHAT = """
+def main():
+    turns = []
+    while True:
+        question = input()
+        turns.append({"role": "user", "content": question})
+        reply = send([SYSTEM, *turns[-30:]])
+        turns.append({"role": "assistant", "content": reply.choices[0].message.content})
+"""
+_TOOL_LOOP = """
+def main():
+    turns = [{"role": "user", "content": input()}]
+    while True:
+        reply = claude.messages.create(model="claude-sonnet-4-6", tools=[TOOL], messages=turns)
+        turns.append({"role": "assistant", "content": reply.content})
+"""
+_REVIEW = """
+def review(path):
+    turns = [{"role": "user", "content": path}]
+    return claude.messages.create(model="claude-sonnet-4-6", system=RULES, messages=turns)
+
+def main(paths):
+    for path in paths:
+        review(path)
+"""
+_MARKED_QUESTION = """
+def main(question):
+    blocks = [{"type": "text", "text": question, "cache_control": MARK}]
+    turns = [{"role": "user", "content": blocks}]
+    return claude.messages.create(model="claude-sonnet-4-6", system=RULES, messages=turns)
+"""
+_RELAYED = _TOOL_LOOP.replace("claude.messages.create", "litellm.completion")
+
+
+def findings(project, code, name="desk/app.py", imports=""):
+    files = {
+        "desk/__init__.py": "",
+        "desk/__main__.py": f"from desk.app import main\n{imports}\nmain()",
+        name: _OPENING + textwrap.dedent(code),
+    }
+    found = project.write(files).findings()
+    return [(each["rule"], each["severity"], each["message"]) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("code", "rule", "change", "doubt"),
+    [
+        (_CHAT, "history-rewritten", ("-30:", "-6:"), "so few turns are seldom worth a cache"),
+        (
+            _CHAT,
+            "history-rewritten",
+            ("send([SYSTEM, *turns[-30:]])", "notes.generate(turns[-30:])"),
+            "these turns are not shown to be sent as a conversation",
+        ),
+        (
+            _TOOL_LOOP,
+            "missing-breakpoint",
+            ("def main():", 'LAST = {"cache_control": MARK}\ndef main():'),
+            "the program places markers elsewhere, and may do so for this request",
+        ),
+        (
+            _RELAYED,
+            "missing-breakpoint",
+            (
+                "litellm.completion",
+                'openai.OpenAI(base_url="https://a.example").chat.completions.create',
+            ),
+            "this host is not known to serve the model, or to pass a marker on",
+        ),
+        (
+            _REVIEW,
+            "missing-breakpoint",
+            ("for path in paths:", "if path := paths:"),
+            "in a command that one person runs, this is only seen to differ between runs",
+        ),
+        (
+            _MARKED_QUESTION,
+            "breakpoint-after-variable",
+            ("    return claude", "    if settings.model in CACHING:\n        return claude"),
+            "this request is not shown to get the marker",
+        ),
+    ],
+)
+def test_the_gap_makes_it_a_note(project, code, rule, change, doubt):
+    assert [each[:2] for each in findings(project, code)] == [(rule, "warning")]
+    [(found, severity, message)] = findings(project, code.replace(*change))
+    assert (found, severity) == (rule, "note")
+    assert message.partition("; ")[2] == doubt
+
+
+def test_a_turn_that_is_stored_without_its_context(project):
+    code = _CHAT.replace(
+        "*turns[-30:]", '*turns[:-1], {"role": "user", "content": f"Notes: {notes}. {question}"}'
+    )
+    [(rule, severity, message)] = findings(project, code)
+    assert (rule, severity) == ("history-rewritten", "note")
+    assert message.endswith("which often costs less than storing the extra text")
+
+
+def test_a_window_behind_a_turn_that_is_new_on_every_call(project):
+    code = """
+        def main(history, question):
+            return send([SYSTEM, {"role": "user", "content": question}, *history[-30:]])
+        """
+    [(rule, severity, message)] = findings(project, code)
+    assert (rule, severity) == ("history-rewritten", "note")
+    assert message.endswith("so trimming alone gains nothing")
+
+
+@pytest.mark.parametrize(
+    ("imports", "expected"),
+    [
+        ("", ("note", "this is a sample or a scaffold, which the application does not run")),
+        ("from desk.templates import chat", ("warning", "")),
+    ],
+)
+def test_a_scaffold_that_ships_with_an_application(project, imports, expected):
+    [(_, severity, message)] = findings(project, _CHAT, "desk/templates/chat.py", imports)
+    assert (severity, message.partition("; ")[2]) == expected
+
+
+@pytest.mark.parametrize(("lines", "severity"), [(100, "warning"), (600, "note")])
+def test_an_application_that_is_no_package(project, lines, severity):
+    files = {"main.py": _OPENING + _CHAT.replace("-30:", "-6:"), "views.py": "x = 1\n" * lines}
+    assert [each["severity"] for each in project.write(files).findings()] == [severity]
+
+
+def test_a_variable_with_a_functions_name_is_no_use_of_it(project):
+    code = _REVIEW.replace("for path in paths:", "if path := paths:")
+    code += "\ndef show(rows):\n    for main in rows:\n        print(main)\n"
+    assert [each[:2] for each in findings(project, code)] == [("missing-breakpoint", "note")]

@@ -1,0 +1,138 @@
+"""Windows that are cut where the history is stored, and cuts that are no windows."""
+
+SEND = """
+def send(turns):
+    return client.chat.completions.create(model="gpt-5.4", messages=turns)
+"""
+
+
+def with_send(code):
+    return SEND.replace("\n", "\n        ") + code
+
+
+def test_a_history_in_an_object_that_its_owner_cuts(example):
+    example(
+        with_send("""
+        @dataclass
+        class Log:
+            history: list = field(default_factory=list)
+            edit_history: list = field(default_factory=list)
+
+        class Desk:
+            def __init__(self):
+                self.log = Log()
+
+            def trim(self):
+                self.log.history = self.log.history[-40:]  # warning[history-rewritten]
+
+            def say(self, text):
+                self.log.history.append({"role": "user", "content": text})
+                send(self.log.history)
+                self.trim()
+        """),
+        clean=[{"history = self.log.history[": "edit_history = self.log.edit_history["}],
+    )
+
+
+def test_a_history_for_each_chat(example):
+    example(
+        with_send("""
+        CHATS = {}
+
+        def handle(chat, text):
+            history = CHATS.setdefault(chat, [])
+            history.append({"role": "user", "content": text})
+            send([{"role": "system", "content": RULES}] + history)
+            if len(history) > 30:
+                CHATS[chat] = history[-30:]  # warning[history-rewritten]
+        """),
+        clean=[{"> 30": "> 60"}],
+    )
+
+
+def test_a_limit_less_the_system_messages(example):
+    example(
+        with_send("""
+        class Desk:
+            def __init__(self, limit):
+                self.turns, self.limit = [], limit
+
+            def say(self, text):
+                self.turns.append({"role": "user", "content": text})
+                if len(self.turns) > self.limit:
+                    system = [each for each in self.turns if each["role"] == "system"]
+                    spoken = [each for each in self.turns if each["role"] != "system"]
+                    room = max(0, self.limit - len(system))
+                    self.turns = system + spoken[-room:]  # warning[history-rewritten]
+                send(self.turns)
+        """),
+        clean=[{"> self.limit": "> 2 * self.limit"}],
+    )
+
+
+def test_langchains_own_window(example):
+    example(
+        """
+        from langchain_core.messages import trim_messages
+        from langchain_openai import ChatOpenAI
+
+        def answer(history):
+            kept = trim_messages(history, max_tokens=8000)  # warning[history-rewritten]
+            return ChatOpenAI(model="gpt-5.4").invoke([("system", RULES), *kept])
+        """,
+        clean=[{"8000": '8000, strategy="first"'}],
+    )
+
+
+def test_a_head_that_is_left_out_for_a_side_call(example):
+    example(
+        with_send("""
+        def judge(history):
+            if len(history) > 10:
+                history = history[2:]  # warning[history-rewritten]
+                send([{"role": "system", "content": RULES}, *history])
+        """),
+        clean=[{"history = history[2:]": "pass", "*history]": "*history[2:]]"}],
+    )
+
+
+def test_a_cut_that_is_moved_to_the_start_of_an_exchange(example):
+    example(
+        with_send("""
+        def answer(history):
+            if len(history) > 100:
+                history = history[-10:]
+                while history and history[0].get("role") == "tool":
+                    history = history[1:]
+            send([{"role": "system", "content": RULES}, *history])
+        """)
+    )
+
+
+def test_a_compaction_that_searches_for_its_cut(example):
+    example(
+        with_send("""
+        def compact(history):
+            start = len(history) - 1
+            while history[start]["role"] != "user":
+                start -= 1
+            return history[start:]
+
+        def answer(history):
+            if len(history) > 100:
+                history = compact(history)
+            send([{"role": "system", "content": RULES}, *history])
+        """)
+    )
+
+
+def test_the_advice_names_a_value_ahead_of_the_window(project):
+    code = """
+import time, openai
+
+def answer(history):
+    system = {"role": "system", "content": f"@LONG@ {time.time()}"}
+    return openai.chat.completions.create(model="gpt-5.4", messages=[system, *history[-40:]])
+"""
+    advice = {each["rule"]: each["help"] for each in project.write({"app.py": code}).findings()}
+    assert advice["history-rewritten"].endswith(". Also move a timestamp out of the system text")
