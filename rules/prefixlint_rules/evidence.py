@@ -13,7 +13,7 @@ from prefixlint.providers.reuse import (
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.stranding import A_PARAGRAPH, passages_after
+from prefixlint_rules.stranding import A_PARAGRAPH, A_SENTENCE, passages_after
 
 STEADY_TEST = "the test that picks it is not shown to change within a conversation"
 STEADY_VALUE = "a value of this kind often stays the same"
@@ -67,32 +67,54 @@ def converses(layout: Layout) -> bool:
 
 
 def doubt_of_edit(layout: Layout, edit: Edited) -> str:
-    is_sent = layout.request.site is Site.CALL
     if edit.kind is Edit.RESTATED:
         return "only the last exchange is lost, which often costs less than storing the extra text"
     if edit.kind is not Edit.SLIDES:
-        return "" if is_sent or stable_tokens(layout.segments) >= WORTH_REPORTING else _NOT_SENT
+        return "" if layout.tools else "the turn is not shown to be sent in both forms"
     if 0 < edit.size <= _FEW_TURNS and not layout.tools:
         return _LITTLE_GAINED
     ahead = list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
-    if layout.has_history and any(is_throwaway(s) and not s.block.is_system for s in ahead):
+    turns = (each for each in ahead if each.block.role and not each.block.is_system)
+    if layout.has_history and any(map(is_throwaway, turns)):
         return "a turn ahead of the history changes too, so trimming alone gains nothing"
+    return "" if _opens_a_conversation(layout, ahead) else _NOT_SENT
+
+
+def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
+    """An application's own chat has a prompt or tools. A bare list is often a spare adapter's."""
     # A window that spares the head of its list does so for a system message.
-    spares_head = sum(each.block.zone is Zone.HISTORY for each in layout.segments) > 1
-    has_prompt = spares_head or bool(layout.tools) or any(each.block.is_system for each in ahead)
-    return "" if has_prompt or (is_sent and converses(layout)) else _NOT_SENT
+    following = layout.segments[len(ahead) + 1 : len(ahead) + 2]
+    spares_head = any(each.block.zone is Zone.HISTORY for each in following)
+    has_text = stable_tokens(ahead) >= A_SENTENCE or any(
+        each.block.is_system and each.hole and not each.hole.value.parameters for each in ahead
+    )
+    return spares_head or has_text or bool(layout.tools)
 
 
 def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
     if _is_often_steady(layout, index, value):
         return STEADY_VALUE
-    stranded = stranded_after(layout, index)
-    if stranded >= WORTH_REPORTING:
+    if _strands_only_labels(layout, index, value):
+        return "little fixed text follows it in one piece"
+    if stranded_after(layout, index) >= WORTH_REPORTING:
         return ""
     if value.lifetime is Lifetime.SESSION and layout.request.site is Site.TEMPLATE:
         return "little is lost, and only once a session"
     sizes = [edit.size for edit in layout.request.edits if edit.kind is Edit.SLIDES]
     return _LITTLE_GAINED if any(0 < size <= _FEW_TURNS for size in sizes) else ""
+
+
+def _strands_only_labels(layout: Layout, index: int, value: Unknown) -> bool:
+    """For a time in a user's turn, or in a stored record, as in a report of many figures."""
+    is_stored = value.lifetime is Lifetime.SESSION and (
+        value.traits.settled or value.traits.indirect
+    )
+    if value.cause not in GENERATED or history_follows(layout, index):
+        return False
+    if layout.segments[index].block.is_system and not is_stored:
+        return False
+    longest = max(map(stable_tokens, passages_after(layout, index)), default=0)
+    return longest < WORTH_REPORTING * (1 + is_stored)
 
 
 def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:

@@ -1,5 +1,7 @@
 """Windows that are cut where the history is stored, and cuts that are no windows."""
 
+import pytest
+
 SEND = """
 def send(turns):
     return client.chat.completions.create(model="gpt-5.4", messages=turns)
@@ -136,3 +138,50 @@ def answer(history):
 """
     advice = {each["rule"]: each["help"] for each in project.write({"app.py": code}).findings()}
     assert advice["history-rewritten"].endswith(". Also move a timestamp out of the system text")
+
+
+@pytest.mark.parametrize(
+    "cut", ["turns[1:] = turns[-20:]", "turns = [turns[0]] + turns[-20:]", "del turns[1:3]"]
+)
+def test_a_cut_at_the_end_of_each_round(example, cut):
+    example(
+        with_send(f"""
+        def chat():
+            turns = [{{"role": "system", "content": RULES}}]
+            while True:
+                turns.append({{"role": "user", "content": input()}})
+                turns.append(send(turns).choices[0].message)
+                if len(turns) > 21:
+                    {cut}  # warning[history-rewritten]
+        """),
+        clean=[{"len(turns) > 21": "has_failed()"}],
+    )
+
+
+def test_the_narrower_of_two_windows_is_blamed(example):
+    example(
+        with_send("""
+        def answer(history):
+            history = history[-200:]
+            recent = history[-12:]  # warning[history-rewritten]
+            send([{"role": "system", "content": RULES}, *recent])
+        """)
+    )
+
+
+def test_a_graphs_node_that_is_an_inner_function(example):
+    example("""
+        from langchain_anthropic import ChatAnthropic
+
+        def build(graph, tools, model):
+            chat = ChatAnthropic(model=model).bind_tools(tools)
+
+            def node(state):
+                turns = [("system", RULES), *state["messages"]]
+                return {"messages": [chat.invoke(turns)]}  # warning[missing-breakpoint]
+
+            graph.add_node("agent", node)
+
+        def main(settings):
+            build(new_graph(), [FARES], settings.model)
+        """)

@@ -111,6 +111,7 @@ def _rank(finding: Finding) -> tuple[object, ...]:
     layout = finding.layout
     return (
         -finding.severity,
+        bool(layout and layout.model and layout.model.free),  # Another backend may cost money.
         layout is None or layout.model is None,
         _sight(finding),
         bool(finding.subject and layout and not layout.request.filled),  # No caller is seen.

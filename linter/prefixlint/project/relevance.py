@@ -9,10 +9,11 @@ from prefixlint.readers.python.code.usage import Usage
 
 def weigh(finding: Finding, rule: Rule, usage: Usage | None) -> None:
     layout = finding.layout
-    if not layout or finding.severity is Severity.NOTE or rule.category == "options":
+    if not layout or finding.severity is Severity.NOTE:
         return
     is_a_loss = finding.severity is Severity.WARNING
-    reason = _without_cache(layout) if is_a_loss else None
+    is_of_caching = is_a_loss and rule.category != "options"
+    reason = _without_cache(layout) if is_of_caching else None
     if usage and not layout.request.recorded:
         if is_a_loss:
             reason = reason or _seldom_costs(finding, layout, usage)
@@ -21,7 +22,7 @@ def weigh(finding: Finding, rule: Rule, usage: Usage | None) -> None:
     if reason:
         finding.severity = Severity.NOTE
         finding.message += f"; {reason}"
-    elif is_a_loss and layout.model and layout.model.free:
+    elif is_of_caching and layout.model and layout.model.free:
         finding.message += "; this host charges nothing, so the cost is a slower first token"
 
 

@@ -88,8 +88,9 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 
 def _doubt(layout: Layout, value: Unknown) -> str:
-    if layout.has_history or value.cause is Cause.HISTORY:
-        return "a caller may keep that text in its history"
+    is_a_turn = layout.has_history or value.cause in (Cause.HISTORY, Cause.REPLY)
+    if is_a_turn or layout.request.superseded:
+        return "a caller may send that text again"
     if value.traits.indirect:
         return STEADY_VALUE
     return "" if layout.certain_model else "this request is not shown to get the marker"

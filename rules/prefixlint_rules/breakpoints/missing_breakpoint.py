@@ -226,7 +226,7 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
     # A list that is only named like a history may hold one question.
     request = layout.request
     if layout.tools:
-        may_converse = request.converses or bool(request.edits)
+        may_converse = request.converses or bool(request.edits or request.marked_by)
     else:
         may_converse = request.grows and request.unmarked and not request.api.lent
     is_guess = request.superseded or not (may_converse or _names_its_model(layout))

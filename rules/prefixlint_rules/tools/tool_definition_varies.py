@@ -44,7 +44,6 @@ from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, stable_tokens
 from prefixlint.model.values import (
     GENERATED,
-    Cause,
     Disorder,
     Fields,
     Hole,
@@ -103,7 +102,7 @@ def _judge(layout: Layout, hole: Hole, generated_only: bool) -> Finding | None:
         _ADVICE,
         related=trail(layout, hole),
         stranded_tokens=stranded,
-        doubt=STEADY_VALUE if value.cause is Cause.PARAMETER else "",
+        doubt="" if value.cause in GENERATED else STEADY_VALUE,
     )
 
 

@@ -48,8 +48,9 @@ from collections.abc import Iterator
 
 from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group, model_name
-from prefixlint.model.layout import Layout, stable_tokens
+from prefixlint.model.layout import Layout, Tool, stable_tokens
 from prefixlint.model.source import Span
+from prefixlint.model.values import field, string
 from prefixlint.providers.tool_lists import listed_tools, tools_key
 from prefixlint_rules.wording import about, trail
 
@@ -62,7 +63,7 @@ def check_group(group: Group) -> Iterator[Finding]:
     for layout in group.layouts:
         order = tuple(tool.name for tool in layout.tools if tool.name)
         if len(order) == len(layout.tools) > 1:
-            orders = toolsets[model_name(layout), tuple(sorted(order))]
+            orders = toolsets[model_name(layout), tuple(sorted(map(_identity, layout.tools)))]
             orders.setdefault(order, []).append(layout)
     for orders in toolsets.values():
         if len(orders) > 1:
@@ -72,6 +73,12 @@ def check_group(group: Group) -> Iterator[Finding]:
                     yield from (
                         _finding(layout, order, orders[usual][0], usual) for layout in layouts
                     )
+
+
+def _identity(tool: Tool) -> str:
+    """Tools that only share a name would share no cache in any order."""
+    described = field(tool.value, "description") or field(tool.value, "function", "description")
+    return f"{tool.name}: {string(described)}"
 
 
 def _listed(layout: Layout) -> Span:

@@ -207,9 +207,18 @@ def changed(m: Machine, value: Value, change: Callable[[Unknown], Unknown]) -> V
 def edited(m: Machine, value: Value, edit: Edited | None) -> Value:
     if edit is None:
         return value
+    m.recorder.saw_edit(edit)
     return changed(
-        m, value, lambda source: with_traits(source, edited=source.traits.edited or edit)
+        m, value, lambda source: with_traits(source, edited=_decisive(source.traits.edited, edit))
     )
+
+
+def _decisive(earlier: Edited | None, later: Edited) -> Edited:
+    """Of two windows on one history, the narrower says what is sent."""
+    if earlier is None:
+        return later
+    is_narrower = 0 < later.size < (earlier.size or LARGEST_NUMBER)
+    return later if earlier.kind is later.kind and is_narrower else earlier
 
 
 def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:

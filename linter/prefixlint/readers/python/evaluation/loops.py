@@ -49,6 +49,8 @@ from prefixlint.readers.python.evaluation.repetition import after_rounds, before
 from prefixlint.readers.python.evaluation.state import Change, Changes, PathRaisesError
 from prefixlint.readers.python.evaluation.unknowns import altered, born, member_of, opaque
 from prefixlint.readers.python.library import lists
+from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.freezing import freeze
 from prefixlint.readers.python.sites.recorder import MarkingLoop
 
 if TYPE_CHECKING:
@@ -219,6 +221,8 @@ def repeat(m: Machine, run: Run, body: Body) -> None:
         changes = _one_round(m, pairs or run.items or (item,), body, began)
         for change in carried:
             m.recorder.stored(changes.get((id(change.scope), change.key), change).new)
+        for change in _carried(changes) if m.recorder.closing_edits else ():
+            _note_closing_window(m, freeze(m, change.new))
     if histories.is_history(run):
         _note_edits(m, run, shown, changes)
     for change in changes.values():
@@ -302,6 +306,14 @@ def _one_round(m: Machine, items: Sequence[Value], body: Body, began: int) -> Ch
     finally:
         m.loops.pop()
     return m.undo(mark)
+
+
+def _note_closing_window(m: Machine, carried: Value) -> None:
+    """A cut at the end of a round only shows in the next one, which is not followed."""
+    for each in filter(histories.is_edited, Contents(carried).unknowns):
+        edit, thread = each.traits.edited, each.traits.thread
+        if edit and thread and edit.kind is Edit.SLIDES and edit in m.recorder.closing_edits:
+            m.recorder.edits.setdefault(thread, edit)
 
 
 def _note_edits(m: Machine, run: Run, shown: Sequence[Value], changes: Changes) -> None:

@@ -208,7 +208,7 @@ def _llm_chain(m: Machine, call: Call) -> Value:
 
 PACKAGES = ("langchain", "langchain_*", "langgraph")
 CALLS = (
-    *("invoke", "ainvoke", "astream", "from_messages", "SystemMessage"),
+    *("invoke", "ainvoke", "astream", "astream_events", "from_messages", "SystemMessage"),
     *("create_agent", "create_react_agent"),
 )
 FUNCTIONS: dict[str, Function] = {

@@ -12,7 +12,9 @@ from prefixlint.readers.python.evaluation.unknowns import derived
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
-INVOCATIONS = frozenset({"invoke", "ainvoke", "stream", "astream", "run", "__call__"})
+INVOCATIONS = frozenset(
+    {"invoke", "ainvoke", "stream", "astream", "astream_events", "run", "__call__"}
+)
 
 
 def piped(call: Call) -> Handle:

@@ -25,7 +25,7 @@ from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
 from prefixlint.readers.python.code.senders import Role
 from prefixlint.readers.python.code.signs import LONG_TEXT, SOME_TEXT
-from prefixlint.readers.python.evaluation import entries, following, loops
+from prefixlint.readers.python.evaluation import entries, following, histories, loops
 from prefixlint.readers.python.evaluation.decisions import Assumption
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
@@ -66,6 +66,7 @@ class Recorder:
         self.captures: list[Capture] = []
         self.sends = 0
         self.edits: dict[str | None, Edited] = {}  # Changes in place to a history, by its thread.
+        self.closing_edits: set[Edited] = set()  # Made in a loop, after its round has sent.
         self.markers: set[Place] = set()
         self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
         self.measured: set[int] = set()  # The keys of unknowns in a text whose length is tested.
@@ -86,6 +87,19 @@ class Recorder:
     @property
     def shows_a_call(self) -> bool:
         return any(capture.stage is Stage.CALL for capture in self.captures)
+
+    def saw_edit(self, edit: Edited) -> None:
+        """One that waits for a command or a failure, and not for a size, is no part of a turn."""
+        m = self._m
+        for capture in self.captures if m.loops else ():
+            moment = capture.moment
+            if capture.stage is Stage.TEMPLATE or set(m.loops).isdisjoint(moment.loops):
+                continue
+            follows = all(m.decisions.of(test) in (on, None) for test, on in moment.assumptions)
+            tested = {test.key for test, _ in moment.assumptions}
+            is_certain = all(test.key in tested for test, _ in m.assumptions)
+            if follows and (is_certain or histories.bounds_in_force(m)):
+                self.closing_edits.add(edit)
 
     def is_receiver(self, value: Value | None) -> bool:
         """Whether it is the entry's own `self`."""
@@ -256,7 +270,10 @@ class Recorder:
     def _call_repeatedly(self, closure: Closure) -> None:
         """An inner function that is handed out is called any number of times, from out of sight."""
         m = self._m
-        if closure.function in m.entered or len(m.stack) > 1:
+        if closure.function in m.entered:
+            return
+        if len(m.stack) > 1:  # Its requests are seen only from the function around it.
+            m.summarised.add(closure.function)
             return
         goal = following.goal_of_entry(m, closure.function)
         m.write(m.frame.variables, EXIT, GOING)
