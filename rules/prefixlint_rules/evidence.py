@@ -20,6 +20,7 @@ STEADY_VALUE = "a value of this kind often stays the same"
 _LITTLE_GAINED = "so few turns are seldom worth a cache"
 _NOT_SENT = "these turns are not shown to be sent as a conversation"
 _FEW_TURNS = 6
+_ONE_EXCHANGE = 4  # With a tool call and its result.
 _A_TURN = 120  # Tokens, on average over questions and answers.
 _FEW_INPUTS = 2  # What is made of more may be made of any one of them.
 _GIVEN = (Cause.INPUT, Cause.PARAMETER)
@@ -71,7 +72,7 @@ def doubt_of_edit(layout: Layout, edit: Edited) -> str:
         return "only the last exchange is lost, which often costs less than storing the extra text"
     if edit.kind is not Edit.SLIDES:
         return "" if layout.tools else "the turn is not shown to be sent in both forms"
-    if 0 < edit.size <= _FEW_TURNS and not layout.tools:
+    if 0 < edit.size <= (_ONE_EXCHANGE if layout.tools else _FEW_TURNS):
         return _LITTLE_GAINED
     ahead = list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
     turns = (each for each in ahead if each.block.role and not each.block.is_system)
@@ -84,11 +85,9 @@ def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
     """An application's own chat has a prompt or tools. A bare list is often a spare adapter's."""
     # A window that spares the head of its list does so for a system message.
     following = layout.segments[len(ahead) + 1 : len(ahead) + 2]
-    spares_head = any(each.block.zone is Zone.HISTORY for each in following)
-    has_text = stable_tokens(ahead) >= A_SENTENCE or any(
-        each.block.is_system and each.hole and not each.hole.value.parameters for each in ahead
-    )
-    return spares_head or has_text or bool(layout.tools)
+    spares_head = any(s.hole and s.hole.value.traits.edited for s in following)
+    has_text = stable_tokens(ahead) >= A_SENTENCE or any(each.block.is_system for each in ahead)
+    return spares_head or (has_text and layout.has_history) or bool(layout.tools)
 
 
 def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
@@ -134,7 +133,18 @@ def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
         return cause is Cause.LOOKUP or not is_a_file
     if cause is Cause.PARAMETER:
         return not value.traits.kept
-    return cause not in (*GENERATED, Cause.LOOKUP, Cause.INPUT)
+    if cause is Cause.INPUT:
+        return _is_beside_the_question(layout, value)
+    return cause not in (*GENERATED, Cause.LOOKUP)
+
+
+def _is_beside_the_question(layout: Layout, value: Unknown) -> bool:
+    """An excerpt of input is mostly a summary's, and a field that no turn comes from an option."""
+    if value.traits.cut:
+        return True
+    turns = (s.hole.value for s in layout.segments if s.hole and not s.block.is_system)
+    is_said = value.traits.kept or any(each.parameters & value.parameters for each in turns)
+    return "." in value.name and not is_said and not layout.markers
 
 
 def lasts_a_run(layout: Layout, value: Unknown) -> bool:

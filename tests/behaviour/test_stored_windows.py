@@ -185,3 +185,25 @@ def test_a_graphs_node_that_is_an_inner_function(example):
         def main(settings):
             build(new_graph(), [FARES], settings.model)
         """)
+
+
+def test_a_dataclass_that_is_first_used_inside_the_loop(example):
+    example(
+        with_send("""
+        @dataclass
+        class Session:
+            turns: list = field(default_factory=list)
+
+            def add(self, role, text):
+                self.turns.append({"role": role, "content": text})
+                if len(self.turns) > 40:
+                    self.turns = self.turns[-40:]  # warning[history-rewritten]
+
+        def chat():
+            session = Session()
+            while True:
+                session.add("user", input())
+                send([{"role": "system", "content": RULES}, *session.turns])
+        """),
+        clean=[{"> 40": "> 80"}],
+    )

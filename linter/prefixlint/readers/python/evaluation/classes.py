@@ -248,6 +248,8 @@ def _default(m: Machine, instance: Instance, name: str) -> Value | None:
             made = m.invoke(m.evaluate(factory), call_with(m.place(factory)))
             if isinstance(made, Unknown | Text):
                 return remap(made, lambda each: altered(each, epoch=instance.epoch))
+            if made in m.born:  # It is as old as the object, whichever round first asks for it.
+                m.born[made] = instance.epoch
             return made
         if default is None or getattr(default, "value", None) is ...:
             return None
