@@ -71,7 +71,8 @@ def doubt_of_edit(layout: Layout, edit: Edited) -> str:
     if edit.kind is Edit.RESTATED:
         return "only the last exchange is lost, which often costs less than storing the extra text"
     if edit.kind is not Edit.SLIDES:
-        return "" if layout.tools else "the turn is not shown to be sent in both forms"
+        is_piled = edit.kind is Edit.PILES_UP and layout.request.site is Site.CALL
+        return "" if is_piled else "the turn is not shown to be sent in both forms"
     if 0 < edit.size <= (_ONE_EXCHANGE if layout.tools else _FEW_TURNS):
         return _LITTLE_GAINED
     ahead = list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
@@ -91,8 +92,16 @@ def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
 
 
 def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
+    if value.cause is Cause.TOOL_TEXT:
+        return "the prompt is not shown to be made again after the tool has run"
     if _is_often_steady(layout, index, value):
         return STEADY_VALUE
+    if (
+        layout.segments[index].block.is_system
+        and value.traits.kept
+        and _is_among_turns(layout, index)
+    ):
+        return "it is stored among the turns, and may be made only once"
     if _strands_only_labels(layout, index, value):
         return "little fixed text follows it in one piece"
     if stranded_after(layout, index) >= WORTH_REPORTING:
@@ -101,6 +110,10 @@ def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
         return "little is lost, and only once a session"
     sizes = [edit.size for edit in layout.request.edits if edit.kind is Edit.SLIDES]
     return _LITTLE_GAINED if any(0 < size <= _FEW_TURNS for size in sizes) else ""
+
+
+def _is_among_turns(layout: Layout, index: int) -> bool:
+    return any(each.block.zone is Zone.HISTORY for each in layout.segments[:index])
 
 
 def _strands_only_labels(layout: Layout, index: int, value: Unknown) -> bool:
@@ -120,7 +133,7 @@ def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
     """Whether values of its kind, in its place, mostly stay the same or strand too little."""
     cause, segment = value.cause, layout.segments[index]
     is_a_time = cause is Cause.CLOCK and not value.traits.indirect
-    if is_a_time or cause is Cause.TOOL_TEXT or value.traits.declared:
+    if is_a_time or value.traits.declared:
         return False
     if cause in GENERATED and value.traits.indirect and not layout.has_history:
         return True

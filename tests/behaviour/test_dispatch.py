@@ -300,3 +300,25 @@ def test_a_value_in_the_state_of_a_graph(example):
         """,
         clean=[{"datetime.now().isoformat()": '"north quay"'}],
     )
+
+
+def test_the_first_of_many_chat_models_at_one_call(example):
+    example("""
+        from langchain_anthropic import ChatAnthropic
+        from langchain_openai import ChatOpenAI
+
+        def chat_model(settings):
+            if settings.vendor == "anthropic":
+                return ChatAnthropic(model=settings.model)
+            if settings.vendor == "openai":
+                return ChatOpenAI(model=settings.model)
+            if settings.vendor == "local":
+                return ChatOpenAI(model=settings.model, base_url=settings.url)
+            return ChatOpenAI(model=settings.model, base_url=settings.other_url)
+
+        def chat(settings):
+            model, turns = chat_model(settings), [("system", RULES)]
+            while True:
+                turns.append({"role": "user", "content": input()})
+                turns.append(model.invoke(turns))  # warning[missing-breakpoint]
+        """)

@@ -207,3 +207,43 @@ def test_a_dataclass_that_is_first_used_inside_the_loop(example):
         """),
         clean=[{"> 40": "> 80"}],
     )
+
+
+def test_the_turns_that_a_run_has_added(example):
+    example(
+        with_send("""
+        def work(history, task):
+            start = len(history)
+            history.append({"role": "user", "content": task})
+            send([{"role": "system", "content": RULES}, *history[start:]])
+        """)
+    )
+
+
+def test_a_limit_and_a_lower_target(example):
+    example(
+        with_send("""
+        def answer(history):
+            if count_tokens(history) > 4000:
+                while len(history) > 2 and count_tokens(history) > 4000:
+                    history.pop(0)  # warning[history-rewritten]
+            send([{"role": "system", "content": RULES}, *history])
+        """),
+        clean=[{"if count_tokens(history) > 4000": "if count_tokens(history) > 6000"}],
+    )
+
+
+def test_a_compaction_that_waits_for_its_summary(example):
+    example(
+        with_send("""
+        def keep_end(history, summary):
+            if summary is None:
+                return history
+            recent = history[-8:]  # warning[history-rewritten]
+            return [{"role": "user", "content": summary}, *recent]
+
+        def answer(history):
+            send([{"role": "system", "content": RULES}, *keep_end(history, pending())])
+        """),
+        clean=[{"keep_end": "apply_compaction"}],
+    )

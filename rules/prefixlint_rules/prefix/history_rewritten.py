@@ -61,7 +61,7 @@ from prefixlint.model.group import Difference, Group, Pair
 from prefixlint.model.layout import Layout, Zone, stable_tokens
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import Edit, Edited, Lifetime
+from prefixlint.model.values import Cause, Edit, Edited, Lifetime
 from prefixlint.providers.comparison import turns_of
 from prefixlint.providers.threads import thread_of
 from prefixlint_rules.evidence import doubt_of_edit, stays_short
@@ -125,7 +125,9 @@ def _also_ahead(layout: Layout) -> str:
     """A steady history is still not read back behind a value that is new on every call."""
     ahead = takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments)
     holes = (s.hole for s in ahead if s.hole and s.block.is_system and s.lifetime is Lifetime.CALL)
-    first = next(holes, None) if layout.has_history else None
+    # A summary of the history is remade only when that is cut.
+    others = (each for each in holes if each.value.cause not in (Cause.HISTORY, Cause.REPLY))
+    first = next(others, None) if layout.has_history else None
     return f". Also move {subject(first)} out of the system text" if first else ""
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from prefixlint.model.source import Place
@@ -88,9 +89,9 @@ def are_turns(m: Machine, items: Sequence[Value]) -> bool:
 
 
 def bounds_in_force(m: Machine) -> list[Value]:
-    """The sizes that the history has been tested against on the way here."""
-    bounds = (_bound_of(m, condition) for condition, _ in m.assumptions)
-    return [bound for bound in bounds if bound and not _is_trivial(bound)]
+    """The sizes that the history has been tested against on the way here, one for each test."""
+    tests = (filterfalse(_is_trivial, _bounds_of(m, test)) for test, _ in m.assumptions)
+    return list(filter(None, (next(bounds, None) for bounds in tests)))
 
 
 def note_unseen_test(m: Machine, call: Call, outcome: Unknown) -> None:
@@ -99,13 +100,18 @@ def note_unseen_test(m: Machine, call: Call, outcome: Unknown) -> None:
         m.bounds[outcome.key] = Const(LARGEST_NUMBER, call.place)
 
 
-def _bound_of(m: Machine, condition: Condition) -> Value | None:
-    found, waiting = m.bounds.get(condition.subject.key), [condition.definition]
+def _bounds_of(m: Machine, condition: Condition) -> list[Value]:
+    return list(filter(None, (m.bounds.get(each.subject.key) for each in _parts_of(condition))))
+
+
+def _parts_of(condition: Condition) -> list[Condition]:
+    """With the simpler tests that it is made of."""
+    parts, waiting = [condition], [condition.definition]
     for test in waiting:
-        if found is None and isinstance(test, Choice):
-            found = _bound_of(m, test.condition)
+        if isinstance(test, Choice):
+            parts += _parts_of(test.condition)
             waiting += (test.otherwise, test.then)
-    return found
+    return parts
 
 
 def _is_trivial(bound: Value) -> bool:
@@ -146,12 +152,22 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
     tested = (condition.subject.key for condition, _ in m.assumptions)
     if isinstance(kept, Unknown) and kept.parameters and kept.key in tested:
         return None  # An optional limit, which no caller is seen to give.
-    is_compacting = any(is_compaction(each.function) for each in m.stack if each.function)
-    if is_compacting and isinstance(kept, Unknown) and kept.traits.position:
-        return None  # Nothing relates a cut that is searched for to the size that set it off.
+    if _is_a_compactions_tail(m, kept):
+        return None
     waits = any(_is_far_above(m, bound, kept) for bound in bounds_in_force(m))
     sizes = [int(each.value or 0) for each in leaves(kept) if isinstance(each, Const)]
     return None if waits else Edited(Edit.SLIDES, place, max(sizes, default=0))
+
+
+def _is_a_compactions_tail(m: Machine, kept: Value) -> bool:
+    """It slides only if a caller is seen to compact as soon as there are more turns than that."""
+    frames = (each.function for each in m.stack if each.function)
+    compaction = next(filter(is_compaction, frames), None)
+    if compaction is None:
+        return False
+    outer = (test for test, _ in m.assumptions if not compaction.holds(test.place))
+    is_searched_for = isinstance(kept, Unknown) and kept.traits.position
+    return is_searched_for or not any(_bounds_of(m, test) for test in outer)
 
 
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
@@ -165,16 +181,8 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
 def _aligns_a_cut(m: Machine) -> bool:
     """Dropping a turn for its role only moves an earlier cut to the start of an exchange."""
     condition, _ = m.assumptions[-1]
-    tests = [condition]
-    for test in tests:
-        tests += _conditions_in(test.definition)
-    return not _bound_of(m, condition) and any(each.subject.last_name == "role" for each in tests)
-
-
-def _conditions_in(truth: Value | None) -> list[Condition]:
-    if not isinstance(truth, Choice):
-        return []
-    return [truth.condition, *_conditions_in(truth.then), *_conditions_in(truth.otherwise)]
+    tests_role = any(each.subject.last_name == "role" for each in _parts_of(condition))
+    return tests_role and not _bounds_of(m, condition)
 
 
 def _is_tested_here(m: Machine) -> bool:
@@ -183,7 +191,7 @@ def _is_tested_here(m: Machine) -> bool:
     if function is None or len(function.lines) <= _TRIMMING_HELPER:
         return True
     return any(
-        _bound_of(m, condition) and function.holds(condition.place)
+        _bounds_of(m, condition) and function.holds(condition.place)
         for condition, _ in m.assumptions
     )
 

@@ -36,6 +36,7 @@ from prefixlint.readers.python.evaluation.objects import (
     Splice,
     call_with,
 )
+from prefixlint.readers.python.evaluation.sizes import Size
 from prefixlint.readers.python.evaluation.unknowns import derived, member_of, used_at, with_traits
 from prefixlint.readers.python.library import clocks, lists, mappings, texts
 
@@ -154,7 +155,8 @@ def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
         return None if _is_counter(count) else count
     if (number := _number(lower)) is not None:
         return Const(-number, lower.place) if number < 0 else None
-    if isinstance(node, ast.Call) and callee_name(node) == "len":
+    is_a_length = _is_counter(lower) and m.sizes.get(lower.key) == Size(lower.key)
+    if is_a_length or (isinstance(node, ast.Call) and callee_name(node) == "len"):
         return None  # It leaves out a head, and counts nothing from the end.
     from_length = _is_counter(lower) and lower.traits.position
     function = m.frame.function

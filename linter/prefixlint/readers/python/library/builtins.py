@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import (
+    GENERATED,
     Cause,
     Const,
     Fields,
@@ -37,10 +38,12 @@ from prefixlint.readers.python.evaluation.objects import (
     is_open,
 )
 from prefixlint.readers.python.evaluation.secrecy import concealed
+from prefixlint.readers.python.evaluation.sizes import Size
 from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
     opaque,
+    unexplained,
     with_traits,
 )
 from prefixlint.readers.python.library import iteration, lists, mappings, paths, texts
@@ -80,11 +83,17 @@ def _len(m: Machine, call: Call) -> Value:
         # The older part is counted for a summary, which is made once in a while.
         lifetime = Lifetime.UNKNOWN if turns[0].source.traits.partial else Lifetime.CALL
         length = born(m, call.place, Cause.COUNTER, lifetime)
+        m.sizes[length.key] = Size(length.key)
         return with_traits(length, position=True, filtered=turns[0].source.traits.filtered)
     if isinstance(contents, Text | Unknown):
         m.recorder.measured.update(hole.value.key for hole in holes(contents))
     size = folded(m, len, [contents], call.place) or derived(m, [contents], call.place)
-    return with_traits(size, unordered=None) if isinstance(size, Unknown) else size
+    if not isinstance(size, Unknown):
+        return size
+    size = (
+        unexplained(size) if size.cause in GENERATED else size
+    )  # Each time is as long as the last.
+    return with_traits(size, unordered=None)
 
 
 def _extreme(function: Callable[..., object], m: Machine, call: Call) -> Value:

@@ -140,7 +140,7 @@ def _distinct(m: Machine, captures: Sequence[Capture]) -> list[tuple[Capture, Co
         size = prompt.characters
         covered = any(keys <= other and size <= limit for other, limit in covers)
         # Many ways to one call mostly give it the same request.
-        shape = capture.place.span(), contents.characters, *_births(contents)
+        shape = capture.place.span(), capture.api, contents.characters, *_births(contents)
         if (covered and capture.stage is not Stage.CALL) or places[shape] >= _SAME_SHAPE:
             continue
         if len(kept) >= _MAX_SENDINGS and places[shape[0]]:
