@@ -148,3 +148,56 @@ def test_a_variable_with_a_functions_name_is_no_use_of_it(project):
     code = _REVIEW.replace("for path in paths:", "if path := paths:")
     code += "\ndef show(rows):\n    for main in rows:\n        print(main)\n"
     assert [each[:2] for each in findings(project, code)] == [("missing-breakpoint", "note")]
+
+
+_LABEL = "Say how this figure bears on the crossing. " * 8
+_LABELS = "".join(f"{name}: {_LABEL}{{row.{name}}} " for name in "abcdef")
+_IN_A_TURN = """
+def main(row):
+    turn = f"As of {time.time()}: {RULES}"
+    return send([SYSTEM, {"role": "user", "content": turn}])
+"""
+_ASKED = """
+def main(history, question, parts):
+    system = {"role": "system", "content": f"Topic: {question}. Be brief."}
+    return send([system, *history, {"role": "user", "content": question}])
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "change", "doubt"),
+    [
+        (_IN_A_TURN, ("{RULES}", _LABELS), "little fixed text follows it in one piece"),
+        (_ASKED, ("{question}.", "{question[:80]}."), "a value of this kind often stays the same"),
+        (_ASKED, ("{question}.", "{parts.memories}."), "a value of this kind often stays the same"),
+    ],
+)
+def test_a_value_that_may_strand_nothing(project, code, change, doubt):
+    assert [each[:2] for each in findings(project, code)] == [("variable-before-stable", "warning")]
+    [(_, severity, message)] = findings(project, code.replace(*change))
+    assert (severity, message.partition("; ")[2]) == ("note", doubt)
+
+
+def test_an_option_in_code_that_is_never_used(project):
+    code = """
+        def main():
+            spare()
+
+        def spare():
+            return openai.responses.create(model="gpt-5.4", prompt={"id": "pmpt_1"})
+        """
+    assert [each[:2] for each in findings(project, code)] == [("retired-prompt-object", "warning")]
+    [(_, severity, message)] = findings(project, code.replace("  spare()", "  pass"))
+    assert (severity, message.endswith("never uses `spare`")) == ("note", True)
+
+
+def test_a_backend_that_costs_money_speaks_for_a_shared_window(project):
+    code = _CHAT.replace("send([SYSTEM, *turns[-30:]])", "either([SYSTEM, *turns[-30:]])")
+    code += """
+def either(turns):
+    if is_offline():
+        return litellm.completion(model="ollama/llama3", messages=turns)
+    return litellm.completion(model=chosen(), messages=turns)
+"""
+    [(_, severity, message)] = findings(project, code)
+    assert (severity, message.partition("; ")[2]) == ("warning", "")

@@ -99,3 +99,21 @@ def test_the_programs_own_messages_sent_later_from_a_store(example):
         """,
         clean=[{"{datetime.now()}": "the quay"}],
     )
+
+
+def test_a_conversation_that_grows_behind_a_restored_one(example):
+    example("""
+        def chat(session, model):
+            turns = [each for each in session.messages if each["content"]]
+            while True:
+                turns.append({"role": "user", "content": input()})
+                reply = claude.messages.create(
+                    model=model,
+                    system=RULES,
+                    messages=turns,  # warning[missing-breakpoint]
+                )
+                turns.append({"role": "assistant", "content": reply.content})
+
+        def main():
+            chat(load_session(), load_model())
+        """)

@@ -209,3 +209,19 @@ def test_a_tool_moved_to_the_front_when_it_is_wanted(example):
         """,
         clean=[{"[REFUND, FARES]": "[FARES, REFUND]"}],
     )
+
+
+def test_tools_that_only_share_their_names(example):
+    example(
+        """
+        OTHER = {**BOOK}
+
+        def by_chat(text):
+            return client.responses.create(model="gpt-5.4", tools=[FARES, BOOK], input=text)
+
+        def by_mail(text):
+            tools = [OTHER, FARES]  # warning[tools-reordered]
+            return client.responses.create(model="gpt-5.4", tools=tools, input=text)
+        """,
+        clean=[{"OTHER = {**BOOK": 'OTHER = {**BOOK, "description": "Order a novel."'}],
+    )

@@ -13,7 +13,7 @@ _MAX_COMPARED = 32
 
 def thread_of(layout: Layout) -> str | None:
     histories = (s.hole for s in layout.segments if s.hole and s.block.zone is Zone.HISTORY)
-    return next((hole.value.traits.thread for hole in histories), None)
+    return next(filter(None, (hole.value.traits.thread for hole in histories)), None)
 
 
 def steps(group: Group) -> Iterator[tuple[Layout, Layout]]:

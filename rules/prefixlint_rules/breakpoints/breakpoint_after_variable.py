@@ -54,7 +54,7 @@ from prefixlint.model.request import Site
 from prefixlint.model.values import Cause, Lifetime, Unknown
 from prefixlint.providers.boundaries import effective_markers
 from prefixlint.providers.reuse import WORTH_REPORTING, shared_end, stranded_after, wasted_marker
-from prefixlint_rules.evidence import STEADY_VALUE
+from prefixlint_rules.doubts import STEADY_VALUE
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, subject, trail
 
 LEVEL = Severity.WARNING

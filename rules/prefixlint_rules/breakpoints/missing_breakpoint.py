@@ -49,7 +49,9 @@ since a marker alone would gain little. So does a list from out of sight in a pr
 
 Claude's minimums differ by model, so where only the family is known, a prefix under 2,048 tokens is
 a note. At an address that is a setting, the model is taken for Claude only if the project names
-Claude. Calls of one function, one adapter or one framework's model are one finding.
+Claude, and the call has no other vendor's model as its default. In a command, a prefix with no
+history is a note unless one run is seen to send it again. Calls of one function, one adapter or one
+framework's model are one finding.
 
 ## Source
 
@@ -77,7 +79,8 @@ from prefixlint.providers.reuse import (
     wasted_marker,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import converses, has_short_replies
+from prefixlint_rules.doubts import doubt_of_history, doubt_of_host
+from prefixlint_rules.evidence import has_short_replies
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
 
 LEVEL = Severity.WARNING
@@ -151,7 +154,7 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
             stable_tokens(layout.segments[marked:]),
         )
         finding.too_short = is_short
-        finding.doubt = _doubt_of_history(layout)
+        finding.doubt = doubt_of_history(layout)
         # A framework's model is made once, and takes the setting for all of its calls.
         finding.mended_at = layout.request.body.keys.get("model")
         yield finding
@@ -178,25 +181,8 @@ def _only_markers_cache(layout: Layout, kind: Marking) -> Iterator[Finding]:
         # A marker that is written and not read within minutes only adds a surcharge.
         causes = {s.hole.value.cause for s in layout.segments if s.hole}
         finding.between_runs = finding.per_job = not causes & {Cause.LOOP_ITEM, Cause.HISTORY}
-        finding.doubt = _doubt_of_host(layout)
+        finding.doubt = doubt_of_host(layout)
         yield finding
-
-
-def _doubt_of_host(layout: Layout) -> str:
-    request = layout.request
-    is_relayed = request.api.lent and not request.marked_by and not request.route.passes_markers
-    if is_relayed and layout.caching is Caching.MARKERS:
-        return "this host is not known to serve the model, or to pass a marker on"
-    return ""
-
-
-def _doubt_of_history(layout: Layout) -> str:
-    request = layout.request
-    if not (layout.tools or converses(layout)) or (request.superseded and not layout.tools):
-        return "its callers are not shown to send a conversation"
-    if not request.unmarked and not (layout.tools and (layout.markers or request.marked_by)):
-        return "the program places markers elsewhere, and may do so for this request"
-    return _doubt_of_host(layout)
 
 
 def _marking_history(layout: Layout, kind: Marking) -> str:

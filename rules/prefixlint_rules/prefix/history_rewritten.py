@@ -45,7 +45,8 @@ history that passes through a file or a database is followed only by its name.
 
 It is a note where a window without tools stays under the minimum, at 120 tokens a turn, and where a
 marker in an earlier turn leaves the history uncached on purpose. A function that is named as a
-compaction is judged only by its callers, which show how often it runs.
+compaction is judged only by its callers, which show how often it runs. Of two windows on one
+history, the narrower is reported.
 
 ## Source
 
@@ -64,7 +65,8 @@ from prefixlint.model.request import Site
 from prefixlint.model.values import Cause, Edit, Edited, Lifetime
 from prefixlint.providers.comparison import turns_of
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import doubt_of_edit, stays_short
+from prefixlint_rules.doubts import doubt_of_edit
+from prefixlint_rules.evidence import stays_short
 from prefixlint_rules.wording import (
     marker_reminder,
     on_any_path,

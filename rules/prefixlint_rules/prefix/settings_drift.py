@@ -73,7 +73,7 @@ from prefixlint.providers.settings import (
     settings_of,
 )
 from prefixlint.providers.threads import steps
-from prefixlint_rules.evidence import STEADY_TEST
+from prefixlint_rules.doubts import STEADY_TEST
 from prefixlint_rules.wording import about, longest_text, same_in_fixtures, sent, trail
 
 LEVEL = Severity.WARNING

@@ -86,7 +86,8 @@ from prefixlint.providers.reuse import (
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import doubt_of_value, is_traced, lasts_a_run
+from prefixlint_rules.doubts import doubt_of_value
+from prefixlint_rules.evidence import is_traced, lasts_a_run
 from prefixlint_rules.stranding import (
     A_PARAGRAPH,
     A_SENTENCE,

@@ -55,7 +55,7 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.rendering import canonical
 from prefixlint.providers.tool_lists import rendered_tools
-from prefixlint_rules.evidence import STEADY_VALUE
+from prefixlint_rules.doubts import STEADY_VALUE
 from prefixlint_rules.wording import HOW_OFTEN, about, same_in_fixtures, subject, trail
 
 LEVEL = Severity.WARNING

@@ -36,7 +36,8 @@ def by_mail(text):
 
 ## Limits
 
-Every tool's name must be known. Calls whose model is unknown are compared with each other.
+Every tool's name must be known. Tools with one name and different descriptions are different tools.
+Calls whose model is unknown are compared with each other.
 
 ## Source
 

@@ -68,7 +68,7 @@ from prefixlint.model.source import Place
 from prefixlint.model.values import LATER_ROUND, Cause, Lifetime
 from prefixlint.providers.threads import steps
 from prefixlint.providers.tool_lists import open_lists, rendered_tools, restricting_tools, tools_key
-from prefixlint_rules.evidence import STEADY_TEST
+from prefixlint_rules.doubts import STEADY_TEST
 from prefixlint_rules.wording import longest_text, same_in_fixtures, sent, trail
 
 LEVEL = Severity.WARNING

@@ -1,0 +1,141 @@
+"""Names what a finding leaves unshown, where that often made it false in whole applications.
+
+Each function gives the words that end the note's message, or none if there is no such gap.
+"""
+
+from itertools import dropwhile, takewhile
+
+from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
+from prefixlint.model.profile import DEFAULT_MINIMUM, Caching
+from prefixlint.model.request import Site
+from prefixlint.model.values import GENERATED, Cause, Edit, Edited, Lifetime, Unknown
+from prefixlint.providers.reuse import (
+    WORTH_REPORTING,
+    history_follows,
+    is_throwaway,
+    stranded_after,
+)
+from prefixlint.providers.threads import thread_of
+from prefixlint_rules.stranding import A_SENTENCE, passages_after
+
+STEADY_TEST = "the test that picks it is not shown to change within a conversation"
+STEADY_VALUE = "a value of this kind often stays the same"
+_LITTLE_GAINED = "so few turns are seldom worth a cache"
+_NOT_SENT = "these turns are not shown to be sent as a conversation"
+_FEW_TURNS = 6
+_ONE_EXCHANGE = 4  # With a tool call and its result.
+
+
+def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
+    if value.traits.declared:
+        return ""
+    if value.cause is Cause.TOOL_TEXT:
+        return "the prompt is not shown to be made again after the tool has run"
+    if _is_often_steady(layout, index, value):
+        return STEADY_VALUE
+    if value.traits.kept and _is_a_notice(layout, index):
+        return "it is stored among the turns, and may be made only once"
+    if _strands_only_labels(layout, index, value):
+        return "little fixed text follows it in one piece"
+    if stranded_after(layout, index) >= WORTH_REPORTING:
+        return ""
+    if value.lifetime is Lifetime.SESSION and layout.request.site is Site.TEMPLATE:
+        return "little is lost, and only once a session"
+    sizes = [edit.size for edit in layout.request.edits if edit.kind is Edit.SLIDES]
+    return _LITTLE_GAINED if any(0 < size <= _FEW_TURNS for size in sizes) else ""
+
+
+def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
+    """Whether values of its kind, in its place, mostly stay the same or strand too little."""
+    cause, segment = value.cause, layout.segments[index]
+    if cause is Cause.CLOCK and not value.traits.indirect:
+        return False
+    if cause in GENERATED and value.traits.indirect and not layout.has_history:
+        return True
+    if not segment.block.is_system:
+        if cause is Cause.LOOP_ITEM or (cause is Cause.LOOKUP and history_follows(layout, index)):
+            return False
+        passages = passages_after(layout, index)
+        in_files = (each for each in passages if each[0].place.source.path.suffix != ".py")
+        is_a_file = sum(map(stable_tokens, in_files)) >= DEFAULT_MINIMUM - WORTH_REPORTING
+        return cause is Cause.LOOKUP or not is_a_file
+    if cause is Cause.PARAMETER:
+        return not value.traits.kept
+    if cause is Cause.INPUT:
+        return _is_beside_the_question(layout, value)
+    return cause not in (*GENERATED, Cause.LOOKUP)
+
+
+def _is_beside_the_question(layout: Layout, value: Unknown) -> bool:
+    """An excerpt of input is mostly a summary's, and a field that no turn comes from an option."""
+    if value.traits.cut:
+        return True
+    turns = (s.hole.value for s in layout.segments if s.hole and not s.block.is_system)
+    is_said = value.traits.kept or any(each.parameters & value.parameters for each in turns)
+    return "." in value.name and not is_said and not layout.markers
+
+
+def _is_a_notice(layout: Layout, index: int) -> bool:
+    """A system message among the turns."""
+    is_among_turns = any(each.block.zone is Zone.HISTORY for each in layout.segments[:index])
+    return is_among_turns and layout.segments[index].block.is_system
+
+
+def _strands_only_labels(layout: Layout, index: int, value: Unknown) -> bool:
+    """For a time in a user's turn, or in a stored record, as in a report of many figures."""
+    is_stored = value.lifetime is Lifetime.SESSION and (
+        value.traits.settled or value.traits.indirect
+    )
+    if value.cause not in GENERATED or history_follows(layout, index):
+        return False
+    if layout.segments[index].block.is_system and not is_stored:
+        return False
+    longest = max(map(stable_tokens, passages_after(layout, index)), default=0)
+    return longest < WORTH_REPORTING * (1 + is_stored)
+
+
+def doubt_of_edit(layout: Layout, edit: Edited) -> str:
+    if edit.kind is Edit.RESTATED:
+        return "only the last exchange is lost, which often costs less than storing the extra text"
+    if edit.kind is not Edit.SLIDES:
+        is_piled = edit.kind is Edit.PILES_UP and layout.request.site is Site.CALL
+        return "" if is_piled else "the turn is not shown to be sent in both forms"
+    if 0 < edit.size <= (_ONE_EXCHANGE if layout.tools else _FEW_TURNS):
+        return _LITTLE_GAINED
+    ahead = list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
+    turns = (each for each in ahead if each.block.role and not each.block.is_system)
+    if layout.has_history and any(map(is_throwaway, turns)):
+        return "a turn ahead of the history changes too, so trimming alone gains nothing"
+    return "" if _opens_a_conversation(layout, ahead) else _NOT_SENT
+
+
+def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
+    """An application's own chat has a prompt or tools. A bare list is often a spare adapter's."""
+    # A window that spares the head of its list does so for a system message.
+    following = layout.segments[len(ahead) + 1 : len(ahead) + 2]
+    spares_head = any(s.hole and s.hole.value.traits.edited for s in following)
+    has_text = stable_tokens(ahead) >= A_SENTENCE or any(each.block.is_system for each in ahead)
+    return spares_head or (has_text and layout.has_history) or bool(layout.tools)
+
+
+def doubt_of_history(layout: Layout) -> str:
+    request = layout.request
+    if not (layout.tools or _converses(layout)) or (request.superseded and not layout.tools):
+        return "its callers are not shown to send a conversation"
+    if not request.unmarked and not (layout.tools and (layout.markers or request.marked_by)):
+        return "the program places markers elsewhere, and may do so for this request"
+    return doubt_of_host(layout)
+
+
+def doubt_of_host(layout: Layout) -> str:
+    request = layout.request
+    is_relayed = request.api.lent and not request.marked_by and not request.route.passes_markers
+    if is_relayed and layout.caching is Caching.MARKERS:
+        return "this host is not known to serve the model, or to pass a marker on"
+    return ""
+
+
+def _converses(layout: Layout) -> bool:
+    """Whether its history is seen to grow, or a new turn to follow it."""
+    behind = dropwhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments)
+    return bool(thread_of(layout)) or any(each.block.role == "user" for each in behind)
