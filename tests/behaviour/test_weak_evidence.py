@@ -214,12 +214,3 @@ def test_a_loop_that_resumes_with_the_same_schema(example):
                 turn = {"role": "assistant", "content": reply.choices[0].message.content}
                 request = {**request, "messages": [*request["messages"], turn]}
         """)
-
-
-def test_the_length_of_a_text_with_a_time_in_it(example):
-    example("""
-        def ask(history):
-            size = len(f"[{datetime.now()}] note")
-            system = f"Size: {size}. {RULES}"
-            return client.responses.create(model="gpt-5.4", instructions=system, input=history)
-        """)

@@ -175,7 +175,9 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
     few = count * m.rounds <= ONE_EXCHANGE
     slides = few and len(bounds) == 1 and not _is_occasional(m) and _is_tested_here(m)
-    return Edited(Edit.SLIDES, place) if slides and not _aligns_a_cut(m) else None
+    if not slides or _aligns_a_cut(m) or _is_a_compactions_tail(m, Const(count, place)):
+        return None
+    return Edited(Edit.SLIDES, place)
 
 
 def _aligns_a_cut(m: Machine) -> bool:

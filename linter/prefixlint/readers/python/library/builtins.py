@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from prefixlint.model.values import (
-    GENERATED,
     Cause,
     Const,
     Fields,
@@ -43,7 +42,6 @@ from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
     opaque,
-    unexplained,
     with_traits,
 )
 from prefixlint.readers.python.library import iteration, lists, mappings, paths, texts
@@ -88,12 +86,7 @@ def _len(m: Machine, call: Call) -> Value:
     if isinstance(contents, Text | Unknown):
         m.recorder.measured.update(hole.value.key for hole in holes(contents))
     size = folded(m, len, [contents], call.place) or derived(m, [contents], call.place)
-    if not isinstance(size, Unknown):
-        return size
-    size = (
-        unexplained(size) if size.cause in GENERATED else size
-    )  # Each time is as long as the last.
-    return with_traits(size, unordered=None)
+    return with_traits(size, unordered=None) if isinstance(size, Unknown) else size
 
 
 def _extreme(function: Callable[..., object], m: Machine, call: Call) -> Value:
