@@ -16,7 +16,7 @@ from prefixlint.providers.reuse import (
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
-from prefixlint_rules.stranding import A_SENTENCE, passages_after
+from prefixlint_rules.stranding import A_PARAGRAPH, A_SENTENCE, passages_after
 
 STEADY_TEST = "the test that picks it is not shown to change within a conversation"
 STEADY_VALUE = "a value of this kind often stays the same"
@@ -37,6 +37,12 @@ def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
         return "it is stored among the turns, and may be made only once"
     if _strands_only_labels(layout, index, value):
         return "little fixed text follows it in one piece"
+    if (
+        value.lifetime is Lifetime.SESSION
+        and value.cause in GENERATED
+        and _has_an_opening(layout, index)
+    ):
+        return "one session reuses it, and a second may not follow in time"
     if stranded_after(layout, index) >= WORTH_REPORTING:
         return ""
     if value.lifetime is Lifetime.SESSION and layout.request.site is Site.TEMPLATE:
@@ -73,6 +79,12 @@ def _is_beside_the_question(layout: Layout, value: Unknown) -> bool:
     turns = (s.hole.value for s in layout.segments if s.hole and not s.block.is_system)
     is_said = value.traits.kept or any(each.parameters & value.parameters for each in turns)
     return "." in value.name and not is_said and not layout.markers
+
+
+def _has_an_opening(layout: Layout, index: int) -> bool:
+    """A value at the very top of its text leaves sessions nothing to share, and stays a warning."""
+    block = layout.segments[index].block
+    return stable_tokens(s for s in layout.segments[:index] if s.block is block) >= A_PARAGRAPH
 
 
 def _is_a_notice(layout: Layout, index: int) -> bool:

@@ -157,6 +157,10 @@ def main(row):
     turn = f"As of {time.time()}: {RULES}"
     return send([SYSTEM, {"role": "user", "content": turn}])
 """
+_ONCE_A_SESSION = _CHAT.replace("turns[-30:]", "turns").replace(
+    "    turns = []",
+    '    turns, SYSTEM = [], {"role": "system", "content": f"It is {time.time()} {RULES}"}',
+)
 _ASKED = """
 def main(history, question, parts):
     system = {"role": "system", "content": f"Topic: {question}. Be brief."}
@@ -167,6 +171,11 @@ def main(history, question, parts):
 @pytest.mark.parametrize(
     ("code", "change", "doubt"),
     [
+        (
+            _ONCE_A_SESSION,
+            ('f"It is', f'f"{_LABEL} It is'),
+            "one session reuses it, and a second may not follow in time",
+        ),
         (_IN_A_TURN, ("{RULES}", _LABELS), "little fixed text follows it in one piece"),
         (_ASKED, ("{question}.", "{question[:80]}."), "a value of this kind often stays the same"),
         (_ASKED, ("{question}.", "{parts.memories}."), "a value of this kind often stays the same"),
