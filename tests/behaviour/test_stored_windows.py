@@ -247,3 +247,17 @@ def test_a_compaction_that_waits_for_its_summary(example):
         """),
         clean=[{"keep_end": "apply_compaction"}],
     )
+
+
+def test_a_window_that_is_only_named_like_a_compaction(example):
+    example(
+        with_send("""
+        def compact(history):
+            if len(history) > 20:
+                return history[-20:]  # warning[history-rewritten]
+            return history
+
+        def answer(history):
+            send([{"role": "system", "content": RULES}, *compact(history)])
+        """)
+    )

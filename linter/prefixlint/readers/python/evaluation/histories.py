@@ -160,14 +160,14 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
 
 
 def _is_a_compactions_tail(m: Machine, kept: Value) -> bool:
-    """It slides only if a caller is seen to compact as soon as there are more turns than that."""
+    """Its cut is searched for, or waits for something other than a size, such as its summary."""
     frames = (each.function for each in m.stack if each.function)
     compaction = next(filter(is_compaction, frames), None)
     if compaction is None:
         return False
-    outer = (test for test, _ in m.assumptions if not compaction.holds(test.place))
+    own = (test for test, _ in m.assumptions if compaction.holds(test.place))
     is_searched_for = isinstance(kept, Unknown) and kept.traits.position
-    return is_searched_for or not any(_bounds_of(m, test) for test in outer)
+    return is_searched_for or not all(_bounds_of(m, test) for test in own)
 
 
 def dropping(m: Machine, count: int, place: Place) -> Edited | None:
