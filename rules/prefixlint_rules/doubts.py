@@ -3,19 +3,20 @@
 Each function gives the words that end the note's message, or none if there is no such gap.
 """
 
-from itertools import dropwhile, takewhile
-
-from prefixlint.model.layout import Layout, Segment, Zone, stable_tokens
+from prefixlint.model.layout import Layout, Segment, stable_tokens
 from prefixlint.model.profile import DEFAULT_MINIMUM, Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import GENERATED, Cause, Edit, Edited, Lifetime, Unknown
+from prefixlint.model.values import GENERATED, ONE_EXCHANGE, Cause, Edit, Edited, Lifetime, Unknown
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
+    ahead_of_history,
     history_follows,
+    history_precedes,
     is_throwaway,
     stranded_after,
 )
 from prefixlint.providers.threads import thread_of
+from prefixlint_rules.evidence import narrowest_window
 from prefixlint_rules.stranding import A_PARAGRAPH, A_SENTENCE, passages_after
 
 STEADY_TEST = "the test that picks it is not shown to change within a conversation"
@@ -23,7 +24,6 @@ STEADY_VALUE = "a value of this kind often stays the same"
 _LITTLE_GAINED = "so few turns are seldom worth a cache"
 _NOT_SENT = "these turns are not shown to be sent as a conversation"
 _FEW_TURNS = 6
-_ONE_EXCHANGE = 4  # With a tool call and its result.
 
 
 def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
@@ -33,7 +33,8 @@ def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
         return "the prompt is not shown to be made again after the tool has run"
     if _is_often_steady(layout, index, value):
         return STEADY_VALUE
-    if value.traits.kept and _is_a_notice(layout, index):
+    is_a_notice = layout.segments[index].block.is_system and history_precedes(layout, index)
+    if value.traits.kept and is_a_notice:
         return "it is stored among the turns, and may be made only once"
     if _strands_only_labels(layout, index, value):
         return "little fixed text follows it in one piece"
@@ -47,8 +48,7 @@ def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
         return ""
     if value.lifetime is Lifetime.SESSION and layout.request.site is Site.TEMPLATE:
         return "little is lost, and only once a session"
-    sizes = [edit.size for edit in layout.request.edits if edit.kind is Edit.SLIDES]
-    return _LITTLE_GAINED if any(0 < size <= _FEW_TURNS for size in sizes) else ""
+    return _LITTLE_GAINED if 0 < narrowest_window(layout) <= _FEW_TURNS else ""
 
 
 def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
@@ -87,12 +87,6 @@ def _has_an_opening(layout: Layout, index: int) -> bool:
     return stable_tokens(s for s in layout.segments[:index] if s.block is block) >= A_PARAGRAPH
 
 
-def _is_a_notice(layout: Layout, index: int) -> bool:
-    """A system message among the turns."""
-    is_among_turns = any(each.block.zone is Zone.HISTORY for each in layout.segments[:index])
-    return is_among_turns and layout.segments[index].block.is_system
-
-
 def _strands_only_labels(layout: Layout, index: int, value: Unknown) -> bool:
     """For a time in a user's turn, or in a stored record, as in a report of many figures."""
     is_stored = value.lifetime is Lifetime.SESSION and (
@@ -112,9 +106,9 @@ def doubt_of_edit(layout: Layout, edit: Edited) -> str:
     if edit.kind is not Edit.SLIDES:
         is_piled = edit.kind is Edit.PILES_UP and layout.request.site is Site.CALL
         return "" if is_piled else "the turn is not shown to be sent in both forms"
-    if 0 < edit.size <= (_ONE_EXCHANGE if layout.tools else _FEW_TURNS):
+    if 0 < edit.size <= (ONE_EXCHANGE if layout.tools else _FEW_TURNS):
         return _LITTLE_GAINED
-    ahead = list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
+    ahead = ahead_of_history(layout)
     turns = (each for each in ahead if each.block.role and not each.block.is_system)
     if layout.has_history and any(map(is_throwaway, turns)):
         return "a turn ahead of the history changes too, so trimming alone gains nothing"
@@ -149,5 +143,5 @@ def doubt_of_host(layout: Layout) -> str:
 
 def _converses(layout: Layout) -> bool:
     """Whether its history is seen to grow, or a new turn to follow it."""
-    behind = dropwhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments)
+    behind = layout.segments[len(ahead_of_history(layout)) :]
     return bool(thread_of(layout)) or any(each.block.role == "user" for each in behind)

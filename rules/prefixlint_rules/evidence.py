@@ -52,13 +52,19 @@ def lasts_a_run(layout: Layout, value: Unknown) -> bool:
     return value.lifetime is Lifetime.SESSION or not (layout.has_history or layout.request.in_loop)
 
 
+def narrowest_window(layout: Layout) -> int:
+    """In turns. It is 0 where no window has a known size."""
+    windows = (edit for edit in layout.request.edits if edit.kind is Edit.SLIDES)
+    return min((each.size for each in windows if each.size), default=0)
+
+
 def stays_short(layout: Layout) -> bool:
     """Whether a conversation without tools is bounded below the minimum."""
     request = layout.request
     if layout.tools or request.site is not Site.CALL or request.recorded:
         return False
-    sizes = [edit.size for edit in request.edits if edit.kind is Edit.SLIDES and edit.size]
-    return bool(sizes) and stable_tokens(layout.segments) + min(sizes) * _A_TURN < layout.minimum
+    size = narrowest_window(layout)
+    return size > 0 and stable_tokens(layout.segments) + size * _A_TURN < layout.minimum
 
 
 def has_short_replies(layout: Layout) -> bool:

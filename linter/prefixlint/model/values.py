@@ -72,6 +72,9 @@ class Unordered(NamedTuple):
     of_strings: bool = False  # Known to be safe to sort.
 
 
+ONE_EXCHANGE = 4  # Turns, with a tool call and its result.
+
+
 class Edited(NamedTuple):
     kind: Edit
     place: Place

@@ -17,7 +17,7 @@ def weigh(finding: Finding, rule: Rule, usage: Usage | None) -> None:
     if usage and not layout.request.recorded:
         if is_a_loss:
             reason = reason or _seldom_costs(finding, layout, usage)
-        if not reason and usage.is_an_application(layout.request.place):
+        if not reason and finding.doubt and usage.is_an_application(layout.request.place):
             reason = finding.doubt
     if reason:
         finding.severity = Severity.NOTE

@@ -1,5 +1,7 @@
 """How far the cache carries from one request to the next."""
 
+from itertools import takewhile
+
 from prefixlint.model.layout import WORTH_REPORTING as WORTH_REPORTING
 from prefixlint.model.layout import Layout, Marker, Segment, Zone, stable_tokens
 from prefixlint.model.profile import Caching
@@ -45,6 +47,15 @@ def read_back_end(layout: Layout, limit: int) -> int:
         return limit
     usable = {write.end for write in writes(layout)} & set(lookups(layout))
     return max((end for end in usable if end <= limit), default=0)
+
+
+def ahead_of_history(layout: Layout) -> list[Segment]:
+    """All the segments, where it has no history."""
+    return list(takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments))
+
+
+def history_precedes(layout: Layout, index: int) -> bool:
+    return any(segment.block.zone is Zone.HISTORY for segment in layout.segments[:index])
 
 
 def history_follows(layout: Layout, index: int) -> bool:

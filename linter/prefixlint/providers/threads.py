@@ -7,6 +7,7 @@ from prefixlint.model.group import Group
 from prefixlint.model.layout import Layout, Zone, stable_tokens
 from prefixlint.model.values import Unknown, plain
 from prefixlint.providers.rendering import DEFINITION_ZONES
+from prefixlint.providers.reuse import ahead_of_history
 
 _MAX_COMPARED = 32
 
@@ -81,10 +82,4 @@ def _extends(later: Layout, earlier: Layout) -> bool:
 
 
 def _opening(layout: Layout) -> str:
-    texts = []
-    for segment in layout.segments:
-        if segment.block.zone is Zone.HISTORY:
-            break
-        if segment.block.zone not in DEFINITION_ZONES:
-            texts.append(segment.text)
-    return "".join(texts)
+    return "".join(s.text for s in ahead_of_history(layout) if s.block.zone not in DEFINITION_ZONES)

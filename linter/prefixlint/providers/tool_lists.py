@@ -25,6 +25,11 @@ def is_deferred(tool: Value) -> bool:
     return plain(field(tool, "defer_loading")) is True
 
 
+def defined_by(tool: Value, key: str) -> Value | None:
+    """A field of its definition, which some APIs nest under `function`."""
+    return field(tool, key) or field(tool, "function", key)
+
+
 def is_spelled_out(tool: Value) -> bool:
     """Whether its schema is in sight, and so its size."""
     return any(isinstance(field(tool, key), Fields) for key in _SCHEMA_KEYS)

@@ -64,6 +64,7 @@ from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import Cause, Edit, Edited, Lifetime
 from prefixlint.providers.comparison import turns_of
+from prefixlint.providers.reuse import ahead_of_history, history_follows
 from prefixlint.providers.threads import thread_of
 from prefixlint_rules.doubts import doubt_of_edit
 from prefixlint_rules.evidence import stays_short
@@ -125,7 +126,7 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 def _also_ahead(layout: Layout) -> str:
     """A steady history is still not read back behind a value that is new on every call."""
-    ahead = takewhile(lambda each: each.block.zone is not Zone.HISTORY, layout.segments)
+    ahead = ahead_of_history(layout)
     holes = (s.hole for s in ahead if s.hole and s.block.is_system and s.lifetime is Lifetime.CALL)
     # A summary of the history is remade only when that is cut.
     others = (each for each in holes if each.value.cause not in (Cause.HISTORY, Cause.REPLY))
@@ -138,8 +139,7 @@ def _is_left_uncached(layout: Layout) -> bool:
     last = max((marker.end for marker in layout.breakpoints), default=0)
     if layout.caching is not Caching.MARKERS or not last or not layout.request.whole:
         return False
-    marked, rest = layout.segments[last - 1].block, layout.segments[last:]
-    return marked.role == "user" and any(each.block.zone is Zone.HISTORY for each in rest)
+    return layout.segments[last - 1].block.role == "user" and history_follows(layout, last - 1)
 
 
 def _passed_unseen_code(layout: Layout) -> bool:

@@ -82,6 +82,7 @@ from prefixlint.providers.reuse import (
     WORTH_REPORTING,
     changes,
     history_follows,
+    history_precedes,
     is_throwaway,
     stranded_after,
 )
@@ -178,13 +179,12 @@ def _grows_beside_history(layout: Layout, hole: Hole) -> bool:
 
 def _voids_history(layout: Layout, index: int, hole: Hole) -> bool:
     segment, cause = layout.segments[index], hole.value.cause
-    among_turns = any(earlier.block.zone is Zone.HISTORY for earlier in layout.segments[:index])
     if segment.block.is_system:
         # A summary or a plan is made from the conversation, and remade only now and then.
         per_call = segment.lifetime is Lifetime.CALL and cause is not Cause.REPLY
     else:
         per_call = is_throwaway(segment) and cause in (*GENERATED, Cause.LOOKUP, Cause.OBSERVED)
-    return per_call and not among_turns and history_follows(layout, index)
+    return per_call and not history_precedes(layout, index) and history_follows(layout, index)
 
 
 def _wants_caching(layout: Layout) -> bool:

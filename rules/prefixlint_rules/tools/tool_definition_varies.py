@@ -50,11 +50,10 @@ from prefixlint.model.values import (
     Lifetime,
     Run,
     Value,
-    field,
     holes,
 )
 from prefixlint.providers.rendering import canonical
-from prefixlint.providers.tool_lists import rendered_tools
+from prefixlint.providers.tool_lists import defined_by, rendered_tools
 from prefixlint_rules.doubts import STEADY_VALUE
 from prefixlint_rules.wording import HOW_OFTEN, about, same_in_fixtures, subject, trail
 
@@ -75,7 +74,7 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 def _holes_in(tool: Value) -> Iterator[Hole]:
     for key in _DEFINING_KEYS:
-        yield from holes(field(tool, key) or field(tool, "function", key))
+        yield from holes(defined_by(tool, key))
 
 
 def _judge(layout: Layout, hole: Hole, generated_only: bool) -> Finding | None:

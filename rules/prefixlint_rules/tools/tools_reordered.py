@@ -51,8 +51,8 @@ from prefixlint.model.finding import Finding, Related, Severity
 from prefixlint.model.group import Group, model_name
 from prefixlint.model.layout import Layout, Tool, stable_tokens
 from prefixlint.model.source import Span
-from prefixlint.model.values import field, string
-from prefixlint.providers.tool_lists import listed_tools, tools_key
+from prefixlint.model.values import string
+from prefixlint.providers.tool_lists import defined_by, listed_tools, tools_key
 from prefixlint_rules.wording import about, trail
 
 LEVEL = Severity.WARNING
@@ -78,7 +78,7 @@ def check_group(group: Group) -> Iterator[Finding]:
 
 def _identity(tool: Tool) -> str:
     """Tools that only share a name would share no cache in any order."""
-    described = field(tool.value, "description") or field(tool.value, "function", "description")
+    described = defined_by(tool.value, "description")
     return f"{tool.name}: {string(described)}"
 
 

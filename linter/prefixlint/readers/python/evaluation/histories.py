@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place
 from prefixlint.model.values import (
     GENERATED,
+    ONE_EXCHANGE,
     Cause,
     Choice,
     Condition,
@@ -33,7 +34,7 @@ from prefixlint.readers.python.code.signs import CONTENT_KEYS
 from prefixlint.readers.python.evaluation.budget import LARGEST_NUMBER
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
 from prefixlint.readers.python.evaluation.objects import Call, Instance, Splice, is_open
-from prefixlint.readers.python.evaluation.sizes import ONE_EXCHANGE, size_of
+from prefixlint.readers.python.evaluation.sizes import size_of
 from prefixlint.readers.python.evaluation.unknowns import unknowns_in, with_traits
 from prefixlint.readers.syntax.positions import NodePlace
 
@@ -152,21 +153,22 @@ def window(m: Machine, kept: Value | None, place: Place) -> Edited | None:
     tested = (condition.subject.key for condition, _ in m.assumptions)
     if isinstance(kept, Unknown) and kept.parameters and kept.key in tested:
         return None  # An optional limit, which no caller is seen to give.
-    if _is_a_compactions_tail(m, kept):
+    if _is_a_compactions_tail(
+        m, is_searched_for=isinstance(kept, Unknown) and kept.traits.position
+    ):
         return None
     waits = any(_is_far_above(m, bound, kept) for bound in bounds_in_force(m))
     sizes = [int(each.value or 0) for each in leaves(kept) if isinstance(each, Const)]
     return None if waits else Edited(Edit.SLIDES, place, max(sizes, default=0))
 
 
-def _is_a_compactions_tail(m: Machine, kept: Value) -> bool:
+def _is_a_compactions_tail(m: Machine, is_searched_for: bool = False) -> bool:
     """Its cut is searched for, or waits for something other than a size, such as its summary."""
     frames = (each.function for each in m.stack if each.function)
     compaction = next(filter(is_compaction, frames), None)
     if compaction is None:
         return False
     own = (test for test, _ in m.assumptions if compaction.holds(test.place))
-    is_searched_for = isinstance(kept, Unknown) and kept.traits.position
     return is_searched_for or not all(_bounds_of(m, test) for test in own)
 
 
@@ -175,7 +177,7 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
     few = count * m.rounds <= ONE_EXCHANGE
     slides = few and len(bounds) == 1 and not _is_occasional(m) and _is_tested_here(m)
-    if not slides or _aligns_a_cut(m) or _is_a_compactions_tail(m, Const(count, place)):
+    if not slides or _aligns_a_cut(m) or _is_a_compactions_tail(m):
         return None
     return Edited(Edit.SLIDES, place)
 

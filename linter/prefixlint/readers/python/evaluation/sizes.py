@@ -5,12 +5,10 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING, NamedTuple
 
-from prefixlint.model.values import Cause, Const, Unknown, Value
+from prefixlint.model.values import ONE_EXCHANGE, Cause, Const, Unknown, Value
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
-
-ONE_EXCHANGE = 4  # Turns, with a tool call and its result.
 
 
 class Size(NamedTuple):

@@ -24,7 +24,6 @@ from prefixlint.readers.python.code.pruning import (
     replaces_its_list,
     takes_older_part,
 )
-from prefixlint.readers.python.code.steps import callee_name
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
 from prefixlint.readers.python.evaluation.objects import (
@@ -155,9 +154,8 @@ def _kept(m: Machine, node: ast.expr | None, lower: Value) -> Value | None:
         return None if _is_counter(count) else count
     if (number := _number(lower)) is not None:
         return Const(-number, lower.place) if number < 0 else None
-    is_a_length = _is_counter(lower) and m.sizes.get(lower.key) == Size(lower.key)
-    if is_a_length or (isinstance(node, ast.Call) and callee_name(node) == "len"):
-        return None  # It leaves out a head, and counts nothing from the end.
+    if _is_counter(lower) and m.sizes.get(lower.key) == Size(lower.key):
+        return None  # A plain length leaves out a head, and counts nothing from the end.
     from_length = _is_counter(lower) and lower.traits.position
     function = m.frame.function
     if not from_length and function and (size := counted_from_end(function.node, node)):

@@ -93,7 +93,8 @@ def _extreme(function: Callable[..., object], m: Machine, call: Call) -> Value:
     moving = [arg for arg in call.args if isinstance(arg, Unknown) and arg.traits.position]
     match call.args:
         case [Const(value=0 | 1), Unknown() as size] | [Unknown() as size, Const(value=0 | 1)]:
-            moving += [size] * (function is max)  # Only a floor, which a size is above.
+            if function is max:  # Only a floor, which a size is above.
+                return size
     return moving[0] if moving else _pure(function, m, call)
 
 
