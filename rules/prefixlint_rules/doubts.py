@@ -3,7 +3,10 @@
 Each function gives the words that end the note's message, or none if there is no such gap.
 """
 
+from functools import partial
+
 from prefixlint.model.layout import Layout, Segment, stable_tokens
+from prefixlint.model.patterns import regex
 from prefixlint.model.profile import DEFAULT_MINIMUM, Caching
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, ONE_EXCHANGE, Cause, Edit, Edited, Lifetime, Unknown
@@ -15,15 +18,15 @@ from prefixlint.providers.reuse import (
     is_throwaway,
     stranded_after,
 )
-from prefixlint.providers.threads import thread_of
-from prefixlint_rules.evidence import narrowest_window
-from prefixlint_rules.stranding import A_PARAGRAPH, A_SENTENCE, passages_after
+from prefixlint_rules.evidence import converses, narrowest_window
+from prefixlint_rules.stranding import A_PARAGRAPH, A_SENTENCE, is_unknown_text, passages_after
 
 STEADY_TEST = "the test that picks it is not shown to change within a conversation"
 STEADY_VALUE = "a value of this kind often stays the same"
 _LITTLE_GAINED = "so few turns are seldom worth a cache"
 _NOT_SENT = "these turns are not shown to be sent as a conversation"
 _FEW_TURNS = 6
+_SENTENCE_END = regex(r"[.!?。]\s")
 
 
 def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
@@ -44,6 +47,8 @@ def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
         and _has_an_opening(layout, index)
     ):
         return "one session reuses it, and a second may not follow in time"
+    if value.cause in GENERATED and _is_in_a_short_prompt(layout, index, value):
+        return "so little text is in sight that it may not reach the minimum anyway"
     if stranded_after(layout, index) >= WORTH_REPORTING:
         return ""
     if value.lifetime is Lifetime.SESSION and layout.request.site is Site.TEMPLATE:
@@ -87,6 +92,22 @@ def _has_an_opening(layout: Layout, index: int) -> bool:
     return stable_tokens(s for s in layout.segments[:index] if s.block is block) >= A_PARAGRAPH
 
 
+def _is_in_a_short_prompt(layout: Layout, index: int, value: Unknown) -> bool:
+    """A value in the first sentence stays a warning: it voids whatever the prompt grows into."""
+    block = layout.segments[index].block
+    opening = "".join(s.text for s in layout.segments[:index] if s.block is block)
+    if not _SENTENCE_END.search(opening.lstrip()):
+        return False
+    if value.lifetime is Lifetime.SESSION:
+        return stranded_after(layout, index) < WORTH_REPORTING
+    may_be_long = (
+        layout.has_history
+        or layout.tools
+        or any(map(partial(is_unknown_text, layout), range(index, len(layout.segments))))
+    )
+    return not may_be_long and stable_tokens(layout.segments) < DEFAULT_MINIMUM
+
+
 def _strands_only_labels(layout: Layout, index: int, value: Unknown) -> bool:
     """For a time in a user's turn, or in a stored record, as in a report of many figures."""
     is_stored = value.lifetime is Lifetime.SESSION and (
@@ -104,7 +125,7 @@ def doubt_of_edit(layout: Layout, edit: Edited) -> str:
     if edit.kind is Edit.RESTATED:
         return "only the last exchange is lost, which often costs less than storing the extra text"
     if edit.kind is not Edit.SLIDES:
-        is_piled = edit.kind is Edit.PILES_UP and layout.request.site is Site.CALL
+        is_piled = edit.kind is Edit.PILES_UP and (layout.request.whole or layout.request.unmarked)
         return "" if is_piled else "the turn is not shown to be sent in both forms"
     if 0 < edit.size <= (ONE_EXCHANGE if layout.tools else _FEW_TURNS):
         return _LITTLE_GAINED
@@ -112,7 +133,7 @@ def doubt_of_edit(layout: Layout, edit: Edited) -> str:
     turns = (each for each in ahead if each.block.role and not each.block.is_system)
     if layout.has_history and any(map(is_throwaway, turns)):
         return "a turn ahead of the history changes too, so trimming alone gains nothing"
-    return "" if _opens_a_conversation(layout, ahead) else _NOT_SENT
+    return "" if edit.spares_head or _opens_a_conversation(layout, ahead) else _NOT_SENT
 
 
 def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
@@ -126,9 +147,9 @@ def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
 
 def doubt_of_history(layout: Layout) -> str:
     request = layout.request
-    if not (layout.tools or _converses(layout)) or (request.superseded and not layout.tools):
+    if not (layout.tools or converses(layout)) or (request.superseded and not layout.tools):
         return "its callers are not shown to send a conversation"
-    if not request.unmarked and not (layout.tools and (layout.markers or request.marked_by)):
+    if not request.unmarked_turns and not (layout.tools and (layout.markers or request.marked_by)):
         return "the program places markers elsewhere, and may do so for this request"
     return doubt_of_host(layout)
 
@@ -139,9 +160,3 @@ def doubt_of_host(layout: Layout) -> str:
     if is_relayed and layout.caching is Caching.MARKERS:
         return "this host is not known to serve the model, or to pass a marker on"
     return ""
-
-
-def _converses(layout: Layout) -> bool:
-    """Whether its history is seen to grow, or a new turn to follow it."""
-    behind = layout.segments[len(ahead_of_history(layout)) :]
-    return bool(thread_of(layout)) or any(each.block.role == "user" for each in behind)

@@ -3,6 +3,8 @@
 from prefixlint.model.layout import Layout, Segment, stable_tokens
 from prefixlint.model.request import Site
 from prefixlint.model.values import GENERATED, Cause, Edit, Lifetime, Unknown, plain
+from prefixlint.providers.reuse import ahead_of_history
+from prefixlint.providers.threads import thread_of
 from prefixlint_rules.stranding import A_PARAGRAPH
 
 _A_TURN = 120  # Tokens, on average over questions and answers.
@@ -70,3 +72,9 @@ def stays_short(layout: Layout) -> bool:
 def has_short_replies(layout: Layout) -> bool:
     limit = plain(layout.request.body.get("max_tokens"))
     return isinstance(limit, int) and limit < _A_TURN and not layout.tools
+
+
+def converses(layout: Layout) -> bool:
+    """Whether its history is seen to grow, or a new turn to follow it."""
+    behind = layout.segments[len(ahead_of_history(layout)) :]
+    return bool(thread_of(layout)) or any(each.block.role == "user" for each in behind)

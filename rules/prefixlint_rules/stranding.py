@@ -80,13 +80,13 @@ def ahead_of_most_system_text(layout: Layout, index: int) -> bool:
     labels = {place for s in layout.segments if s.hole and changes(s) for place in s.hole.labels}
     movable = (s for s in layout.segments[index:] if s.place not in labels)
     after = stable_tokens(s for s in movable if s.block.is_system)
-    if any(_is_unknown_text(layout, at) for at in range(index)):
+    if any(is_unknown_text(layout, at) for at in range(index)):
         return after >= WORTH_REPORTING and after > before
-    unknown = (_is_unknown_text(layout, at) for at in range(index + 1, len(layout.segments)))
+    unknown = (is_unknown_text(layout, at) for at in range(index + 1, len(layout.segments)))
     return (after >= A_SENTENCE and after > before) or (before < A_PARAGRAPH and any(unknown))
 
 
-def _is_unknown_text(layout: Layout, index: int) -> bool:
+def is_unknown_text(layout: Layout, index: int) -> bool:
     """Steady system text out of sight, which stands on lines of its own and may be long."""
     segment = layout.segments[index]
     if not segment.hole or not segment.block.is_system or segment.lifetime > Lifetime.UNKNOWN:

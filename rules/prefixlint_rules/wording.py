@@ -6,10 +6,10 @@ from prefixlint.model.masking import mask
 from prefixlint.model.profile import Caching
 from prefixlint.model.request import Site
 from prefixlint.model.source import Place
-from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime
+from prefixlint.model.values import GENERATED, Cause, Hole, Lifetime, Unknown
 
-HOW_OFTEN = {
-    Lifetime.CALL: "on every call",
+EVERY_CALL = "on every call"
+_HOW_OFTEN = {
     Lifetime.SESSION: "for every session",
     Lifetime.DAY: "every day",
     Lifetime.PROCESS: "in every process",
@@ -21,6 +21,14 @@ _BIRTHS = (*GENERATED, Cause.DATE, Cause.IDENTITY, Cause.SETTING, Cause.TOOL_TEX
 
 def about(tokens: int) -> str:
     return f"~{round(tokens, 2 - len(str(tokens))):,}"
+
+
+def how_often(value: Unknown) -> str:
+    if value.lifetime is not Lifetime.CALL:
+        return _HOW_OFTEN[value.lifetime]
+    if value.cause is Cause.TOOL_TEXT:
+        return "whenever the tool runs"
+    return value.traits.pace.value if value.traits.pace else EVERY_CALL
 
 
 def marker_reminder(layout: Layout) -> str:

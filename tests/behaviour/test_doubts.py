@@ -161,6 +161,11 @@ _ONCE_A_SESSION = _CHAT.replace("turns[-30:]", "turns").replace(
     "    turns = []",
     '    turns, SYSTEM = [], {"role": "system", "content": f"It is {time.time()} {RULES}"}',
 )
+_SHORT = f"""
+def main(question):
+    system = {{"role": "system", "content": f"It is {{time.time()}}. {_LABEL}"}}
+    return send([system, {{"role": "user", "content": question}}])
+"""
 _ASKED = """
 def main(history, question, parts):
     system = {"role": "system", "content": f"Topic: {question}. Be brief."}
@@ -175,6 +180,11 @@ def main(history, question, parts):
             _ONCE_A_SESSION,
             ('f"It is', f'f"{_LABEL} It is'),
             "one session reuses it, and a second may not follow in time",
+        ),
+        (
+            _SHORT,
+            ('f"It is', 'f"You help passengers. It is'),
+            "so little text is in sight that it may not reach the minimum anyway",
         ),
         (_IN_A_TURN, ("{RULES}", _LABELS), "little fixed text follows it in one piece"),
         (_ASKED, ("{question}.", "{question[:80]}."), "a value of this kind often stays the same"),

@@ -146,6 +146,21 @@ MENDINGS = {
         "sort the tools by name",
         {"tools=tools": 'tools=sorted(tools, key=lambda tool: tool["name"])'},
     ),
+    "a window": Mending(
+        "history-rewritten",
+        """
+        turns += [said("user", f"Note {number}. " * 200) for number in range(8)]
+
+        def ask(question):
+            turns.append(said("user", question))
+            if len(turns) > 8:
+                del turns[:-8]
+            reply = client.responses.create(model="gpt-5.4", instructions=RULES, input=turns)
+            turns.append(said("assistant", reply.output_text))
+        """,
+        "when the history reaches the limit, cut it to about half and keep that cut",
+        {"[:-8]": "[:-4]"},
+    ),
     "a system message that is stored": Mending(
         "history-rewritten",
         """

@@ -120,6 +120,8 @@ class Route(Declared):
     translates = False  # It may change what it gets, so markers are not judged.
     advises_key = False
     passes_markers = False  # From another API's body, to the vendor whose they are.
+    marked_models = ""  # How its names begin for the models that cache only at a marker.
+    domains: tuple[str, ...] = ()
     caches_all = True  # Of the models that it serves.
     prefixes: tuple[str, ...] = ()  # Ahead of a model's name, these send it here.
     clients: tuple[str, ...] = ()  # In lower case, parts of the names of its clients' classes.
@@ -201,6 +203,7 @@ class Request:
     default_model: bool = False  # A setting may name another.
     replaces_default: bool = False  # On this path one does, and the model is unknown.
     unmarked: bool = False  # Its program has no marker anywhere, so none can be out of sight.
+    unmarked_turns: bool = False  # Any that it has are in this request, or on tools or system text.
     grows: bool = False  # The code that leads to it is seen to add turns to a history.
     converses: bool = False  # Some code in its program is.
     marked_by: str = ""  # How its framework is told to place markers.

@@ -50,6 +50,13 @@ GENERATED = frozenset({Cause.CLOCK, Cause.UUID, Cause.RANDOM})
 LATER_ROUND = "<later round>"  # Names the test of whether a loop has already run once.
 
 
+class Pace(Enum):
+    """How often a per-call value really changes, where several calls in a row may share it."""
+
+    MINUTE = "every minute"
+    USER_TURN = "on every user turn"  # It is made ahead of the tool loop that sends it.
+
+
 class Disorder(Enum):
     SET = "a set"
     SHUFFLE = "a shuffle"
@@ -79,6 +86,8 @@ class Edited(NamedTuple):
     kind: Edit
     place: Place
     size: int = 0  # Of a window, in turns, where that is known.
+    spares_head: bool = False  # As a conversation's window does, for its system message.
+    others: tuple[Place, ...] = ()  # The further windows on the same history.
 
 
 class Sensitive(NamedTuple):
@@ -109,12 +118,14 @@ class Traits(NamedTuple):
     declared: bool = False  # Its lifetime is configured.
     settled: bool = False  # Its lifetime was settled when it was stored, and no name changes it.
     position: bool = False  # An index into a history, its length, or all but its end.
+    of_history: bool = False  # Worked out from a history, whatever else went into it.
     kept: bool = False  # Stored in the history, so that later requests repeat it.
     set_once: bool = False  # Tells whether state that starts out missing has been set.
     cut: bool = False  # Only the beginning of the value that it comes from.
     partial: bool = False  # Only a stretch of a history, or a piece of a turn.
     filtered: bool = False  # Only the turns of a history that pass a test.
     indirect: bool = False  # Unknown code made it of a clock or a random value, which it may omit.
+    pace: Pace | None = None
     length: int = 0  # In characters, where its kind fixes that, as for a digest.
 
 
@@ -184,6 +195,7 @@ class Condition:
     definition: Value | None = None  # For a compound test: true or false, by simpler conditions.
     positional: bool = False  # It tests how far a turn is from the end of a history.
     depth: int = 0  # Of definitions within definitions.
+    ordering: bool = False  # It tests which of two numbers is larger.
 
     key: tuple[int, str | None] = (0, None)
 

@@ -115,6 +115,8 @@ def _rank(finding: Finding) -> tuple[object, ...]:
         layout is None or layout.model is None,
         _sight(finding),
         bool(finding.subject and layout and not layout.request.filled),  # No caller is seen.
+        # A call without tools, beside one with them, is mostly a one-off summary.
+        bool(finding.subject and layout and not layout.tools),
         # Of the values in one prompt, the earliest strands clearly the most.
         -((finding.stranded_tokens or 0) // WORTH_REPORTING) * bool(finding.subject),
         position_of(finding),

@@ -80,8 +80,13 @@ from prefixlint.providers.reuse import (
 )
 from prefixlint.providers.threads import thread_of
 from prefixlint_rules.doubts import doubt_of_history, doubt_of_host
-from prefixlint_rules.evidence import has_short_replies
-from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
+from prefixlint_rules.evidence import converses, has_short_replies
+from prefixlint_rules.wording import (
+    about,
+    longest_text,
+    same_in_fixtures,
+    trail,
+)
 
 LEVEL = Severity.WARNING
 _MOST_MINIMUMS = 2048  # Tokens. With fewer, it depends on which model of the family is meant.
@@ -89,7 +94,9 @@ _MOST_MINIMUMS = 2048  # Tokens. With fewer, it depends on which model of the fa
 
 def check(layout: Layout) -> Iterator[Finding]:
     # No test of the model can add a marker that the program does not have.
-    has_none = layout.request.unmarked and not layout.request.api.lent
+    request = layout.request
+    is_bare = request.unmarked or (request.unmarked_turns and layout.has_history)
+    has_none = is_bare and (not request.api.lent or request.route.passes_markers)
     model = layout.model if has_none else layout.certain_model
     if not model or model.caching is Caching.PREFIX or model.provisioned:
         return
@@ -191,8 +198,11 @@ def _marking_history(layout: Layout, kind: Marking) -> str:
         + (", or at the top level of the request" if takes_root_marker(layout) else "")
     )
     ahead = layout.segments[: shared_end(layout) + 1]
-    if ahead and ahead[-1].lifetime is Lifetime.CALL and ahead[-1].block.is_system:
+    hole = ahead[-1].hole if ahead and ahead[-1].block.is_system else None
+    if hole and hole.value.lifetime is Lifetime.CALL and not hole.value.traits.pace:
         return f"{advice}. It is read back only once the system text stops changing"
+    if any(edit.kind is Edit.SLIDES for edit in layout.request.edits):
+        return f"{advice}. Also trim the history in blocks, or a full window is never read back"
     return advice
 
 
@@ -214,7 +224,9 @@ def _unmarked_history(layout: Layout, marked: int) -> Segment | None:
     if layout.tools:
         may_converse = request.converses or bool(request.edits or request.marked_by)
     else:
-        may_converse = request.grows and request.unmarked and not request.api.lent
+        may_converse = (
+            (request.grows or converses(layout)) and request.unmarked_turns and not request.api.lent
+        )
     is_guess = request.superseded or not (may_converse or _names_its_model(layout))
     grows = thread_of(layout) or not is_guess
     return turns[0] if turns and grows else None
@@ -225,7 +237,7 @@ def _may_bring_markers(layout: Layout) -> bool:
     request = layout.request
     return not (
         request.recorded
-        or request.unmarked
+        or request.unmarked_turns
         or thread_of(layout)
         or (layout.markers and _names_its_model(layout))
     )

@@ -83,7 +83,7 @@ _TEXTS = {
     Edit.SLIDES: (
         "once the window is full, each new turn pushes out the oldest, so the whole history "
         "misses the cache each time",
-        "trim in blocks: let the history grow to twice its size, then cut it back in one step",
+        "trim in blocks: when the history reaches the limit, cut it to about half and keep that cut",
     ),
     Edit.REWRITTEN: (
         "an earlier turn is changed after it was sent, so the history misses the cache from there",
@@ -189,4 +189,7 @@ def _opening_copies(layout: Layout) -> int:
 
 def _finding(edit: Edited, related: tuple[Related, ...]) -> Finding:
     message, advice = _TEXTS[edit.kind]
+    if edit.others:
+        related += tuple(Related(place.span(), "has to change too") for place in edit.others)
+        advice += ", wherever it is cut"
     return Finding(LEVEL, message, edit.place.span(), advice, related=related)

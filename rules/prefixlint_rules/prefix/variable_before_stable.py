@@ -98,8 +98,9 @@ from prefixlint_rules.stranding import (
     passages_after,
 )
 from prefixlint_rules.wording import (
-    HOW_OFTEN,
+    EVERY_CALL,
     about,
+    how_often,
     longest_text,
     marker_reminder,
     on_any_path,
@@ -193,18 +194,16 @@ def _wants_caching(layout: Layout) -> bool:
 
 def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Finding:
     stranded = stranded_after(layout, index)
-    often = HOW_OFTEN[hole.value.lifetime]
-    per_call = hole.value.lifetime is Lifetime.CALL
-    history = per_call and history_follows(layout, index)
-    if per_call and hole.value.cause is Cause.TOOL_TEXT:
-        often, per_call = "whenever the tool runs", False
+    often = how_often(hole.value)
+    history = hole.value.lifetime is Lifetime.CALL and history_follows(layout, index)
     lost = f"{about(stranded)} stable tokens"
     if stranded < A_SENTENCE:
         lost = "the words"
     if history:
         lost = f"{lost} and the whole history" if stranded >= A_SENTENCE else "all earlier turns"
+    is_never_read = often == EVERY_CALL
     outcome = (
-        "are never read from the cache" if per_call else f"are processed in full again {often}"
+        "are never read from the cache" if is_never_read else f"are processed in full again {often}"
     )
     others = _other_culprits(layout, index, history)
     return Finding(
@@ -214,7 +213,7 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         _advice(layout, hole, history, _all_of(hole, others)),
         label=f"differs {often}",
         related=(
-            *trail(layout, hole),
+            *trail(layout, hole, shared=hole.filled is not None),
             *(Related(h.place.span(), "has to move too") for h in others),
         ),
         stranded_tokens=stranded,

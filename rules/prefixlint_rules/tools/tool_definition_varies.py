@@ -55,7 +55,7 @@ from prefixlint.model.values import (
 from prefixlint.providers.rendering import canonical
 from prefixlint.providers.tool_lists import defined_by, rendered_tools
 from prefixlint_rules.doubts import STEADY_VALUE
-from prefixlint_rules.wording import HOW_OFTEN, about, same_in_fixtures, subject, trail
+from prefixlint_rules.wording import about, how_often, same_in_fixtures, subject, trail
 
 LEVEL = Severity.WARNING
 _DEFINING_KEYS = ("description", "parameters", "input_schema")
@@ -96,7 +96,7 @@ def _judge(layout: Layout, hole: Hole, generated_only: bool) -> Finding | None:
         return None
     return Finding(
         Severity.NOTE if value.lifetime is Lifetime.DAY else LEVEL,
-        f"{subject(hole)} in a tool's definition changes {HOW_OFTEN[value.lifetime]}, {cost}",
+        f"{subject(hole)} in a tool's definition changes {how_often(value)}, {cost}",
         hole.place.span(),
         _ADVICE,
         related=trail(layout, hole),

@@ -48,6 +48,7 @@ class Host(Route):
 
 class _Reseller(Host):
     passes_markers = True
+    marked_models = "anthropic/claude-"
 
     def profile(self, name: str, usual: Profile | None) -> Profile | None:
         """An open model is served by any of several hosts, so how it caches is not known."""

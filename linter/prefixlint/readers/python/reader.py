@@ -19,6 +19,7 @@ from prefixlint.readers.python.evaluation.world import Remark, World
 from prefixlint.readers.python.exploring import Outcomes, explore
 from prefixlint.readers.python.frameworks.adapters import may_hold_requests
 from prefixlint.readers.python.outcomes import unpack
+from prefixlint.readers.python.sites import markers
 from prefixlint.readers.python.sites.defaults import SETTINGS_FILES
 
 
@@ -34,6 +35,7 @@ class _Result(NamedTuple):
     data_files: dict[Path, bytes]
     packed: list[tuple[bytes, str, bool]]  # With the requests' `outline_of` and `superseded`.
     broken: list[Path]
+    marking: frozenset[markers.Line]
 
 
 class PythonReader:
@@ -92,7 +94,8 @@ class PythonReader:
             if each.packed
         ]
         broken = [Path(file) for file, facts in world.index.facts.items() if facts.broken]
-        result = _Result(code, data_files, packed, broken)
+        marking = markers.marking_lines(self._program, world.index.mentioning(markers.ANY_MARKER))
+        result = _Result(code, data_files, packed, broken, marking)
         changed = {b"outcomes" + key: outcomes} if outcomes != earlier else {}
         stored = {b"result" + key: result, **changed}
         self._cache.put({name: pickle.dumps(value) for name, value in stored.items()})
@@ -114,6 +117,7 @@ class PythonReader:
         converses = any(request.grows for request in requests)
         for request in requests:
             request.converses = converses
+        markers.note_unmarked_turns(requests, result.marking)
         in_order = sorted(cuts, key=lambda cut: (cut.span.key, cut.reason))
         return Reading(requests, list(errors.values()), in_order, frozenset(result.data_files))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,8 +61,12 @@ class Summaries(CallGraph):
 
     def mentions(self, pattern: str) -> bool:
         """For what any module may do, such as setting a library's global switch."""
-        files, readable = self.imports.files, (f for f in self.facts if not self.facts[f].broken)
-        return any(re.search(pattern.encode(), files.data(Path(file))) for file in readable)
+        return any(self.mentioning(pattern))
+
+    def mentioning(self, pattern: str) -> Iterator[Path]:
+        readable = (Path(file) for file, facts in self.facts.items() if not facts.broken)
+        data = self.imports.files.data
+        return (path for path in readable if re.search(pattern.encode(), data(path)))
 
     def summary(self, symbol: Symbol) -> Summary:
         function = self.function(symbol)

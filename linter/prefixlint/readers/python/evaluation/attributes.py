@@ -28,6 +28,7 @@ from prefixlint.readers.python.evaluation.objects import (
 from prefixlint.readers.python.evaluation.unknowns import derived, opaque, part_of, with_name
 from prefixlint.readers.python.frameworks.sdks import sdk_method
 from prefixlint.readers.python.library import clocks, mappings, paths
+from prefixlint.readers.python.sites import windows
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -168,6 +169,8 @@ def _of_class(m: Machine, instance: Instance, name: str, place: Place) -> Value 
 def store(m: Machine, owner: Value, name: str, value: Value, place: Place) -> None:
     def put(each: Value) -> Value:
         each = dispatch.typed(m, each, name)
+        if windows.has_window(m, value):
+            windows.note_stored(m, attribute(m, each, name, place), value)
         if isinstance(each, Instance):
             contents = m.view(each.whole)
             assert isinstance(contents, Instance)

@@ -222,6 +222,7 @@ def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) ->
             return FALSE
     result = undecided(m, type(op).__name__, (one, other), place)
     assert isinstance(result, Choice)
+    result.condition.ordering = True
     if (subject := result.condition.subject).lifetime is Lifetime.CALL:
         subject.traits = subject.traits._replace(about_model=False)  # A size, and not a version.
     for size, bound in ((one, other), (other, one)):
@@ -231,7 +232,10 @@ def _order(m: Machine, op: ast.cmpop, one: Value, other: Value, place: Place) ->
 
 
 def measures_history(size: Unknown) -> bool:
-    from_history = size.traits.position or size.traits.thread or size.cause is Cause.HISTORY
+    traits = size.traits
+    from_history = (
+        traits.position or traits.thread or traits.of_history or size.cause is Cause.HISTORY
+    )
     return bool(from_history) or size.name.endswith("_tokens")
 
 

@@ -177,16 +177,17 @@ def dropping(m: Machine, count: int, place: Place) -> Edited | None:
     bounds = {_spelling(bound) for bound in bounds_in_force(m)}
     few = count * m.rounds <= ONE_EXCHANGE
     slides = few and len(bounds) == 1 and not _is_occasional(m) and _is_tested_here(m)
-    if not slides or _aligns_a_cut(m) or _is_a_compactions_tail(m):
+    if not slides or _ends_elsewhere(m) or _is_a_compactions_tail(m):
         return None
     return Edited(Edit.SLIDES, place)
 
 
-def _aligns_a_cut(m: Machine) -> bool:
-    """Dropping a turn for its role only moves an earlier cut to the start of an exchange."""
+def _ends_elsewhere(m: Machine) -> bool:
+    """The drops go on to the start of an exchange, or to some other size than the limit."""
     condition, _ = m.assumptions[-1]
-    tests_role = any(each.subject.last_name == "role" for each in _parts_of(condition))
-    return tests_role and not _bounds_of(m, condition)
+    parts = _parts_of(condition)
+    has_an_end = any(each.subject.last_name == "role" or each.ordering for each in parts)
+    return has_an_end and not _bounds_of(m, condition)
 
 
 def _is_tested_here(m: Machine) -> bool:
@@ -226,11 +227,14 @@ def edited(m: Machine, value: Value, edit: Edited | None) -> Value:
 
 
 def _decisive(earlier: Edited | None, later: Edited) -> Edited:
-    """Of two windows on one history, the narrower says what is sent."""
-    if earlier is None:
-        return later
+    """Of two windows on one history, the narrower says what is sent. Both have to be mended."""
+    if earlier is None or not earlier.kind is later.kind is Edit.SLIDES:
+        return earlier or later
     is_narrower = 0 < later.size < (earlier.size or LARGEST_NUMBER)
-    return later if earlier.kind is later.kind and is_narrower else earlier
+    kept, other = (later, earlier) if is_narrower else (earlier, later)
+    places = {each.span(): each for each in (*kept.others, other.place, *other.others)}
+    places.pop(kept.place.span(), None)
+    return kept._replace(others=tuple(places.values()))
 
 
 def wording(m: Machine, value: Value, depth: int = 0) -> Iterator[str | None]:

@@ -191,7 +191,7 @@ def _over_time(
     ]
     contents, run = m.view(initial), Run(source, writes.added, place)
     # A list that is replaced by a conversation, as a whole, is that conversation.
-    kept = all(histories.is_history(e) and not histories.is_edited(e) for e in writes.assigned)
+    kept = all(map(_is_a_whole_history, writes.assigned))
     may_grow = writes.grows or (_is_empty(initial) and kept)
     if may_grow and (lists or turns) and not isinstance(contents, Fields | Text):
         return _grown(m, initial if initial in lists else None, lists, run)
@@ -204,6 +204,14 @@ def _over_time(
     for dropped in filter(is_notable, writes.assigned[_MAX_ASSIGNED:]):
         m.cut(dropped.place, f"`{name}` is given too many values, and this one is left out")
     return _reassigned(initial, writes.assigned, name, isinstance(owner, Module))
+
+
+def _is_a_whole_history(value: Value) -> bool:
+    """Or a copy of one."""
+    match value:
+        case Items(items=[Run(source=source)]) if not source.traits.partial:
+            value = source
+    return histories.is_history(value) and not histories.is_edited(value)
 
 
 def _counts_calls(m: Machine, writers: Sequence[Function]) -> bool:

@@ -122,8 +122,21 @@ def run_while(m: Machine, node: ast.While) -> None:
         if truth is not FALSE:
             m.execute(node.body)
 
-    keep_repeating(m, m.place(node.test), round_)
+    if history := _indexed_history(m, node):
+        repeat(m, Run(history.source, (NONE,), history.place), lambda _: round_())
+    else:
+        keep_repeating(m, m.place(node.test), round_)
     _resume_after(m, BROKE)
+
+
+def _indexed_history(m: Machine, node: ast.While) -> Run | None:
+    """In `while i < len(turns)`, the rounds go with the turns, as those of a `for` loop do."""
+    is_sending = m.frame.slice is not None and node in m.frame.slice.sending
+    match node.test:
+        case ast.Compare(ast.Name(), [ast.Lt()], [end]) if not is_sending:
+            length = m.evaluate(end)
+            return m.counted.get(length.key) if isinstance(length, Unknown) else None
+    return None
 
 
 def iterate(
@@ -312,7 +325,7 @@ def _note_closing_window(m: Machine, carried: Value) -> None:
     """A cut at the end of a round only shows in the next one, which is not followed."""
     for each in filter(histories.is_edited, Contents(carried).unknowns):
         edit, thread = each.traits.edited, each.traits.thread
-        if edit and thread and edit.kind is Edit.SLIDES and edit in m.recorder.closing_edits:
+        if edit and thread and edit.kind is Edit.SLIDES and edit.place in m.recorder.closing_edits:
             m.recorder.edits.setdefault(thread, edit)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from prefixlint.model.cut import Cut
 from prefixlint.model.source import Place
-from prefixlint.model.values import Value
+from prefixlint.model.values import Run, Value
 from prefixlint.readers.python.code.definitions import Class, Function, Symbol
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.evaluation import (
@@ -58,6 +58,7 @@ class Machine(State):
         self.rebound = self.new_scope()  # Globals that a function has assigned to.
         self.annotations: dict[int, tuple[ast.expr, Module]] = {}
         self.bounds: dict[int, Value] = {}  # For a test of a history's size, the size tested for.
+        self.counted: dict[int, Run] = {}  # By the key of its length, a history.
         self.sizes: dict[int, Size] = {}  # By the key of a sum or a product.
         self.recorder: Recorder = Recorder(self)
 

@@ -134,7 +134,13 @@ def _grown_text(old: Value, new: Value, run: Run) -> Value | None:
 
 def before_a_later_round(m: Machine, change: Change, began: int, place: Place) -> Value:
     """For a loop that sends: its lists of turns are histories, and the rest changes per call."""
-    return _widened(m, change.old, change.new, began, place, change.scope is m.heap)
+    old = change.old
+    if isinstance(old, Instance) and isinstance(change.new, Instance):
+        # What its constructor gave an attribute is kept apart, until that is assigned to.
+        first = {name: m.once.get((change.key, name)) for name in change.new.entries}
+        given = {name: value for name, value in first.items() if value}
+        old = replace(old, entries=given | old.entries)
+    return _widened(m, old, change.new, began, place, change.scope is m.heap)
 
 
 def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_place: bool) -> Value:

@@ -26,6 +26,7 @@ from prefixlint.readers.python.code.pruning import (
 )
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.decisions import test_of
+from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
     NONE,
     Definition,
@@ -38,6 +39,7 @@ from prefixlint.readers.python.evaluation.objects import (
 from prefixlint.readers.python.evaluation.sizes import Size
 from prefixlint.readers.python.evaluation.unknowns import derived, member_of, used_at, with_traits
 from prefixlint.readers.python.library import clocks, lists, mappings, texts
+from prefixlint.readers.python.sites import messages, windows
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -196,9 +198,15 @@ def store(m: Machine, target: ast.Subscript, value: Value) -> None:
         return
     key = m.evaluate(target.slice)
     value = used_at(value, m.place(target))
+    if string(key) == "content" and (turns := _opened_by(m, owner, target.value)):
+        opening = m.own(messages.message("system", value, place))
+        lists.replace_item(m, turns, 0, opening)
+        return
 
     def put(each: Value) -> Value:
         contents = m.view(each)
+        if windows.has_window(m, value):
+            windows.note_stored(m, m.each(key, lambda k: entry(m, each, k, place)), value)
         indexed = _number(key) is not None and isinstance(contents, Unknown)
         if isinstance(contents, Items) or indexed:
             lists.replace_item(m, each, _number(key), value)
@@ -207,6 +215,20 @@ def store(m: Machine, target: ast.Subscript, value: Value) -> None:
         return NONE
 
     m.each(owner, put)
+
+
+def _opened_by(m: Machine, turn: Value, node: ast.expr) -> Value | None:
+    """The history whose unseen first turn this is. Only system text is written there anew."""
+    is_unseen = any(isinstance(m.view(each), Unknown) for each in leaves(turn))
+    match node:
+        case ast.Subscript(owner, ast.Constant(0)) if is_unseen:
+            options = (each for each in leaves(m.evaluate(owner)) if _starts_unseen(m, each))
+            return next(options, None)
+    return None
+
+
+def _starts_unseen(m: Machine, turns: Value) -> bool:
+    return any(map(histories.is_list_of_turns, lists.contents_of(m, turns)[:1]))
 
 
 def delete(m: Machine, target: ast.Subscript) -> None:
@@ -234,6 +256,9 @@ def _replace_slice(
         edit = histories.window(m, kept, place)
     else:
         edit = histories.dropping(m, stop - start, place)
+    edit = edit and edit._replace(spares_head=start > 0)
     rest = histories.edited(m, Items(tail, place), edit)
-    lists.set_items(m, owner, (*head, *new, *lists.members(m, rest, place)))
+    left = (*head, *new, *lists.members(m, rest, place))
+    windows.note_stored(m, owner, Items(left, place))
+    lists.set_items(m, owner, left)
     return NONE

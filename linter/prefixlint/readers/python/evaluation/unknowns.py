@@ -197,8 +197,9 @@ def combination_of(
     """`sources` are the unknowns in the values."""
     result = Unknown(place, Lifetime.CONSTANT if modelled else Lifetime.UNKNOWN, key=next_key())
     about_model = any(map(_names_model, values))
-    rank = (result.lifetime, False, False)
+    rank, of_history = (result.lifetime, False, False), False
     for source in sources:
+        of_history |= source.cause is Cause.HISTORY or source.traits.of_history
         has_a_cause = source.cause not in _VAGUE
         if (source.lifetime, has_a_cause, source.epoch > result.epoch) > rank:
             rank = (source.lifetime, has_a_cause, False)
@@ -213,6 +214,8 @@ def combination_of(
             result.traits = _combined(result.traits, source.traits, modelled)
     if result.cause in GENERATED and not modelled:
         result.traits = result.traits._replace(indirect=True)
+    if of_history and result.cause is not Cause.HISTORY:
+        result.traits = result.traits._replace(of_history=True)
     if about_model and not result.traits.about_model:
         result.traits = result.traits._replace(about_model=True)
     return result

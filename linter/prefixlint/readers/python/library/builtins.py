@@ -81,7 +81,7 @@ def _len(m: Machine, call: Call) -> Value:
         # The older part is counted for a summary, which is made once in a while.
         lifetime = Lifetime.UNKNOWN if turns[0].source.traits.partial else Lifetime.CALL
         length = born(m, call.place, Cause.COUNTER, lifetime)
-        m.sizes[length.key] = Size(length.key)
+        m.sizes[length.key], m.counted[length.key] = Size(length.key), turns[0]
         return with_traits(length, position=True, filtered=turns[0].source.traits.filtered)
     if isinstance(contents, Text | Unknown):
         m.recorder.measured.update(hole.value.key for hole in holes(contents))

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from prefixlint.model.patterns import regex
-from prefixlint.model.values import Cause, Const, Lifetime, Unknown, Value, string
+from prefixlint.model.values import Cause, Const, Lifetime, Pace, Unknown, Value, string
 from prefixlint.readers.python.evaluation.objects import Call
 from prefixlint.readers.python.evaluation.unknowns import (
     altered,
@@ -26,6 +26,7 @@ CLOCKS = (
     *("pendulum.now", "pandas.Timestamp.now"),
 )
 _DATES = ("datetime.date.today", "pendulum.today", "django.utils.timezone.localdate")
+_SUB_MINUTE = regex(r"%[-_^#0]?[SfXTrcs]|(?<![%A-Za-z])ss(?![A-Za-z])")
 _SUB_HOUR = regex(r"%[-_^#0]?[MSfXTRrcs]|(?<![%A-Za-z])(?:mm|ss)(?![A-Za-z])")
 _SUB_DAY = regex(r"%[-_^#0]?[HIMSfXTRrcskl]|(?<![%A-Za-z])(?:HH|hh|mm|ss)(?![A-Za-z])")
 _DAY_PARTS = frozenset(
@@ -64,7 +65,9 @@ def formatted(value: Unknown, spec: str | None) -> Unknown:
         return _unresolved(value)
     if not _SUB_DAY.search(spec):
         return _to_the_day(value)
-    return value if _SUB_HOUR.search(spec) else _to_the_hour(value)
+    if not _SUB_HOUR.search(spec):
+        return _to_the_hour(value)
+    return value if _SUB_MINUTE.search(spec) else with_traits(value, pace=Pace.MINUTE)
 
 
 def attribute(value: Unknown, name: str) -> Unknown | None:

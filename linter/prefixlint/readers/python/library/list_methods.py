@@ -10,6 +10,7 @@ from prefixlint.readers.python.evaluation import histories, subscripts
 from prefixlint.readers.python.evaluation.objects import NONE, Call, SetItems, is_open
 from prefixlint.readers.python.evaluation.unknowns import derived
 from prefixlint.readers.python.library import lists, ordering
+from prefixlint.readers.python.sites import windows
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -80,7 +81,9 @@ def _pop(
         del remaining[index]
         items = tuple(remaining)
     edit = histories.dropping(m, 1, call.place) if index >= 0 else None
+    edit = edit and edit._replace(spares_head=index > 0)
     left = histories.edited(m, Items(items, call.place), edit)
+    windows.note_stored(m, owner, left)
     lists.set_items(m, owner, lists.contents_of(m, left))
     return taken
 

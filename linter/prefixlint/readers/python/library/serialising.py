@@ -118,7 +118,7 @@ def _reader(format_name: str) -> Callable[[Source], Value]:
 
 
 FUNCTIONS: dict[str, Function] = {
-    "json.dumps": _dumps,
+    **dict.fromkeys(("json.dumps", "orjson.dumps", "ujson.dumps"), _dumps),
     **dict.fromkeys(("json.load", "json.loads"), partial(_loader, "json")),
     **dict.fromkeys(("yaml.safe_load", "yaml.load", "yaml.full_load"), partial(_loader, "yaml")),
     **{

@@ -35,6 +35,7 @@ from prefixlint.readers.python.library import (
     lists,
     mappings,
     ordering,
+    sql,
     templates,
     texts,
 )
@@ -60,6 +61,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
     place, first = call.place, call.argument(0)
     if method := sdk_method(owner, name, place):
         return m.invoke(method, call)
+    if rows := sql.call(m, owner, name, call):
+        return rows
     if clocked := clocks.method(owner, name, call):
         return clocked
     if name == "add" and len(call.args) == 1 and owner.traits.thread:
@@ -90,6 +93,8 @@ def call(m: Machine, owner: Unknown, name: str, call: Call) -> Value | None:
             # Wherever the placeholder is, the rest of the text comes after it.
             parts = texts.parts_of(m, call.args[1], place)
             return Text((*parts, Literal("\n", place), Hole(owner, place, owner.name)), place)
+        case "copy" if histories.is_history(owner) and not call.values:
+            return m.new_list(lists.members(m, owner, place), place)
         case "keys" | "values" | "copy":
             return altered(owner, key=hash((owner.key, name)))
         case "format" | "render" | "substitute" | "safe_substitute":

@@ -27,7 +27,9 @@ from prefixlint.providers.markers import KINDS, MARKER_KEYS
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.merging import flattened, leaves
+from prefixlint.readers.python.sites.capture import Capture
 from prefixlint.readers.python.sites.contents import Contents
+from prefixlint.readers.python.sites.windows import identity_of
 
 if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
@@ -85,12 +87,18 @@ def histories_in(turns: Sequence[Value]) -> list[Run]:
     return [run for run in runs if isinstance(run, Run) and histories.is_history(run)]
 
 
-def history_edits(m: Machine, body: Fields) -> list[Edited]:
-    sources = [run.source for run in histories_in(turns_in(body))]
+def history_edits(m: Machine, capture: Capture) -> list[Edited]:
+    sources = [run.source for run in histories_in(turns_in(capture.body))]
     # A history that is sent as its older part and then its end is not trimmed at all.
     rejoined = any(source.traits.position for source in sources) and len(sources) > 1
     edits = [m.recorder.edits.get(source.traits.thread) for source in sources]
     edits += [source.traits.edited for source in sources if _costs_reuse(source, rejoined)]
+    if not any(edit and edit.kind is Edit.SLIDES for edit in edits):
+        sent = {identity_of(source) for source in sources if not source.traits.edited}
+        stored = (each for each in m.recorder.stored_windows if each.history in sent)
+        edits += (
+            each.edit for each in stored if each.cutting.goes_with(capture.moment.assumptions)
+        )
     return list({edit.place.span(): edit for edit in edits if edit}.values())
 
 

@@ -23,9 +23,10 @@ from prefixlint.model.values import (
 )
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.providers.vendors import PLAIN_API
+from prefixlint.readers.python.code.likeness import Likeness
 from prefixlint.readers.python.code.senders import Role
 from prefixlint.readers.python.code.signs import LONG_TEXT, SOME_TEXT
-from prefixlint.readers.python.evaluation import entries, following, histories, loops
+from prefixlint.readers.python.evaluation import entries, following, loops
 from prefixlint.readers.python.evaluation.decisions import Assumption
 from prefixlint.readers.python.evaluation.merging import leaves
 from prefixlint.readers.python.evaluation.objects import (
@@ -40,7 +41,7 @@ from prefixlint.readers.python.evaluation.objects import (
 from prefixlint.readers.python.evaluation.state import PathRaisesError
 from prefixlint.readers.python.frameworks.sdks import request_fields
 from prefixlint.readers.python.library.texts import Dumped
-from prefixlint.readers.python.sites import messages
+from prefixlint.readers.python.sites import messages, windows
 from prefixlint.readers.python.sites.capture import Capture, Moment, Stage
 from prefixlint.readers.python.sites.contents import Contents
 from prefixlint.readers.python.sites.freezing import freeze
@@ -66,7 +67,8 @@ class Recorder:
         self.captures: list[Capture] = []
         self.sends = 0
         self.edits: dict[str | None, Edited] = {}  # Changes in place to a history, by its thread.
-        self.closing_edits: set[Edited] = set()  # Made in a loop, after its round has sent.
+        self.closing_edits: set[Place] = set()  # Made in a loop, after its round has sent.
+        self.stored_windows: list[windows.StoredWindow] = []
         self.markers: set[Place] = set()
         self.unfollowed: set[Value] = set()  # Containers that may have changed out of sight.
         self.measured: set[int] = set()  # The keys of unknowns in a text whose length is tested.
@@ -89,17 +91,13 @@ class Recorder:
         return any(capture.stage is Stage.CALL for capture in self.captures)
 
     def saw_edit(self, edit: Edited) -> None:
-        """One that waits for a command or a failure, and not for a size, is no part of a turn."""
         m = self._m
         for capture in self.captures if m.loops else ():
             moment = capture.moment
             if capture.stage is Stage.TEMPLATE or set(m.loops).isdisjoint(moment.loops):
                 continue
-            follows = all(m.decisions.of(test) in (on, None) for test, on in moment.assumptions)
-            tested = {test.key for test, _ in moment.assumptions}
-            is_certain = all(test.key in tested for test, _ in m.assumptions)
-            if follows and (is_certain or histories.bounds_in_force(m)):
-                self.closing_edits.add(edit)
+            if windows.cutting(m).goes_with(moment.assumptions):
+                self.closing_edits.add(edit.place)
 
     def is_receiver(self, value: Value | None) -> bool:
         """Whether it is the entry's own `self`."""
@@ -272,10 +270,13 @@ class Recorder:
         m = self._m
         if closure.function in m.entered:
             return
-        if len(m.stack) > 1:  # Its requests are seen only from the function around it.
-            m.summarised.add(closure.function)
-            return
         goal = following.goal_of_entry(m, closure.function)
+        if len(m.stack) > 1:  # A caller sees only the send that it makes itself, and only once.
+            m.summarised.add(closure.function)
+            if any(step.likeness is Likeness.SEND for step in closure.function.steps):
+                m.write(m.frame.variables, EXIT, GOING)
+                entries.enter(m, closure.function, goal, outer=closure.outer)
+            return
         m.write(m.frame.variables, EXIT, GOING)
         loops.keep_repeating(
             m, closure.place, lambda: entries.enter(m, closure.function, goal, outer=closure.outer)

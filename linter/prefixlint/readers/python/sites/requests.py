@@ -19,7 +19,6 @@ from prefixlint.model.values import (
     string,
 )
 from prefixlint.providers.catalog import is_other_vendor, profile_of
-from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.readers.python.code.definitions import Function
 from prefixlint.readers.python.code.summaries import Summaries
 from prefixlint.readers.python.evaluation import entries
@@ -38,7 +37,9 @@ from prefixlint.readers.python.sites.edits import (
     turns_in,
 )
 from prefixlint.readers.python.sites.guards import is_guarded
+from prefixlint.readers.python.sites.markers import ANY_MARKER
 from prefixlint.readers.python.sites.paths import MAX_PATHS, Path, paths_of
+from prefixlint.readers.python.sites.resellers import reseller_of, with_offered_model
 from prefixlint.readers.python.sites.settling import Settler
 from prefixlint.readers.python.sites.switches import changes_per_call, switches_in
 from prefixlint.readers.shapes import api_of_body, route_of_model
@@ -47,10 +48,6 @@ if TYPE_CHECKING:
     from prefixlint.readers.python.evaluation.machine import Machine
 
 _PROMPT_KEYS = ("messages", "input", "system", "instructions")
-_ANY_MARKER = (  # As a key or a keyword. A comment may well say that none is used.
-    rf"""(?:{"|".join(MARKER_KEYS)})\w*(?:["'(]| ?=)"""
-    "|(?i:cachingmiddleware|cache_?point|_cache_instructions)"
-)
 _MAX_SENDINGS = 40  # For one entry. Past it, each site is kept once.
 _SAME_SHAPE = 2
 _PATHS_AN_ENTRY = 48  # Shared among its calls, of which each has two at least.
@@ -171,7 +168,7 @@ def _signature(prompt: Contents) -> set[object]:
 def _requests(
     m: Machine, capture: Capture, contents: Contents, stored: Stored, sending: str, limit: int
 ) -> Iterator[Request]:
-    capture = with_default_model(m, capture, contents)
+    capture = with_offered_model(m, with_default_model(m, capture, contents))
     by_model = list(paths_of(capture.body, capture.moment.assumptions, limit))
     if any(paths[-1].has_more for paths in by_model):
         m.cut(capture.place, "this request has too many branches, and some are not checked")
@@ -183,7 +180,7 @@ def _requests(
         and m.recorder.markers <= contents.markers
         and m.recorder.unfollowed.isdisjoint(capture.containers)
     )
-    edits = [*history_edits(m, capture.body), *piled_system_message(m, capture.body)]
+    edits = [*history_edits(m, capture), *piled_system_message(m, capture.body)]
     for paths in by_model:
         markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
         branches = len(paths) > 1 or len(by_model) > 1
@@ -217,7 +214,7 @@ def _requests(
                 else None,
                 unmarked=capture.stage is Stage.CALL
                 and not capture.managed
-                and not m.world.ask(Summaries.mentions, _ANY_MARKER),
+                and not m.world.ask(Summaries.mentions, ANY_MARKER),
                 default_model=path.default_model,
                 replaces_default=model_lost,
                 filled=capture.moment.stack,
@@ -253,6 +250,8 @@ def _route(m: Machine, capture: Capture, body: Fields, api: Api, names_another: 
     # Other hosts offer the API too, so a project that sets the address has to name the family.
     if not name and capture.api and api.family and capture.route is None:
         name = api.family * m.world.ask(Summaries.mentions, f"(?i){api.family}")
+    if capture.route is None and api.lent and (reseller := reseller_of(m, name)):
+        return reseller
     if capture.route is None and not profile_of(name):
         return Route.GATEWAY
     if capture.route is None or capture.route is Route.VENDOR:

@@ -13,6 +13,7 @@ from prefixlint.model.values import (
     Items,
     Lifetime,
     Literal,
+    Pace,
     Part,
     Run,
     Text,
@@ -177,7 +178,14 @@ class Settler:
             return altered(value, lifetime=Lifetime.PROCESS)
         if value.lifetime is Lifetime.CALL and value.epoch < self._steady_until:
             return altered(value, lifetime=Lifetime.SESSION)
+        if self._outlasts_tool_loop(value):
+            value = with_traits(value, pace=value.traits.pace or Pace.USER_TURN)
         return with_traits(value, kept=True) if self._is_kept(value) else value
+
+    def _outlasts_tool_loop(self, value: Unknown) -> bool:
+        loops = self._capture.moment.loops
+        is_older = bool(loops) and value.lifetime is Lifetime.CALL and value.epoch < loops[-1]
+        return is_older and bool(self._runs and self._body.get("tools"))
 
     def _is_fixed_by_import(self, value: Unknown) -> bool:
         if (
