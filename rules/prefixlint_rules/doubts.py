@@ -18,7 +18,7 @@ from prefixlint.providers.reuse import (
     is_throwaway,
     stranded_after,
 )
-from prefixlint_rules.evidence import converses, narrowest_window
+from prefixlint_rules.evidence import FEW_INPUTS, converses, narrowest_window
 from prefixlint_rules.stranding import A_PARAGRAPH, A_SENTENCE, is_unknown_text, passages_after
 
 STEADY_TEST = "the test that picks it is not shown to change within a conversation"
@@ -61,8 +61,10 @@ def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
     cause, segment = value.cause, layout.segments[index]
     if cause is Cause.CLOCK and not value.traits.indirect:
         return False
-    if cause in GENERATED and value.traits.indirect and not layout.has_history:
-        return True
+    if cause in GENERATED and value.traits.indirect:
+        is_a_time = cause is Cause.CLOCK and len(value.parameters) <= FEW_INPUTS
+        if not (is_a_time and layout.has_history):
+            return True
     if not segment.block.is_system:
         if cause is Cause.LOOP_ITEM or (cause is Cause.LOOKUP and history_follows(layout, index)):
             return False
@@ -78,12 +80,13 @@ def _is_often_steady(layout: Layout, index: int, value: Unknown) -> bool:
 
 
 def _is_beside_the_question(layout: Layout, value: Unknown) -> bool:
-    """An excerpt of input is mostly a summary's, and a field that no turn comes from an option."""
+    """An excerpt of input is mostly a summary's, and what no turn comes from is an option."""
     if value.traits.cut:
         return True
     turns = (s.hole.value for s in layout.segments if s.hole and not s.block.is_system)
-    is_said = value.traits.kept or any(each.parameters & value.parameters for each in turns)
-    return "." in value.name and not is_said and not layout.markers
+    is_said = any(each.parameters & value.parameters or each.place == value.place for each in turns)
+    is_apart = "." in value.name or not value.parameters
+    return is_apart and not (is_said or value.traits.kept or layout.markers)
 
 
 def _has_an_opening(layout: Layout, index: int) -> bool:

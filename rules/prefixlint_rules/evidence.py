@@ -8,7 +8,7 @@ from prefixlint.providers.threads import thread_of
 from prefixlint_rules.stranding import A_PARAGRAPH
 
 _A_TURN = 120  # Tokens, on average over questions and answers.
-_FEW_INPUTS = 2  # What is made of more may be made of any one of them.
+FEW_INPUTS = 2  # What is made of more may be made of any one of them.
 _GIVEN = (Cause.INPUT, Cause.PARAMETER)
 
 
@@ -26,9 +26,9 @@ def is_traced(layout: Layout, segment: Segment, value: Unknown) -> bool:
     if not is_system and value.cause is Cause.LOOKUP and layout.has_history:
         return bool(value.parameters) or _is_also_said(layout, value)  # It may be a summary.
     if is_system and value.cause is Cause.COUNTER:
-        return len(value.parameters) <= _FEW_INPUTS
+        return len(value.parameters) <= FEW_INPUTS
     if is_system and value.cause in _GIVEN:
-        is_of_the_call = 0 < len(value.parameters) <= _FEW_INPUTS or _is_also_said(layout, value)
+        is_of_the_call = 0 < len(value.parameters) <= FEW_INPUTS or _is_also_said(layout, value)
         return is_of_the_call and not value.traits.partial
     return True
 

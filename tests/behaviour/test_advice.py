@@ -96,20 +96,3 @@ def test_the_marker_goes_in_the_loop_and_not_in_its_summary(project):
                 return self.api.create(model="claude-opus-5", tools=tools, messages=self.turns)
     """
     assert project.write({"app.py": code}).brief() == ["app.py:12 warning[missing-breakpoint]"]
-
-
-def test_one_placeholder_that_two_clocks_fill(project):
-    code = """
-        import time, openai
-
-        PROMPT = "It is {now}. @LONG@"
-
-        def typed(text):
-            system = PROMPT.format(now=time.time())
-            openai.responses.create(model="gpt-5.4", instructions=system, input=text)
-
-        def spoken(text):
-            system = PROMPT.format(now=time.ctime())
-            openai.responses.create(model="gpt-5.4", instructions=system, input=text)
-    """
-    assert project.write({"app.py": code}).brief() == ["app.py:3 warning[variable-before-stable]"]

@@ -72,6 +72,7 @@ def test_a_window_that_is_stored(example, holder, cut, when):
     [
         "if len(TURNS) > 40:\n    TURNS = TURNS[-20:]",
         "report.latest = TURNS[-20:]",
+        "copy = list(TURNS)\ndel copy[:-20]\nreply = send(copy[0])",
         'if text == "/forget":\n    TURNS = TURNS[-20:]',
     ],
 )
@@ -139,3 +140,8 @@ def test_a_window_in_a_query(example, reading):
         """),
         clean=[{" DESC LIMIT ?": ""}, {"(chat, 40)": "(chat, 2)"}, {"DESC LIMIT": "LIMIT"}],
     )
+
+
+def test_a_budget_of_characters_on_an_unseen_history(example):
+    cut = f'while sum(len(m["content"]) for m in TURNS) > 9000:\n    TURNS.pop(1){_BLAMED}'
+    example(program("a framework's state", before=cut))

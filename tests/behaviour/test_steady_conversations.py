@@ -275,3 +275,21 @@ def test_results_cleared_in_whole_blocks(example):
             return client.responses.create(model="gpt-5.4", instructions=RULES, input=turns)
         """,
     )
+
+
+def test_a_name_that_a_command_sets(example):
+    example("""
+        class Desk:
+            def __init__(self):
+                self.name = "traveller"
+
+        def main():
+            desk = Desk()
+            while True:
+                text = input()
+                if text == "/name":
+                    desk.name = input()
+                    continue
+                system = f"You serve {desk.name}. {RULES}"
+                client.responses.create(model="gpt-5.4", instructions=system, input=text)
+        """)

@@ -33,6 +33,17 @@ def test_a_program_that_marks_only_its_system_text(example):
     )
 
 
+def test_a_marker_on_the_request_that_only_some_calls_get(example):
+    example(
+        """
+def ask(messages):
+    extra = {"cache_control": EPHEMERAL} if settings.in_session else {}
+    return claude.messages.create(model="claude-opus-5", tools=[FARES], messages=messages, **extra)
+"""
+        + _LOOP
+    )
+
+
 def test_a_converter_that_goes_by_index(example):
     example(
         """

@@ -124,7 +124,7 @@ class Traits(NamedTuple):
     cut: bool = False  # Only the beginning of the value that it comes from.
     partial: bool = False  # Only a stretch of a history, or a piece of a turn.
     filtered: bool = False  # Only the turns of a history that pass a test.
-    indirect: bool = False  # Unknown code made it of a clock or a random value, which it may omit.
+    indirect: bool = False  # Unknown code made it, and may omit the clock or turns it was given.
     pace: Pace | None = None
     length: int = 0  # In characters, where its kind fixes that, as for a digest.
 

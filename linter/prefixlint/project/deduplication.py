@@ -113,10 +113,11 @@ def _rank(finding: Finding) -> tuple[object, ...]:
         -finding.severity,
         bool(layout and layout.model and layout.model.free),  # Another backend may cost money.
         layout is None or layout.model is None,
-        _sight(finding),
-        bool(finding.subject and layout and not layout.request.filled),  # No caller is seen.
+        _sight(finding) // 2,  # Its site.
         # A call without tools, beside one with them, is mostly a one-off summary.
         bool(finding.subject and layout and not layout.tools),
+        _sight(finding),
+        bool(finding.subject and layout and not layout.request.filled),  # No caller is seen.
         # Of the values in one prompt, the earliest strands clearly the most.
         -((finding.stranded_tokens or 0) // WORTH_REPORTING) * bool(finding.subject),
         position_of(finding),

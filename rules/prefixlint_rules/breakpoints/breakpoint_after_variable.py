@@ -89,7 +89,8 @@ def check(layout: Layout) -> Iterator[Finding]:
 
 def _doubt(layout: Layout, value: Unknown) -> str:
     is_a_turn = layout.has_history or value.cause in (Cause.HISTORY, Cause.REPLY)
-    if is_a_turn or layout.request.superseded:
+    is_a_task = value.cause is Cause.PARAMETER and bool(layout.tools) and layout.request.in_loop
+    if is_a_turn or is_a_task or layout.request.superseded:
         return "a caller may send that text again"
     if value.traits.indirect:
         return STEADY_VALUE

@@ -197,13 +197,21 @@ def _marking_history(layout: Layout, kind: Marking) -> str:
         f"put {kind.placed('the last block of the newest turn')}"
         + (", or at the top level of the request" if takes_root_marker(layout) else "")
     )
-    ahead = layout.segments[: shared_end(layout) + 1]
-    hole = ahead[-1].hole if ahead and ahead[-1].block.is_system else None
-    if hole and hole.value.lifetime is Lifetime.CALL and not hole.value.traits.pace:
+    if _changes_within_a_loop(layout):
         return f"{advice}. It is read back only once the system text stops changing"
     if any(edit.kind is Edit.SLIDES for edit in layout.request.edits):
         return f"{advice}. Also trim the history in blocks, or a full window is never read back"
     return advice
+
+
+def _changes_within_a_loop(layout: Layout) -> bool:
+    """Of the system text. A tool loop that is out of sight mostly keeps it for all its steps."""
+    first = next(iter(layout.segments[shared_end(layout) :]), None)
+    if not first or not first.hole or not first.block.is_system:
+        return False
+    value = first.hole.value
+    is_new = value.lifetime is Lifetime.CALL and value.cause is not Cause.HISTORY
+    return is_new and not value.traits.pace and (layout.request.in_loop or not layout.tools)
 
 
 def _uncovered(layout: Layout, end: int) -> int:

@@ -213,7 +213,7 @@ def _finding(severity: Severity, layout: Layout, index: int, hole: Hole) -> Find
         _advice(layout, hole, history, _all_of(hole, others)),
         label=f"differs {often}",
         related=(
-            *trail(layout, hole, shared=hole.filled is not None),
+            *trail(layout, hole),
             *(Related(h.place.span(), "has to move too") for h in others),
         ),
         stranded_tokens=stranded,

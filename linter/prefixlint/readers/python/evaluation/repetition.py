@@ -36,6 +36,7 @@ from prefixlint.readers.python.evaluation.merging import (
     flattened,
     leaves,
     map_leaves,
+    or_else,
 )
 from prefixlint.readers.python.evaluation.objects import (
     ABSENT,
@@ -51,6 +52,7 @@ from prefixlint.readers.python.evaluation.unknowns import (
     born,
     derived,
     opaque,
+    unexplained,
     unknowns_in,
     with_traits,
 )
@@ -134,13 +136,16 @@ def _grown_text(old: Value, new: Value, run: Run) -> Value | None:
 
 def before_a_later_round(m: Machine, change: Change, began: int, place: Place) -> Value:
     """For a loop that sends: its lists of turns are histories, and the rest changes per call."""
-    old = change.old
-    if isinstance(old, Instance) and isinstance(change.new, Instance):
+    old, new = change.old, change.new
+    if isinstance(old, Instance) and isinstance(new, Instance):
         # What its constructor gave an attribute is kept apart, until that is assigned to.
-        first = {name: m.once.get((change.key, name)) for name in change.new.entries}
-        given = {name: value for name, value in first.items() if value}
-        old = replace(old, entries=given | old.entries)
-    return _widened(m, old, change.new, began, place, change.scope is m.heap)
+        first = {name: each for name in new.entries if (each := m.once.get((change.key, name)))}
+        filled = {name: or_else(new.entries[name], each) for name, each in first.items()}
+        old, new = (
+            replace(old, entries=first | old.entries),
+            replace(new, entries=new.entries | filled),
+        )
+    return _widened(m, old, new, began, place, change.scope is m.heap)
 
 
 def _widened(m: Machine, old: Value, new: Value, began: int, place: Place, in_place: bool) -> Value:
@@ -183,6 +188,8 @@ def _made_rarely(m: Machine, value: Value) -> Value:
         is_new = each.lifetime is Lifetime.CALL and each.cause in (*GENERATED, Cause.LOOKUP)
         return altered(each, lifetime=Lifetime.SESSION) if is_new else each
 
+    if isinstance(value, Unknown) and value.cause is Cause.INPUT:
+        return unexplained(value)  # A setting that the user types.
     is_text = isinstance(value, Text) or (type(value) is Fields and "role" in value.entries)
     return remap(freeze(m, value), slowed) if is_text else value
 

@@ -134,8 +134,12 @@ class State:
         stand_in = (
             Items((members,), unknown.place) if as_list else Fields({}, {}, unknown.place, members)
         )
-        self.born.setdefault(stand_in, unknown.epoch)
-        return self.adopted.setdefault(unknown.key, stand_in)
+        return self.stand_in(unknown, stand_in)
+
+    def stand_in(self, unknown: Unknown, container: Items | Fields) -> Value:
+        """The one container for a value out of sight, which is as old as that value."""
+        self.born.setdefault(container, unknown.epoch)
+        return self.adopted.setdefault(unknown.key, container)
 
     def view(self, value: Value) -> Value:
         """The value as it is now, on this path."""

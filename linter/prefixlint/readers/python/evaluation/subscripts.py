@@ -259,6 +259,6 @@ def _replace_slice(
     edit = edit and edit._replace(spares_head=start > 0)
     rest = histories.edited(m, Items(tail, place), edit)
     left = (*head, *new, *lists.members(m, rest, place))
-    windows.note_stored(m, owner, Items(left, place))
+    windows.note_cut(m, owner, Items(left, place))
     lists.set_items(m, owner, left)
     return NONE

@@ -82,7 +82,9 @@ def _len(m: Machine, call: Call) -> Value:
         lifetime = Lifetime.UNKNOWN if turns[0].source.traits.partial else Lifetime.CALL
         length = born(m, call.place, Cause.COUNTER, lifetime)
         m.sizes[length.key], m.counted[length.key] = Size(length.key), turns[0]
-        return with_traits(length, position=True, filtered=turns[0].source.traits.filtered)
+        return with_traits(
+            length, position=True, of_history=True, filtered=turns[0].source.traits.filtered
+        )
     if isinstance(contents, Text | Unknown):
         m.recorder.measured.update(hole.value.key for hole in holes(contents))
     size = folded(m, len, [contents], call.place) or derived(m, [contents], call.place)

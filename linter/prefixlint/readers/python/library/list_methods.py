@@ -83,7 +83,7 @@ def _pop(
     edit = histories.dropping(m, 1, call.place) if index >= 0 else None
     edit = edit and edit._replace(spares_head=index > 0)
     left = histories.edited(m, Items(items, call.place), edit)
-    windows.note_stored(m, owner, left)
+    windows.note_cut(m, owner, left)
     lists.set_items(m, owner, lists.contents_of(m, left))
     return taken
 

@@ -183,7 +183,7 @@ def _of_unknown(
         found = _sliding(found, default)
     if isinstance(default, Items) and default.items and histories.are_turns(m, default.items):
         history = altered(found, lifetime=Lifetime.CALL, cause=Cause.HISTORY)
-        return m.new_list([*default.items, Run(history, (), place)], place)
+        return m.stand_in(history, Items((*default.items, Run(history, (), place)), place))
     if default is None or not string(default) or found.lifetime > Lifetime.UNKNOWN:
         return found
     return either(Condition(found, place), found, concealed(default, name or ""))

@@ -9,7 +9,7 @@ from prefixlint.model.patterns import regex
 from prefixlint.model.values import Cause, Const, Items, Text, Unknown, Value
 from prefixlint.readers.python.evaluation import histories
 from prefixlint.readers.python.evaluation.objects import Call, Phase
-from prefixlint.readers.python.evaluation.unknowns import born, opaque
+from prefixlint.readers.python.evaluation.unknowns import born, opaque, with_traits
 from prefixlint.readers.python.library import texts
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def _turns(m: Machine, call: Call) -> Value | None:
     query = texts.Flat(written).string if isinstance(written, Text) else ""
     if not written or not _READS_TURNS.match(query) or _SEARCHES.search(query):
         return None
-    rows = born(m, call.place, Cause.HISTORY)
+    rows = with_traits(born(m, call.place, Cause.HISTORY), indirect=True)
     newest = _NEWEST.search(query)
     if not newest or m.phase is not Phase.CALL:  # What is restored once grows from there.
         return rows

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prefixlint.model.layout import SYSTEM_ROLES
 from prefixlint.model.patterns import regex
-from prefixlint.model.request import Request, Site
+from prefixlint.model.request import Request
 from prefixlint.model.values import Value, field, string
 from prefixlint.providers.markers import MARKER_KEYS
 from prefixlint.readers.python.code.program import Program
@@ -35,17 +35,20 @@ def marking_lines(program: Program, paths: Iterable[Path]) -> frozenset[Line]:
 
 
 def note_unmarked_turns(requests: Sequence[Request], written: frozenset[Line]) -> None:
-    calls = [each for each in requests if each.site is Site.CALL]
-    on_turns = [_lines(_spoken(each)) if written else set() for each in calls]
-    anywhere = _lines(each.body for each in calls) if written else set()
-    unexplained = written - anywhere.difference(*on_turns)
-    for request, own in zip(calls, on_turns, strict=True):
-        request.unmarked_turns = request.unmarked or (bool(written) and unexplained <= own)
+    """Takes `unmarked_turns` back where some marker is neither in sight nor on an opening."""
+    sent = [each for each in requests if each.unmarked_turns and not each.unmarked]
+    on_openings = [_lines(_opening(each)) for each in sent]
+    in_sight = [_lines([each.body]) for each in sent]
+    further_on = (every - opening for every, opening in zip(in_sight, on_openings, strict=True))
+    unexplained = written - set().union(*on_openings).difference(*further_on)
+    for request, own in zip(sent, in_sight, strict=True):
+        request.unmarked_turns = bool(written) and unexplained <= own
 
 
-def _spoken(request: Request) -> list[Value]:
-    turns = turns_in(request.body)
-    return [turn for turn in turns if string(field(turn, "role")) not in SYSTEM_ROLES]
+def _opening(request: Request) -> list[Value]:
+    body = request.body
+    system = (turn for turn in turns_in(body) if string(field(turn, "role")) in SYSTEM_ROLES)
+    return [*system, *filter(None, map(body.get, ("tools", request.api.system_key or "")))]
 
 
 def _lines(values: Iterable[Value]) -> set[Line]:

@@ -181,6 +181,8 @@ def _requests(
         and m.recorder.unfollowed.isdisjoint(capture.containers)
     )
     edits = [*history_edits(m, capture), *piled_system_message(m, capture.body)]
+    marks_by_itself = capture.stage is Stage.CALL and not capture.managed
+    is_unmarked = marks_by_itself and not m.world.ask(Summaries.mentions, ANY_MARKER)
     for paths in by_model:
         markers = [len(Contents(path.body).markers) if contents.markers else 0 for path in paths]
         branches = len(paths) > 1 or len(by_model) > 1
@@ -212,9 +214,9 @@ def _requests(
                 piled_marker=piled_marker(m, path.body)
                 if min(markers) or m.recorder.on_every_turn
                 else None,
-                unmarked=capture.stage is Stage.CALL
-                and not capture.managed
-                and not m.world.ask(Summaries.mentions, ANY_MARKER),
+                unmarked=is_unmarked,
+                # Without tools, whoever marks the system text has mostly weighed the turns too.
+                unmarked_turns=is_unmarked or (marks_by_itself and bool(body.get("tools"))),
                 default_model=path.default_model,
                 replaces_default=model_lost,
                 filled=capture.moment.stack,

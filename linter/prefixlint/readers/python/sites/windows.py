@@ -48,7 +48,7 @@ def has_window(m: Machine, value: Value) -> bool:
 
 
 def note_stored(m: Machine, before: Value, after: Value) -> None:
-    """`after` takes the place of `before`, in a list, an attribute or an entry."""
+    """`after` takes the place of `before`, in an attribute or an entry."""
     held = {identity_of(each) for each in _histories_in(m, before) if not _slides(each)}
     lists = (each for each in map(m.view, leaves(after)) if isinstance(each, Items))
     has_head = any(each.items and not is_open(each.items[0]) for each in lists)
@@ -56,6 +56,13 @@ def note_stored(m: Machine, before: Value, after: Value) -> None:
         if (edit := _slides(history)) and identity_of(history) in held:
             edit = edit._replace(spares_head=edit.spares_head or has_head)
             m.recorder.stored_windows.append(StoredWindow(identity_of(history), edit, cutting(m)))
+
+
+def note_cut(m: Machine, turns: Value, left: Value) -> None:
+    """A list is cut in place. One that is younger than its history is only a copy of that."""
+    born = m.born.get(m.identity(turns), 0)
+    if all(born <= history.epoch for history in _histories_in(m, turns)):
+        note_stored(m, turns, left)
 
 
 def _slides(history: Unknown) -> Edited | None:
