@@ -9,7 +9,7 @@ from prefixlint.model.layout import Layout, Segment, stable_tokens
 from prefixlint.model.patterns import regex
 from prefixlint.model.profile import DEFAULT_MINIMUM, Caching
 from prefixlint.model.request import Site
-from prefixlint.model.values import GENERATED, ONE_EXCHANGE, Cause, Edit, Edited, Lifetime, Unknown
+from prefixlint.model.values import GENERATED, Cause, Edit, Edited, Lifetime, Unknown
 from prefixlint.providers.reuse import (
     WORTH_REPORTING,
     ahead_of_history,
@@ -130,7 +130,7 @@ def doubt_of_edit(layout: Layout, edit: Edited) -> str:
     if edit.kind is not Edit.SLIDES:
         is_piled = edit.kind is Edit.PILES_UP and (layout.request.whole or layout.request.unmarked)
         return "" if is_piled else "the turn is not shown to be sent in both forms"
-    if 0 < edit.size <= (ONE_EXCHANGE if layout.tools else _FEW_TURNS):
+    if 0 < edit.size <= _FEW_TURNS:
         return _LITTLE_GAINED
     ahead = ahead_of_history(layout)
     turns = (each for each in ahead if each.block.role and not each.block.is_system)

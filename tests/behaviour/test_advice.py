@@ -96,3 +96,24 @@ def test_the_marker_goes_in_the_loop_and_not_in_its_summary(project):
                 return self.api.create(model="claude-opus-5", tools=tools, messages=self.turns)
     """
     assert project.write({"app.py": code}).brief() == ["app.py:12 warning[missing-breakpoint]"]
+
+
+def test_a_window_that_one_path_cuts_again(project):
+    code = """
+        import openai
+        from store import latest
+
+        def answer(history):
+            return openai.responses.create(model="gpt-5.4", instructions="@LONG@", input=history)
+
+        def ask(session):
+            answer(latest(session.messages))
+
+        def sort(session):
+            answer(latest(session.messages)[-20:])
+    """
+    store = "def latest(messages):\n    return messages[-40:]\n"
+    found = project.write({"app.py": code, "store.py": store}).findings()
+    places = [(each["path"], each["line"]) for each in (*found, *found[0]["related"])]
+    assert (len(found), places[0]) == (1, ("app.py", 11))
+    assert ("store.py", 2) in places

@@ -197,6 +197,14 @@ def test_a_value_that_may_strand_nothing(project, code, change, doubt):
     assert (severity, message.partition("; ")[2]) == ("note", doubt)
 
 
+def test_the_argument_of_a_typed_command(project):
+    code = _CHAT.replace("SYSTEM, *turns[-30:]", '{"role": "system", "content": topic}, *turns')
+    code = code.replace("input()", "input()\n        topic = question")
+    assert [each[:2] for each in findings(project, code)] == [("variable-before-stable", "warning")]
+    code = code.replace("topic = question", "topic = question[8:].strip()")
+    assert [each[:2] for each in findings(project, code)] == [("variable-before-stable", "note")]
+
+
 def test_an_option_in_code_that_is_never_used(project):
     code = """
         def main():

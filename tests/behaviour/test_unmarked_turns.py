@@ -123,3 +123,18 @@ def ask(messages):
         + _LOOP,
         clean=[{'"tools"': '"cache_control": EPHEMERAL, "tools"'}],
     )
+
+
+def test_a_call_that_the_sdk_refuses(example):
+    example(
+        """
+def ask(messages):
+    return claude.messages.stream(
+        model="claude-opus-5",
+        tools=[FARES],
+        messages=messages,  # warning[missing-breakpoint]
+    )
+"""
+        + _LOOP,
+        clean=[{"tools=": "stream=True, tools="}],
+    )

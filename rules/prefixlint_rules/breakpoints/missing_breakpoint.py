@@ -39,13 +39,15 @@ def grade(essay):
 
 ## Limits
 
-It speaks only when the whole request is in sight, since unseen code may add a marker. A fixture
-needs a sibling or a placeholder to show which part is per-call.
+It speaks only when no marker can be out of sight: the whole request is seen, or the program has
+none, or the request is a tool loop's and the program's other markers are all on tools or system
+text. A fixture needs a sibling or a placeholder to show which part is per-call.
 
-A list is a growing history if it is seen to grow, if the file that sends it also names the model,
-or if tools are offered with it in a program that keeps a conversation. Without tools and a
-cacheable prefix, a history that slides or whose replies are capped under 120 tokens gets a note,
-since a marker alone would gain little. So does a list from out of sight in a program with markers.
+A list is a growing history if it is seen to grow, if a new turn follows it, if the file that sends
+it also names the model, or if tools are offered with it in a program that keeps a conversation.
+Without tools and a cacheable prefix, a history that slides or whose replies are capped under 120
+tokens gets a note, since a marker alone would gain little. So does a list from out of sight in a
+program with markers.
 
 Claude's minimums differ by model, so where only the family is known, a prefix under 2,048 tokens is
 a note. At an address that is a setting, the model is taken for Claude only if the project names

@@ -41,12 +41,13 @@ class Chat:
 Trimming in blocks is right. Moved markers, and a string sent as one block, change nothing. A
 window of fewer than four messages is taken for the context of a one-off question, which has no
 history to reuse; so is one of four or five, unless the code is seen to extend that history. A
-history that passes through a file or a database is followed only by its name.
+history that passes through a file or an ORM is followed only by its name. A SQL query is read if
+it selects a role and a text, and is a window if it ends in `DESC LIMIT`.
 
 It is a note where a window without tools stays under the minimum, at 120 tokens a turn, and where a
 marker in an earlier turn leaves the history uncached on purpose. A function that is named as a
 compaction is judged only by its callers, which show how often it runs. Of two windows on one
-history, the narrower is reported.
+history, the narrower is reported, with the other as a related place.
 
 ## Source
 
@@ -121,6 +122,8 @@ def check(layout: Layout) -> Iterator[Finding]:
         finding.doubt = doubt_of_edit(layout, edit)
         finding.subject = on_any_path(layout, str(edit.kind is Edit.SLIDES))
         finding.yields_to = "variable-before-stable"
+        if edit.kind is Edit.SLIDES:  # Another path may show only the first of several cuts.
+            finding.mended_at = (*edit.others, edit.place)[0]
         yield finding
 
 

@@ -102,13 +102,14 @@ def sdk_method(resource: Unknown, name: str, place: Place) -> Handle | None:
     kind = found[1] if found else "completions"
     api = COMPACT if name == "compact" else _APIS.get(kind)
     client = resource if isinstance(resource, External) else None
-    return Handle("sdk", {}, place, partial(_send, api, kind, client))
+    return Handle("sdk", {}, place, partial(_send, api, kind, client, name))
 
 
 def _send(
     api: Api | None,
     kind: str,
     client: External | None,
+    method: str,
     m: Machine,
     _handle: Handle,
     _method: str,
@@ -117,6 +118,8 @@ def _send(
     positional = call.args[:1] if kind == "response" else ()
     body = mappings.merged(m, [*positional, call.keywords], call.place)
     route = route_of(client.path if client else "", client.options if client else None)
+    if method == "stream" and isinstance(body.entries.get("stream"), Const):
+        return born(m, call.place, Cause.REPLY)  # The SDKs raise a TypeError, and send nothing.
     if api is None:
         _send_batch(m, body, call.place)
     elif "response_model" in body.entries:

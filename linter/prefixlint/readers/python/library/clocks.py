@@ -101,6 +101,8 @@ def cut(value: Unknown, start: int | None, stop: int | None) -> Unknown:
     beginning = stop is not None and stop > 0
     if beginning and value.cause is Cause.CLOCK and (stop or 0) <= _ISO_DATE_LENGTH:
         return _to_the_day(value)
+    if start and value.cause is Cause.INPUT:  # As the argument of a typed command is.
+        value = with_traits(value, partial=True)
     if beginning or value.traits.length:
         return with_traits(value, cut=beginning, length=len(range(value.traits.length)[start:stop]))
     return value
