@@ -34,6 +34,8 @@ def doubt_of_value(layout: Layout, index: int, value: Unknown) -> str:
         return ""
     if value.cause is Cause.TOOL_TEXT:
         return "the prompt is not shown to be made again after the tool has run"
+    if value.traits.polled and (value.traits.pace or not layout.request.in_loop):
+        return "the command is not shown to run again within a session"
     if _is_often_steady(layout, index, value):
         return STEADY_VALUE
     is_a_notice = layout.segments[index].block.is_system and history_precedes(layout, index)
@@ -150,11 +152,19 @@ def _opens_a_conversation(layout: Layout, ahead: list[Segment]) -> bool:
 
 def doubt_of_history(layout: Layout) -> str:
     request = layout.request
-    if not (layout.tools or converses(layout)) or (request.superseded and not layout.tools):
+    if not layout.tools and (
+        request.superseded or not converses(layout) or _asks_a_fixed_question(layout)
+    ):
         return "its callers are not shown to send a conversation"
     if not request.unmarked_turns and not (layout.tools and (layout.markers or request.marked_by)):
         return "the program places markers elsewhere, and may do so for this request"
     return doubt_of_host(layout)
+
+
+def _asks_a_fixed_question(layout: Layout) -> bool:
+    """As a request for a summary does, which is sent once."""
+    last = layout.segments[-1].block
+    return last.role == "user" and not any(s.hole for s in layout.segments if s.block is last)
 
 
 def doubt_of_host(layout: Layout) -> str:

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 _OPENING = """
-import json, time, uuid
+import json, subprocess, time, uuid
 import anthropic, litellm, openai
 
 claude = anthropic.Anthropic()
@@ -76,6 +76,12 @@ def findings(project, code, name="desk/app.py", imports=""):
             "missing-breakpoint",
             ("def main():", 'LAST = {"cache_control": MARK}\ndef main():'),
             "the program places markers elsewhere, and may do so for this request",
+        ),
+        (
+            _TOOL_LOOP.replace("tools=[TOOL], messages=turns", "system=RULES, messages=[*turns]"),
+            "missing-breakpoint",
+            ("[*turns]", '[*turns, {"role": "user", "content": "Sum this up."}]'),
+            "its callers are not shown to send a conversation",
         ),
         (
             _RELAYED,
@@ -185,6 +191,11 @@ def main(history, question, parts):
             _SHORT,
             ('f"It is', 'f"You help passengers. It is'),
             "so little text is in sight that it may not reach the minimum anyway",
+        ),
+        (
+            _ASKED.replace("{question}.", "{subprocess.run(['rg', question]).stdout.strip()}."),
+            ("['rg', question]", "['git', 'status']"),
+            "the command is not shown to run again within a session",
         ),
         (_IN_A_TURN, ("{RULES}", _LABELS), "little fixed text follows it in one piece"),
         (_ASKED, ("{question}.", "{question[:80]}."), "a value of this kind often stays the same"),

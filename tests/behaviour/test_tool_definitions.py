@@ -88,3 +88,17 @@ def test_an_enum_of_live_ids(example):
         """,
         clean=[{' WHERE words MATCH ?", [question]': '"'}],
     )
+
+
+def test_fields_that_a_set_adds_or_removes(example):
+    example(
+        """
+        def ask(question):
+            fields = {"deck": SCHEMA, "seat": SCHEMA, "port": SCHEMA}
+            for name in {"cabin", "berth"}:  # warning[tool-definition-varies]
+                fields[name] = SCHEMA
+            tool = {"type": "function", "name": "book", "parameters": {"properties": fields}}
+            client.responses.create(model="gpt-5.4", input=RULES + question, tools=[tool])
+        """,
+        clean=[{"fields[name] = SCHEMA": "fields.pop(name)", '"cabin", "berth"': '"deck", "seat"'}],
+    )

@@ -125,6 +125,7 @@ class Traits(NamedTuple):
     partial: bool = False  # Only a stretch of a history, or a piece of a turn.
     filtered: bool = False  # Only the turns of a history that pass a test.
     indirect: bool = False  # Unknown code made it, and may omit the clock or turns it was given.
+    polled: bool = False  # The output of a fixed command, such as `git status`.
     pace: Pace | None = None
     length: int = 0  # In characters, where its kind fixes that, as for a digest.
 

@@ -114,7 +114,8 @@ def _generalised_fields(m: Machine, old: Fields, new: Fields, run: Run) -> Value
         key: _generalised(m, old.entries.get(key, UNSET), entry, run, False)
         for key, entry in new.entries.items()
     }
-    if isinstance(new, Instance) or (new.rest is old.rest and run.source.traits.unordered is None):
+    keeps_order = run.source.traits.unordered is None or new.entries.keys() <= old.entries.keys()
+    if isinstance(new, Instance) or (new.rest is old.rest and keeps_order):
         return replace(new, entries=entries)
     rest = replace(run, items=new.rest.items if new.rest else ())
     if old.rest:  # The keys may all be there, and then they keep their order.

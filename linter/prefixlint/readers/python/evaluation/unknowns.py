@@ -197,7 +197,7 @@ def combination_of(
     """`sources` are the unknowns in the values."""
     result = Unknown(place, Lifetime.CONSTANT if modelled else Lifetime.UNKNOWN, key=next_key())
     about_model = any(map(_names_model, values))
-    rank, of_history = (result.lifetime, False, False), False
+    rank, of_history, polled = (result.lifetime, False, False), False, False
     for source in sources:
         of_history |= source.cause is Cause.HISTORY or source.traits.of_history
         has_a_cause = source.cause not in _VAGUE
@@ -205,7 +205,7 @@ def combination_of(
             rank = (source.lifetime, has_a_cause, False)
             result.place, result.epoch = source.place, source.epoch
             result.lifetime, result.cause = source.lifetime, source.cause
-            result.name = source.name if modelled else ""
+            result.name, polled = source.name if modelled else "", source.traits.polled
         if source.inputs:
             # What callers give is not sought for a value that only went through unknown code.
             result.inputs |= {n for n in source.inputs if modelled or not n.startswith(GIVEN)}
@@ -214,6 +214,8 @@ def combination_of(
             result.traits = _combined(result.traits, source.traits, modelled)
     if result.cause in GENERATED and not modelled:
         result.traits = result.traits._replace(indirect=True)
+    if polled:
+        result.traits = result.traits._replace(polled=True)
     if of_history and result.cause is not Cause.HISTORY:
         result.traits = result.traits._replace(of_history=True)
     if about_model and not result.traits.about_model:
@@ -256,7 +258,10 @@ def part_of(whole: Unknown, name: str, place: Place) -> Unknown:
     part = _copy(whole)
     part.key, part.used = hash((whole.key, name)), None
     if whole.traits is not NO_TRAITS:
-        part.traits = Traits(about_model=whole.traits.about_model, indirect=whole.traits.indirect)
+        traits = whole.traits
+        part.traits = Traits(
+            about_model=traits.about_model, indirect=traits.indirect, polled=traits.polled
+        )
     if whole.cause is Cause.RANDOM:  # A field of what was picked at random.
         part.traits = part.traits._replace(indirect=True)
     if whole.lifetime <= Lifetime.UNKNOWN:
@@ -289,7 +294,10 @@ def member_of(collection: Unknown, label: object = "") -> Unknown:
     traits = collection.traits
     if traits is not NO_TRAITS:
         traits = Traits(
-            personal=traits.personal, secret=traits.secret, about_model=traits.about_model
+            personal=traits.personal,
+            secret=traits.secret,
+            about_model=traits.about_model,
+            polled=traits.polled,
         )
     member = altered(collection, key=hash((collection.key, "[]", label)), traits=traits, used=None)
     if collection.cause is Cause.HISTORY:

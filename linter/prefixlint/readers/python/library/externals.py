@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING
 from prefixlint.model.source import Place
 from prefixlint.model.values import Cause, Fields, Lifetime, Unknown, Value
 from prefixlint.readers.python.evaluation import foreign
+from prefixlint.readers.python.evaluation.merging import is_notable
 from prefixlint.readers.python.evaluation.objects import Call, External, next_key
-from prefixlint.readers.python.evaluation.unknowns import altered, born, derived, with_traits
+from prefixlint.readers.python.evaluation.unknowns import (
+    altered,
+    born,
+    derived,
+    unknowns_in,
+    with_traits,
+)
 from prefixlint.readers.python.frameworks import adapters, http
 from prefixlint.readers.python.frameworks.sdks import TYPED_DICTS, is_client
 from prefixlint.readers.python.library import builtins, mappings, standard, templates
@@ -62,7 +69,8 @@ def call(m: Machine, callee: External, call: Call) -> Value | None:
         return derived(m, call.values, place, modelled=True)
     if path.startswith(_PROGRAMS):
         m.recorder.given_to_program(call)
-        return foreign.looked_up(m, call)
+        is_asked = any(map(is_notable, unknowns_in(m, call.values)))
+        return with_traits(foreign.looked_up(m, call), polled=not is_asked)
     if path.startswith(_HTTP):
         if reply := foreign.modelled(m, call):
             return reply
