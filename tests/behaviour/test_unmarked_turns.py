@@ -138,3 +138,16 @@ def ask(messages):
         + _LOOP,
         clean=[{"tools=": "stream=True, tools="}],
     )
+
+
+def test_a_reseller_has_other_models_too(project):
+    code = """
+        from openai import OpenAI
+
+        def ask(turns, text, tools):
+            turns.append({"role": "user", "content": text})
+            chat = OpenAI(base_url="https://openrouter.ai/api/v1").chat.completions
+            chat.create(model="anthropic/claude-sonnet-4.6", tools=tools, messages=turns)
+    """
+    [finding] = project.write({"app.py": code}).findings()
+    assert finding["help"].endswith("for the models that need one")

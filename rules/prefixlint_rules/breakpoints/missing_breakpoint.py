@@ -198,6 +198,7 @@ def _marking_history(layout: Layout, kind: Marking) -> str:
     advice = layout.request.marked_by or (
         f"put {kind.placed('the last block of the newest turn')}"
         + (", or at the top level of the request" if takes_root_marker(layout) else "")
+        + (", for the models that need one" if layout.request.route.marked_models else "")
     )
     if _changes_within_a_loop(layout):
         return f"{advice}. It is read back only once the system text stops changing"

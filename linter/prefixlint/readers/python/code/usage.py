@@ -4,7 +4,7 @@ It goes by names alone, so a mention in a string or a setting counts as a use to
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -47,10 +47,11 @@ Definition = Function | Class
 
 
 class Usage:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, senders: Collection[Path]) -> None:
         self._program = program
+        self._senders = senders  # The modules that call a model.
         self._unused: dict[Definition, bool] = {}
-        self._never_loaded: dict[Path, bool] = {}
+        self._loaded: dict[Path, bool] = {}
         self._applications: dict[Path, bool] = {}
 
     def unused_around(self, place: Place) -> str | None:
@@ -145,13 +146,13 @@ class Usage:
 
     def _is_never_loaded(self, path: Path) -> bool:
         """A module of an application that no start leads to, however many others import it."""
-        if path not in self._never_loaded:
-            is_own = path.suffix == ".py" and path in self._texts and self._is_in_application(path)
-            may_be_left = is_own and not self._loads_unnamed
-            self._never_loaded[path] = may_be_left and not any(
-                map(self._starts, self._leading_to(path))
-            )
-        return self._never_loaded[path]
+        is_own = path.suffix == ".py" and path in self._texts and self._is_in_application(path)
+        return is_own and self._loads_its_models and not self._is_loaded(path)
+
+    def _is_loaded(self, path: Path) -> bool:
+        if path not in self._loaded:
+            self._loaded[path] = any(map(self._starts, self._leading_to(path)))
+        return self._loaded[path]
 
     def _leading_to(self, module: Path) -> Iterator[Path]:
         found = [module]
@@ -171,8 +172,11 @@ class Usage:
         )
 
     @cached_property
-    def _loads_unnamed(self) -> bool:
-        return any(map(LOADS_UNNAMED.search, self._texts.values()))
+    def _loads_its_models(self) -> bool:
+        """By imports that can be followed. A library's command, such as a set-up tool, does not."""
+        if any(map(LOADS_UNNAMED.search, self._texts.values())):
+            return False
+        return any(self._is_loaded(path) for path in self._senders if path in self._texts)
 
     def _mentions(self, definition: Definition) -> Iterator[tuple[Path, Use]]:
         """Outside the definition itself. A package's own `__init__` offers what it imports."""
