@@ -140,37 +140,3 @@ def test_a_value_that_may_be_steady_hides_no_clock_behind_it(project):
     assert project.write(files).brief() == ["desk/ask.py:5 warning[variable-before-stable]"]
     project.write({"desk/__main__.py": "from desk import ask\nserve(ask.ask)"})
     assert project.brief() == ["desk/ask.py:6 warning[variable-before-stable]"]
-
-
-_PANE = """
-import time
-import openai, textual
-
-class Pane(textual.Widget):
-    def ask(self, question):
-        return openai.responses.create(model="gpt-5.4", instructions=f"{time.time()} @LONG@")
-"""
-_IN_USE = _BACKENDS.partition("class Spare")[0]
-_LEFT_OVER = {"desk/pane.py": _PANE, "desk/old.py": "from . import pane"}
-
-
-def test_a_module_that_no_start_leads_to(project):
-    reason = "this costs nothing today, since the application never uses `desk.pane`"
-    assert severities(project, _IN_USE, _LEFT_OVER) == [("note", reason)]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"desk/__main__.py": "from desk import (\n    backends,\n    old,\n)"},
-        {"desk/__init__.py": "from .pane import Pane"},
-        {"desk/__main__.py": _MAIN + 'serve("desk.old:app")'},
-        {"desk/__main__.py": _MAIN + 'importlib.import_module(f"desk.{name}")'},
-        {"pyproject.toml": '[project.scripts]\ndesk = "desk.old:run"'},
-        {"desk-1.dist-info/entry_points.txt": "[gui_scripts]\ndesk = desk.old:run"},
-        {"run.py": "import desk.pane"},
-        {"desk/__main__.py": "print('A library, with a command that calls no model.')"},
-    ],
-)
-def test_a_module_that_may_be_loaded(project, files):
-    assert severities(project, _IN_USE, _LEFT_OVER | files) == [("warning", "")]

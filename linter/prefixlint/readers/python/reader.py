@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from prefixlint.model.cut import Cut
-from prefixlint.model.request import Request, Site
+from prefixlint.model.request import Request
 from prefixlint.model.source import Source, UnreadableError
 from prefixlint.readers.cache import Cache
 from prefixlint.readers.files import Files
@@ -45,13 +45,12 @@ class PythonReader:
         self._cache = cache
         self._outcomes: Outcomes = {}
         self._result: _Result | None = None
-        self._senders: set[Path] = set()
 
     def source(self, path: Path) -> Source:
         return self._program.source(path)
 
     def usage(self) -> Usage:
-        return Usage(self._program, self._senders)
+        return Usage(self._program)
 
     def forget(self, path: Path) -> None:
         self._program.forget(path)
@@ -118,7 +117,6 @@ class PythonReader:
         converses = any(request.grows for request in requests)
         for request in requests:
             request.converses = converses
-        self._senders = {each.place.source.path for each in requests if each.site is Site.CALL}
         markers.note_unmarked_turns(requests, result.marking)
         in_order = sorted(cuts, key=lambda cut: (cut.span.key, cut.reason))
         return Reading(requests, list(errors.values()), in_order, frozenset(result.data_files))

@@ -4,7 +4,7 @@ It goes by names alone, so a mention in a string or a setting counts as a use to
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -19,7 +19,6 @@ from prefixlint.readers.python.code.definitions import (
     Function,
     last_name,
 )
-from prefixlint.readers.python.code.importers import LOADS_UNNAMED, importers_of
 from prefixlint.readers.python.code.mentions import Use, uses_of
 from prefixlint.readers.python.code.modules import Module
 from prefixlint.readers.python.code.program import Program
@@ -32,7 +31,6 @@ _MAX_MENTIONS = 12  # A name with more is in use.
 _INERT_DECORATORS = PROPERTIES | {"staticmethod", "classmethod", "override", "dataclass"}
 _INERT_BASES = ("ABC", "Generic", "Protocol", "object")
 _STARTS = regex(r"(?m)^(?:if __name__ ?==|(?:async )?def main\(|(?:import|from) (?:click|typer)\b)")
-_CALLS_AT_TOP = regex(r"(?m)^[\w.]+\(")  # As a script does.
 _FINDS_CLASSES = regex(r"__subclasses__|__init_subclass__|getmembers\(|issubclass\(|metaclass=")
 _FINDS_METHODS = regex(r"getattr\((?:self|cls)[\w.]*, *(?![\"' ])|\bdir\(self|\bFire\(")
 _FINDS_FUNCTIONS = regex(
@@ -47,15 +45,13 @@ Definition = Function | Class
 
 
 class Usage:
-    def __init__(self, program: Program, senders: Collection[Path]) -> None:
+    def __init__(self, program: Program) -> None:
         self._program = program
-        self._senders = senders  # The modules that call a model.
         self._unused: dict[Definition, bool] = {}
-        self._loaded: dict[Path, bool] = {}
         self._applications: dict[Path, bool] = {}
 
     def unused_around(self, place: Place) -> str | None:
-        """The name of the module, class or function that holds a place, if nothing uses it."""
+        """The name of the function or class that holds a place, if nothing uses it."""
         span = place.span()
         return self._unused_at(span.source.path, span.first.line)
 
@@ -111,8 +107,7 @@ class Usage:
         """A test's use keeps nothing alive."""
         program, texts = self._program, {}
         for path in program.files.listing:
-            may_name = path.suffix in _NAMING_FILES or path.name == "entry_points.txt"
-            if may_name and not program.imports.is_test(path.as_posix()):
+            if path.suffix in _NAMING_FILES and not program.imports.is_test(path.as_posix()):
                 with suppress(UnreadableError):
                     texts[path] = program.files.source(path).text
         return texts
@@ -138,45 +133,9 @@ class Usage:
         return self._unused[definition]
 
     def _unused_at(self, path: Path, line: int) -> str | None:
-        if self._is_never_loaded(path):
-            return self._program.imports.name_of(path)
         function = self._function_at(path, line)
         around = (function.owner, function) if function else ()
         return next((each.name for each in around if each and self._is_unused(each)), None)
-
-    def _is_never_loaded(self, path: Path) -> bool:
-        """A module of an application that no start leads to, however many others import it."""
-        is_own = path.suffix == ".py" and path in self._texts and self._is_in_application(path)
-        return is_own and self._loads_its_models and not self._is_loaded(path)
-
-    def _is_loaded(self, path: Path) -> bool:
-        if path not in self._loaded:
-            self._loaded[path] = any(map(self._starts, self._leading_to(path)))
-        return self._loaded[path]
-
-    def _leading_to(self, module: Path) -> Iterator[Path]:
-        found = [module]
-        for path in found:
-            yield path
-            found += (each for each in importers_of(path, self._texts) if each not in found)
-
-    def _starts(self, path: Path) -> bool:
-        package, text = self._package_of(path), self._texts[path]
-        is_front = path.stem == "__init__" and path.parent == package
-        is_loose = path.suffix != ".py" or package is None
-        return (
-            is_front
-            or is_loose
-            or path.stem == "__main__"
-            or bool(_STARTS.search(text) or _CALLS_AT_TOP.search(text))
-        )
-
-    @cached_property
-    def _loads_its_models(self) -> bool:
-        """By imports that can be followed. A library's command, such as a set-up tool, does not."""
-        if any(map(LOADS_UNNAMED.search, self._texts.values())):
-            return False
-        return any(self._is_loaded(path) for path in self._senders if path in self._texts)
 
     def _mentions(self, definition: Definition) -> Iterator[tuple[Path, Use]]:
         """Outside the definition itself. A package's own `__init__` offers what it imports."""
