@@ -93,14 +93,17 @@ def _is_beside_the_question(layout: Layout, value: Unknown) -> bool:
 
 def _has_an_opening(layout: Layout, index: int) -> bool:
     """A value at the very top of its text leaves sessions nothing to share, and stays a warning."""
+    return stable_tokens(_ahead_in_its_block(layout, index)) >= A_PARAGRAPH
+
+
+def _ahead_in_its_block(layout: Layout, index: int) -> list[Segment]:
     block = layout.segments[index].block
-    return stable_tokens(s for s in layout.segments[:index] if s.block is block) >= A_PARAGRAPH
+    return [each for each in layout.segments[:index] if each.block is block]
 
 
 def _is_in_a_short_prompt(layout: Layout, index: int, value: Unknown) -> bool:
     """A value in the first sentence stays a warning: it voids whatever the prompt grows into."""
-    block = layout.segments[index].block
-    opening = "".join(s.text for s in layout.segments[:index] if s.block is block)
+    opening = "".join(each.text for each in _ahead_in_its_block(layout, index))
     if not _SENTENCE_END.search(opening.lstrip()):
         return False
     if value.lifetime is Lifetime.SESSION:
@@ -169,7 +172,7 @@ def _asks_a_fixed_question(layout: Layout) -> bool:
 
 def doubt_of_host(layout: Layout) -> str:
     request = layout.request
-    is_relayed = request.api.lent and not request.marked_by and not request.route.passes_markers
+    is_relayed = not request.delivers_markers and not request.marked_by
     if is_relayed and layout.caching is Caching.MARKERS:
         return "this host is not known to serve the model, or to pass a marker on"
     return ""

@@ -222,3 +222,8 @@ class Request:
     test: str = ""  # The test or cassette that sent it. Those of different ones are not compared.
     unlogged: tuple[str, ...] = ()  # What its log's format leaves out, such as "cache markers".
     migration: Migration | None = None
+
+    @property
+    def delivers_markers(self) -> bool:
+        """Whether a marker in its body is known to reach the model's vendor."""
+        return not self.api.lent or self.route.passes_markers

@@ -80,8 +80,7 @@ def shows_every_marker(layout: Layout) -> bool:
     """False where a marker might sit in something that is out of sight."""
     request = layout.request
     is_a_loop = layout.has_history and (bool(layout.tools) or request.grows)
-    takes_markers = not request.api.lent or request.route.passes_markers
-    if request.unmarked_turns and is_a_loop and takes_markers:
+    if request.unmarked_turns and is_a_loop and request.delivers_markers:
         return True
     if request.site is not Site.CALL or not request.whole or request.body.rest:
         return False

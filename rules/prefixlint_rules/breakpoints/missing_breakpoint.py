@@ -83,12 +83,7 @@ from prefixlint.providers.reuse import (
 from prefixlint.providers.threads import thread_of
 from prefixlint_rules.doubts import doubt_of_history, doubt_of_host
 from prefixlint_rules.evidence import converses, has_short_replies
-from prefixlint_rules.wording import (
-    about,
-    longest_text,
-    same_in_fixtures,
-    trail,
-)
+from prefixlint_rules.wording import about, longest_text, same_in_fixtures, trail
 
 LEVEL = Severity.WARNING
 _MOST_MINIMUMS = 2048  # Tokens. With fewer, it depends on which model of the family is meant.
@@ -98,7 +93,7 @@ def check(layout: Layout) -> Iterator[Finding]:
     # No test of the model can add a marker that the program does not have.
     request = layout.request
     is_bare = request.unmarked or (request.unmarked_turns and layout.has_history)
-    has_none = is_bare and (not request.api.lent or request.route.passes_markers)
+    has_none = is_bare and request.delivers_markers
     model = layout.model if has_none else layout.certain_model
     if not model or model.caching is Caching.PREFIX or model.provisioned:
         return

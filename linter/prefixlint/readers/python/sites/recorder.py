@@ -91,12 +91,11 @@ class Recorder:
         return any(capture.stage is Stage.CALL for capture in self.captures)
 
     def saw_edit(self, edit: Edited) -> None:
-        m = self._m
-        for capture in self.captures if m.loops else ():
-            moment = capture.moment
-            if capture.stage is Stage.TEMPLATE or set(m.loops).isdisjoint(moment.loops):
-                continue
-            if windows.cutting(m).goes_with(moment.assumptions):
+        around = set(self._m.loops)
+        made = (each.moment for each in self.captures if each.stage is not Stage.TEMPLATE)
+        if around and (in_loop := [each for each in made if not around.isdisjoint(each.loops)]):
+            cutting = windows.cutting(self._m)
+            if any(cutting.goes_with(each.assumptions) for each in in_loop):
                 self.closing_edits.add(edit.place)
 
     def is_receiver(self, value: Value | None) -> bool:
